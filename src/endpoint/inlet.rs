@@ -1,0 +1,80 @@
+//! The way into a route, as its consumer sees it.
+
+use std::sync::Arc;
+
+use tokio::sync::mpsc;
+
+use super::{BoxFuture, Busy, Lifecycle, Wiring};
+use crate::exchange::{Context, Exchange, Level, Pattern};
+use crate::value::Fault;
+
+/// A route that is ready to run.
+pub trait RouteEntry: Send + Sync {
+    /// Takes the exchange as far as it goes without waiting, and returns the rest, if any.
+    fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>>;
+}
+
+/// Feeds exchanges to one route.
+#[derive(Clone)]
+pub struct Inlet {
+    pub context: Arc<Context>,
+    pub lifecycle: Arc<Lifecycle>,
+    route: Arc<dyn RouteEntry>,
+}
+
+impl Inlet {
+    /// The inlet of `route`.
+    pub fn new(route: Arc<dyn RouteEntry>, wiring: &Wiring) -> Inlet {
+        Inlet { context: wiring.context.clone(), lifecycle: wiring.lifecycle.clone(), route }
+    }
+
+    /// An empty exchange to fill and [process](Inlet::process).
+    pub fn exchange(&self, pattern: Pattern) -> Exchange {
+        Exchange::new(self.context.clone(), pattern)
+    }
+
+    /// Runs the route. If the exchange fails, its `fault` says why.
+    pub async fn process(&self, exchange: &mut Exchange) {
+        let _busy = Busy::new(&self.lifecycle);
+        let mut running = Running(Some(exchange));
+        if let Some(rest) = running.0.as_mut().and_then(|exchange| self.route.enter(exchange)) {
+            rest.await;
+        }
+        if let Some(exchange) = running.0.take()
+            && let (Some(receipt), Some(fault)) = (exchange.work.receipt.take(), &exchange.fault)
+        {
+            // Nobody listens once the consumer has been stopped.
+            receipt.send(fault.clone()).ok();
+        }
+        self.lifecycle.count_finished();
+    }
+
+    /// Runs the route and waits for each copy that it handed to a queue, then returns the first
+    /// failure among them. For consumers that afterwards move a file or commit an offset.
+    pub async fn settle(&self, exchange: &mut Exchange) -> Result<(), Fault> {
+        let (receipt, mut faults) = mpsc::unbounded_channel();
+        exchange.work.receipt = Some(receipt);
+        self.process(exchange).await;
+        let mut outcome = Ok(());
+        while let Some(fault) = faults.recv().await {
+            outcome = outcome.and(Err(fault));
+        }
+        outcome
+    }
+}
+
+/// Names an exchange that is dropped before it has ended.
+struct Running<'a>(Option<&'a mut Exchange>);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if let Some(exchange) = &self.0 {
+            let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
+            exchange.context.log(
+                Level::Error,
+                "shutdown",
+                format_args!("Cut off exchange {id} in route {route}"),
+            );
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Starting, counting the work in flight, and stopping without losing any of it.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+/// The phases of a running application, each reached once and in this order.
+#[derive(Debug, Default)]
+pub struct Lifecycle {
+    /// Every route is wired and every port is bound.
+    pub started: CancellationToken,
+    /// No new input is taken; what is in flight or queued goes on.
+    pub stopping: CancellationToken,
+    /// Everything has ended, or the time for that has run out. Every task is dropped.
+    pub stopped: CancellationToken,
+    tasks: TaskTracker,
+    busy: AtomicU64,
+    finished: AtomicU64,
+    /// `camel.main.durationMaxMessages`; zero means no limit.
+    limit: AtomicU64,
+    /// Whether anybody waits for `idle`, which spares each message a wake-up call.
+    watched: AtomicBool,
+    idle: Notify,
+}
+
+/// Work that a shutdown must wait for, as long as this is held.
+#[derive(Debug)]
+pub struct Busy<L: AsRef<Lifecycle> = Arc<Lifecycle>>(L);
+
+impl<L: AsRef<Lifecycle>> Busy<L> {
+    /// Counts one more piece of work.
+    pub fn new(lifecycle: L) -> Self {
+        lifecycle.as_ref().busy.fetch_add(1, SeqCst);
+        Busy(lifecycle)
+    }
+}
+
+impl<L: AsRef<Lifecycle>> Drop for Busy<L> {
+    fn drop(&mut self) {
+        let lifecycle = self.0.as_ref();
+        if lifecycle.busy.fetch_sub(1, SeqCst) == 1 && lifecycle.watched.load(SeqCst) {
+            lifecycle.idle.notify_waiters();
+        }
+    }
+}
+
+impl Lifecycle {
+    /// Runs `task` from the start until it ends or the application has stopped. A shutdown does
+    /// not wait for it, only for what it holds [`Busy`].
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        let started = self.started.clone();
+        let task = async move {
+            started.cancelled().await;
+            task.await;
+        };
+        self.tasks.spawn(self.stopped.clone().run_until_cancelled_owned(task));
+    }
+
+    /// Stops the intake after this many exchanges have ended.
+    pub fn stop_after(&self, exchanges: u64) {
+        self.limit.store(exchanges, SeqCst);
+    }
+
+    /// How many pieces of work are in flight or queued.
+    pub fn in_flight(&self) -> u64 {
+        self.busy.load(SeqCst)
+    }
+
+    /// How many exchanges have ended, failed ones included.
+    pub fn finished(&self) -> u64 {
+        self.finished.load(SeqCst)
+    }
+
+    /// Waits until nothing is in flight or queued.
+    pub async fn idle(&self) {
+        self.watched.store(true, SeqCst);
+        loop {
+            let idle = self.idle.notified();
+            if self.in_flight() == 0 {
+                return;
+            }
+            idle.await;
+        }
+    }
+
+    /// Drops every task and waits until they are gone.
+    pub async fn halt(&self) {
+        self.stopping.cancel();
+        self.stopped.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+
+    pub(super) fn count_finished(&self) {
+        if self.finished.fetch_add(1, SeqCst) + 1 == self.limit.load(SeqCst) {
+            self.stopping.cancel();
+        }
+    }
+}

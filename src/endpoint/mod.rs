@@ -1,0 +1,118 @@
+//! What a component is, and what the engine gives it.
+//!
+//! An endpoint is first *loaded*, which checks its options and opens nothing, and later *wired*
+//! into one running application.
+
+mod inlet;
+mod lifecycle;
+mod wiring;
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use ecow::EcoString;
+pub use futures_util::future::BoxFuture;
+
+pub use inlet::{Inlet, RouteEntry};
+pub use lifecycle::{Busy, Lifecycle};
+pub use wiring::Wiring;
+
+use crate::exchange::Exchange;
+use crate::options::{BeanClass, OptionTables, Settings, Uri};
+use crate::value::Fault;
+
+/// One kind of endpoint.
+pub struct Component {
+    pub schemes: &'static [&'static str],
+    pub help: &'static str,
+    /// Its use in `to`.
+    pub producer: Option<Side<dyn ProducerConfig>>,
+    /// Its use in `from`.
+    pub consumer: Option<Side<dyn ConsumerConfig>>,
+    /// Its own options. They load as a bean named after the scheme, from a declaration under
+    /// `beans` and from `camel.component.<scheme>.*`.
+    pub bean: Option<&'static BeanClass>,
+    /// How `toD` writes message data into the path so that it stays data.
+    pub escape: Escape,
+}
+
+/// The producer or the consumer of a component.
+pub struct Side<T: ?Sized> {
+    pub options: OptionTables,
+    /// Reads the path from the URI and the options from the settings. `toD` calls it for each new
+    /// address, so it must be cheap.
+    pub load: fn(&Uri, &mut Settings) -> Option<Arc<T>>,
+}
+
+/// Appends message data to a path that is written up to that point, or refuses the data.
+/// Afterwards the path is read as if the route's author had written it, except that a `?` in it
+/// starts no options.
+pub type Escape = fn(path: &mut String, data: &str) -> Result<(), Fault>;
+
+/// The [`Escape`] of a path that is only a name.
+pub const AS_WRITTEN: Escape = |path, data| {
+    path.push_str(data);
+    Ok(())
+};
+
+/// A loaded `to` endpoint.
+pub trait ProducerConfig: Any + fmt::Debug + Send + Sync {
+    /// Makes the producer. Connections are opened on first use, not here.
+    fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault>;
+}
+
+/// How a message reaches an endpoint.
+#[derive(Clone)]
+pub enum Delivery {
+    /// By a plain call.
+    Inline(Arc<dyn Processor>),
+    /// By a call that may have to wait.
+    Awaited(Arc<dyn Producer>),
+    /// By running the route that consumes from this `direct` name, on the same task.
+    Route(EcoString),
+}
+
+/// Work that never waits, and so costs no future. If it fails, the message is as it was.
+pub trait Processor: Send + Sync {
+    /// Does the work.
+    fn process(&self, exchange: &mut Exchange) -> Result<(), Fault>;
+}
+
+impl<F: Fn(&mut Exchange) -> Result<(), Fault> + Send + Sync> Processor for F {
+    fn process(&self, exchange: &mut Exchange) -> Result<(), Fault> {
+        self(exchange)
+    }
+}
+
+/// Work that may wait. Its future may be dropped at any point, by a timeout or a shutdown.
+pub trait Producer: Send + Sync {
+    /// Sends the message, and leaves any reply in its place.
+    fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>>;
+}
+
+/// A loaded `from` endpoint.
+pub trait ConsumerConfig: Any + fmt::Debug + Send + Sync {
+    /// Arranges for messages to be fed to `inlet` once the application has started.
+    fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault>;
+}
+
+/// What `transacted` refers to. Its bean holds an `Arc<dyn TransactionPolicy>`.
+pub trait TransactionPolicy: fmt::Debug + Send + Sync {
+    /// Begins or joins a transaction, and records it in the exchange's unit of work.
+    fn enter<'a>(
+        &'a self,
+        wiring: &'a Wiring,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<Box<dyn TransactionScope>, Fault>>;
+}
+
+/// One `transacted` step in progress. Dropping it rolls back.
+pub trait TransactionScope: Send {
+    /// Commits or rolls back, and restores the unit of work.
+    fn leave(
+        self: Box<Self>,
+        exchange: &mut Exchange,
+        commit: bool,
+    ) -> BoxFuture<'_, Result<(), Fault>>;
+}

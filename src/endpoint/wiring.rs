@@ -1,0 +1,64 @@
+//! What the endpoints of one running application share.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::{BoxFuture, Lifecycle};
+use crate::exchange::Context;
+use crate::value::Fault;
+
+/// Queues, pools, clients and the HTTP server, each kept once under its type. A test swaps one
+/// by [providing](Wiring::provide) its own before the routes are wired.
+pub struct Wiring {
+    pub context: Arc<Context>,
+    pub lifecycle: Arc<Lifecycle>,
+    shared: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    startup: Mutex<Vec<BoxFuture<'static, Result<(), Fault>>>>,
+}
+
+impl Wiring {
+    /// Wiring with nothing in it.
+    pub fn new(context: Arc<Context>) -> Wiring {
+        Wiring {
+            context,
+            lifecycle: Arc::default(),
+            shared: Mutex::default(),
+            startup: Mutex::default(),
+        }
+    }
+
+    /// The application's one `T`, made on first use.
+    pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let mut shared = self.shared.lock();
+        let one = shared.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
+        one.clone().downcast().expect("stored under its own type")
+    }
+
+    /// The application's `T`, if one has been made or provided.
+    pub fn find<T: Send + Sync + 'static>(&self) -> Option<Arc<T>> {
+        self.shared.lock().get(&TypeId::of::<T>())?.clone().downcast().ok()
+    }
+
+    /// Sets the application's one `T`.
+    pub fn provide<T: Send + Sync + 'static>(&self, one: Arc<T>) {
+        self.shared.lock().insert(TypeId::of::<T>(), one);
+    }
+
+    /// Adds work, such as binding a port, to do after every route is wired and before any
+    /// starts. If it fails, nothing starts.
+    pub fn before_start(&self, work: impl Future<Output = Result<(), Fault>> + Send + 'static) {
+        self.startup.lock().push(Box::pin(work));
+    }
+
+    /// Does the work added by [`Wiring::before_start`].
+    pub async fn prepare(&self) -> Result<(), Fault> {
+        let startup = std::mem::take(&mut *self.startup.lock());
+        for work in startup {
+            work.await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! What every exchange of one running application shares. There is no state beyond it.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use ecow::EcoString;
+use parking_lot::Mutex;
+
+use super::{Clock, Level, Log, Table};
+use crate::options::Config;
+
+/// The clock, ids, randomness, log and global variables of a running application.
+pub struct Context {
+    /// `camel.main.name`.
+    pub name: EcoString,
+    /// The ids of the routes, in order.
+    pub routes: Vec<EcoString>,
+    pub config: Arc<Config>,
+    pub clock: Clock,
+    /// The `global:`, `route:` and `group:` variables, under their whole names.
+    pub variables: Mutex<Table>,
+    pub(super) instance: u64,
+    log: Arc<dyn Log>,
+    random: Mutex<fastrand::Rng>,
+    serial: AtomicU64,
+}
+
+impl Context {
+    /// A context with no routes. The same `seed` gives the same ids and random numbers.
+    pub fn new(config: Arc<Config>, clock: Clock, seed: u64, log: Arc<dyn Log>) -> Context {
+        let mut random = fastrand::Rng::with_seed(seed);
+        Context {
+            name: "camel-1".into(),
+            routes: Vec::new(),
+            config,
+            clock,
+            variables: Mutex::default(),
+            instance: random.u64(..) >> 4,
+            log,
+            random: Mutex::new(random),
+            serial: AtomicU64::new(0),
+        }
+    }
+
+    /// Draws from the application's one source of randomness.
+    pub fn random<T>(&self, draw: impl FnOnce(&mut fastrand::Rng) -> T) -> T {
+        draw(&mut self.random.lock())
+    }
+
+    /// Whether lines of this level are logged.
+    pub fn logs(&self, level: Level) -> bool {
+        level != Level::Off && self.log.is_enabled(level)
+    }
+
+    /// Logs a line.
+    pub fn log(&self, level: Level, logger: &str, message: fmt::Arguments) {
+        if self.logs(level) {
+            self.log.write(level, logger, message);
+        }
+    }
+
+    /// A number that no earlier call returned.
+    pub fn next_serial(&self) -> u64 {
+        self.serial.fetch_add(1, Ordering::Relaxed)
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Context").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,52 @@
+//! Where log lines go.
+
+use std::fmt;
+
+use crate::choices;
+
+choices! {
+    /// How much a log line matters.
+    pub enum Level {
+        Trace = "TRACE",
+        Debug = "DEBUG",
+        Info = "INFO",
+        Warn = "WARN",
+        Error = "ERROR",
+        Off = "OFF",
+    }
+}
+
+/// Takes the log lines of one application.
+pub trait Log: Send + Sync {
+    /// Whether lines of this level are wanted, so that the others are never built.
+    fn is_enabled(&self, level: Level) -> bool;
+
+    /// Writes one line. `logger` is a route's file and line, or the name of a part of the engine.
+    fn write(&self, level: Level, logger: &str, message: fmt::Arguments);
+}
+
+/// Sends each line to `tracing`, as an event with a `logger` field.
+pub struct TracingLog;
+
+macro_rules! at_level {
+    ($level:expr, $off:expr, $call:ident!($($arguments:tt)*)) => {
+        match $level {
+            Level::Trace => tracing::$call!(target: "arriero", tracing::Level::TRACE $($arguments)*),
+            Level::Debug => tracing::$call!(target: "arriero", tracing::Level::DEBUG $($arguments)*),
+            Level::Info => tracing::$call!(target: "arriero", tracing::Level::INFO $($arguments)*),
+            Level::Warn => tracing::$call!(target: "arriero", tracing::Level::WARN $($arguments)*),
+            Level::Error => tracing::$call!(target: "arriero", tracing::Level::ERROR $($arguments)*),
+            Level::Off => $off,
+        }
+    };
+}
+
+impl Log for TracingLog {
+    fn is_enabled(&self, level: Level) -> bool {
+        at_level!(level, false, enabled!())
+    }
+
+    fn write(&self, level: Level, logger: &str, message: fmt::Arguments) {
+        at_level!(level, (), event!(, logger, message));
+    }
+}

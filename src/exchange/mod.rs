@@ -1,0 +1,155 @@
+//! A message on its way through the routes, and everything that travels with it.
+
+mod clock;
+mod context;
+mod log;
+pub mod names;
+mod table;
+mod variables;
+
+use std::any::Any;
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+use tokio::sync::mpsc;
+
+pub use clock::Clock;
+pub use context::Context;
+pub use log::{Level, Log, TracingLog};
+pub use table::{Headers, Name, Table};
+pub use variables::Variable;
+
+use crate::choices;
+use crate::value::{Fault, Value};
+
+choices! {
+    /// Whether the sender waits for a reply.
+    pub enum Pattern {
+        InOnly = "InOnly",
+        InOut = "InOut",
+    }
+}
+
+/// A body and its headers.
+#[derive(Clone, Debug, Default)]
+pub struct Message {
+    body: Value,
+    /// The body as JSON, kept so that several JSONPaths parse it once.
+    parsed: Value,
+    pub headers: Headers,
+}
+
+impl Message {
+    /// The body.
+    pub fn body(&self) -> &Value {
+        &self.body
+    }
+
+    /// Replaces the body and returns the earlier one.
+    pub fn set_body(&mut self, body: impl Into<Value>) -> Value {
+        self.parsed = Value::Null;
+        std::mem::replace(&mut self.body, body.into())
+    }
+
+    /// The body as JSON; `parse` runs only the first time after the body was set.
+    pub fn json(
+        &mut self,
+        parse: impl FnOnce(&Value) -> Result<Value, Fault>,
+    ) -> Result<&Value, Fault> {
+        if self.parsed.is_null() {
+            self.parsed = parse(&self.body)?;
+        }
+        Ok(&self.parsed)
+    }
+}
+
+/// One message and its state. Cloning it shares the content of its values.
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    pub message: Message,
+    /// The exchange's own variables; [`Variable`] also reaches the global ones.
+    pub variables: Table,
+    pub properties: Table,
+    pub pattern: Pattern,
+    /// The failure that nothing has handled so far.
+    pub fault: Option<Fault>,
+    pub progress: Progress,
+    pub work: UnitOfWork,
+    pub context: Arc<Context>,
+    serial: u64,
+}
+
+/// Where the engine has got to with an exchange. The marks are the ones Camel keeps.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    /// The route that it is in, and the one that it entered by: indexes into [`Context::routes`].
+    pub route: u32,
+    pub first_route: u32,
+    /// How many `direct` calls deep it is.
+    pub depth: u32,
+    /// A `stop` step has ended the routing.
+    pub stopped: bool,
+    /// An error handler has had its turn, so no other one will.
+    pub failure_handled: bool,
+    /// What that handler decided, which ends the routing either way.
+    pub handled: Option<bool>,
+    /// No more redeliveries may be tried.
+    pub exhausted: bool,
+}
+
+/// What an exchange shares with its `direct` calls and the parts of a `split`.
+#[derive(Clone, Debug, Default)]
+pub struct UnitOfWork {
+    /// The message as it arrived, kept only if some error handler asks for it.
+    pub original: Option<Arc<Message>>,
+    /// The open transaction, which belongs to the component that began it.
+    pub transaction: Option<Arc<dyn Any + Send + Sync>>,
+    /// Held by the exchange and by each copy handed to a queue, for a consumer that must not
+    /// settle its input until all of them have ended. Each one that fails sends its fault.
+    pub receipt: Option<mpsc::UnboundedSender<Fault>>,
+}
+
+impl Exchange {
+    /// An exchange with an empty message and a new id.
+    pub fn new(context: Arc<Context>, pattern: Pattern) -> Exchange {
+        Exchange {
+            message: Message::default(),
+            variables: Table::default(),
+            properties: Table::default(),
+            pattern,
+            fault: None,
+            progress: Progress::default(),
+            work: UnitOfWork::default(),
+            serial: context.next_serial(),
+            context,
+        }
+    }
+
+    /// A copy with an id of its own, for a part of a `split` or for a queue.
+    pub fn fork(&self) -> Exchange {
+        Exchange { serial: self.context.next_serial(), ..self.clone() }
+    }
+
+    /// The exchange id, in Camel's shape.
+    pub fn id(&self) -> EcoString {
+        eco_format!("{:015X}-{:016X}", self.context.instance, self.serial)
+    }
+
+    /// The body.
+    pub fn body(&self) -> &Value {
+        self.message.body()
+    }
+
+    /// The id of the route that the exchange is in.
+    pub fn route_id(&self) -> Option<&EcoString> {
+        self.context.routes.get(self.progress.route as usize)
+    }
+
+    /// `${exception}`: the pending failure, or else the last one caught.
+    pub fn exception(&self) -> Option<&Fault> {
+        self.fault.as_ref().or(match self.properties.get(&names::EXCEPTION_CAUGHT) {
+            Some(Value::Fault(caught)) => Some(caught),
+            _ => None,
+        })
+    }
+}

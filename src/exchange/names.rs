@@ -1,0 +1,12 @@
+//! Camel's own header and property names that more than one module uses.
+
+use super::Name;
+
+/// Property: the exception that an error handler or a `doCatch` took.
+pub static EXCEPTION_CAUGHT: Name = Name::known("CamelExceptionCaught");
+/// Header: the media type of the body.
+pub static CONTENT_TYPE: Name = Name::known("Content-Type");
+/// Header: the status of an HTTP reply.
+pub static HTTP_RESPONSE_CODE: Name = Name::known("CamelHttpResponseCode");
+/// Header: a file's name, relative to the endpoint's folder.
+pub static FILE_NAME: Name = Name::known("CamelFileName");

@@ -1,0 +1,127 @@
+//! Headers, variables and properties: a few named values, in the order they were set.
+
+use std::fmt;
+use std::ops::Deref;
+
+use ecow::EcoString;
+
+use crate::value::Value;
+
+/// The name of a header, variable or property. It is hashed once, when the route is loaded.
+#[derive(Clone)]
+pub struct Name(Spelling);
+
+#[derive(Clone)]
+enum Spelling {
+    Known(u32, &'static str),
+    Written(u32, EcoString),
+}
+
+impl Name {
+    /// A name that the code itself uses.
+    pub const fn known(name: &'static str) -> Name {
+        Name(Spelling::Known(hash(name), name))
+    }
+
+    /// A name from a route or a message.
+    pub fn new(name: impl Into<EcoString>) -> Name {
+        let name = name.into();
+        Name(Spelling::Written(hash(&name), name))
+    }
+
+    #[inline]
+    fn hash(&self) -> u32 {
+        let (Spelling::Known(hash, _) | Spelling::Written(hash, _)) = self.0;
+        hash
+    }
+}
+
+/// FNV-1a, blind to the case of ASCII letters.
+const fn hash(name: &str) -> u32 {
+    let (mut hash, mut at) = (0x811c_9dc5_u32, 0);
+    while at < name.len() {
+        hash = (hash ^ (name.as_bytes()[at] | 0x20) as u32).wrapping_mul(0x0100_0193);
+        at += 1;
+    }
+    hash
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        match &self.0 {
+            Spelling::Known(_, name) => name,
+            Spelling::Written(_, name) => name,
+        }
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(formatter)
+    }
+}
+
+/// Named values. A message has few, so a scan of their hashes beats a hash map; whoever fills
+/// one from outside data must bound the count.
+#[derive(Clone, Debug, Default)]
+pub struct Table<const IGNORE_CASE: bool = false>(Vec<(Name, Value)>);
+
+/// Headers ignore case and keep the spelling they were first set with.
+pub type Headers = Table<true>;
+
+impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
+    /// The value under `name`, which may be null.
+    #[inline]
+    pub fn get(&self, name: &Name) -> Option<&Value> {
+        self.position(name).map(|at| &self.0[at].1)
+    }
+
+    /// Sets `name`, which keeps its place if it is already there.
+    #[inline]
+    pub fn set(&mut self, name: &Name, value: impl Into<Value>) {
+        match self.position(name) {
+            Some(at) => self.0[at].1 = value.into(),
+            None => self.0.push((name.clone(), value.into())),
+        }
+    }
+
+    /// Sets `name`, or removes it if the value is null, as Camel does with properties.
+    pub fn set_or_remove(&mut self, name: &Name, value: Value) {
+        match value {
+            Value::Null => drop(self.remove(name)),
+            value => self.set(name, value),
+        }
+    }
+
+    /// Removes `name` and returns its value.
+    pub fn remove(&mut self, name: &Name) -> Option<Value> {
+        self.position(name).map(|at| self.0.remove(at).1)
+    }
+
+    /// Keeps only the entries that `keep` picks.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Name, &Value) -> bool) {
+        self.0.retain(|(name, value)| keep(name, value));
+    }
+
+    /// Makes room for `more` entries in one allocation.
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
+    /// The entries in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Name, &Value)> {
+        self.0.iter().map(|(name, value)| (name, value))
+    }
+
+    #[inline]
+    fn position(&self, name: &Name) -> Option<usize> {
+        let hash = name.hash();
+        self.0.iter().position(|(other, _)| {
+            other.hash() == hash
+                && (**other == **name || (IGNORE_CASE && other.eq_ignore_ascii_case(name)))
+        })
+    }
+}

@@ -1,0 +1,25 @@
+//! `constant`: the text itself.
+
+use super::{Evaluate, Expression, Language};
+use crate::exchange::Exchange;
+use crate::value::{Fault, Value};
+
+pub static LANGUAGE: Language = Language {
+    name: "constant",
+    help: "Fixed text.",
+    options: &[],
+    compile: |text, _, _| Some(Expression::new(text, Constant(text.value().clone().into()))),
+};
+
+#[derive(Debug)]
+pub struct Constant(pub Value);
+
+impl Evaluate for Constant {
+    fn evaluate(&self, _: &mut Exchange) -> Result<Value, Fault> {
+        Ok(self.0.clone())
+    }
+
+    fn constant(&self) -> Option<&Value> {
+        Some(&self.0)
+    }
+}

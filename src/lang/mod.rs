@@ -1,0 +1,139 @@
+//! Expression languages. Each compiles its text once, when the route is loaded.
+
+mod constant;
+pub mod simple;
+
+use std::any::Any;
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::exchange::Exchange;
+use crate::options;
+use crate::options::{Loader, OptionKind, OptionTables, OptionValue, Settings};
+use crate::source::{Diagnostic, Text};
+use crate::value::{Fault, JavaType, Value};
+
+/// Every language that arriero runs.
+pub static LANGUAGES: &[&Language] = &[&constant::LANGUAGE, &simple::LANGUAGE];
+
+/// An expression language.
+pub struct Language {
+    /// Its key in YAML.
+    pub name: &'static str,
+    pub help: &'static str,
+    /// Its options besides [`CommonOptions`].
+    pub options: OptionTables,
+    /// Compiles `text`, taking the language's own options from the settings.
+    pub compile: fn(text: &Text, Usage, &mut Settings) -> Option<Expression>,
+}
+
+/// What an expression is for. Simple parses the same text differently in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Value,
+    Predicate,
+}
+
+/// A compiled expression.
+pub trait Evaluate: Any + fmt::Debug + Send + Sync {
+    /// The expression's value. A few Simple functions change the exchange.
+    fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault>;
+
+    /// The expression as a condition.
+    fn matches(&self, exchange: &mut Exchange) -> Result<bool, Fault> {
+        Ok(self.evaluate(exchange)?.is_truthy())
+    }
+
+    /// The value, if it is the same for every message.
+    fn constant(&self) -> Option<&Value> {
+        None
+    }
+}
+
+/// A compiled expression in any language, with its source.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub text: Text,
+    compiled: Arc<dyn Evaluate>,
+}
+
+impl Expression {
+    /// Wraps what `text` compiled to.
+    pub fn new(text: &Text, compiled: impl Evaluate) -> Expression {
+        Expression { text: text.clone(), compiled: Arc::new(compiled) }
+    }
+
+    /// The compiled form, if it is a `T`: how a lint rule looks inside an expression.
+    pub fn downcast<T: Evaluate>(&self) -> Option<&T> {
+        let compiled: &dyn Any = &*self.compiled;
+        compiled.downcast_ref().or_else(|| compiled.downcast_ref::<Converted>()?.inner.downcast())
+    }
+}
+
+impl Deref for Expression {
+    type Target = dyn Evaluate;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &*self.compiled
+    }
+}
+
+/// An option that holds Simple, such as `fileName`.
+impl OptionValue for Expression {
+    const KIND: OptionKind = OptionKind::Expression;
+
+    fn parse(text: &Text, loader: Loader) -> Result<Self, Diagnostic> {
+        simple::compile(text, Usage::Value, loader.config)
+    }
+}
+
+options! {
+    /// The options of every language.
+    pub struct CommonOptions {
+        /// The expression, or `resource:` and the file that holds it.
+        "expression" => expression: Text,
+        /// The Java type that the result is converted to.
+        "resultType" => result_type: Option<JavaType>,
+        /// Whether white space around the expression is dropped.
+        "trim" => trim: bool = "true",
+    }
+}
+
+impl Language {
+    /// The language with this name.
+    pub fn named(name: &str) -> Option<&'static Language> {
+        LANGUAGES.iter().copied().find(|language| language.name == name)
+    }
+
+    /// Compiles the expression that `settings` hold.
+    pub fn load(&self, usage: Usage, settings: &mut Settings) -> Option<Expression> {
+        let common = CommonOptions::read(settings)?;
+        let text = if common.trim { common.expression.trimmed() } else { common.expression };
+        let text = match text.strip_prefix("resource:") {
+            Some(resource) => settings.loader.resource(&text.part(resource))?,
+            None => text,
+        };
+        let inner = (self.compile)(&text, usage, settings)?;
+        Some(match common.result_type {
+            Some(target) if usage == Usage::Value => {
+                Expression::new(&text, Converted { inner, target })
+            }
+            _ => inner,
+        })
+    }
+}
+
+/// An expression with a `resultType`.
+#[derive(Debug)]
+struct Converted {
+    inner: Expression,
+    target: JavaType,
+}
+
+impl Evaluate for Converted {
+    fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
+        self.inner.evaluate(exchange)?.convert(self.target)
+    }
+}

@@ -1,0 +1,23 @@
+//! Runs Apache Camel YAML routes with no JVM.
+//!
+//! A module imports only from those declared above it.
+
+pub mod catalog;
+
+pub mod source;
+
+pub mod yaml;
+
+pub mod value;
+
+pub mod options;
+
+pub mod exchange;
+
+pub mod lang;
+
+pub mod formats;
+
+pub mod endpoint;
+
+pub mod components;

@@ -1,0 +1,206 @@
+//! The keys written on one element or endpoint. Each is either read or reported: none is ignored.
+
+use std::sync::Arc;
+
+use super::{BeanRef, Loader, OptionKind, OptionValue, same_name};
+use crate::catalog::{self, Scope};
+use crate::source::{Diagnostic, Span, Text};
+use crate::yaml::{Kind, Node};
+
+/// Keys waiting to be read.
+pub struct Settings<'a> {
+    pub loader: Loader<'a>,
+    /// The name of what the keys belong to, where it was written.
+    pub owner: Text,
+    /// Where Camel's catalog lists the valid keys, if it does.
+    scope: Option<Scope<'a>>,
+    entries: Vec<(Text, Node)>,
+    /// YAML keys are exact; options in URIs and properties ignore case and dashes.
+    exact: bool,
+    asked: Vec<&'static str>,
+}
+
+impl<'a> Settings<'a> {
+    /// The keys of a YAML map.
+    pub fn of_map(
+        loader: Loader<'a>,
+        owner: &Text,
+        scope: Option<Scope<'a>>,
+        node: Node,
+    ) -> Option<Self> {
+        let Kind::Map(entries) = node.kind else {
+            return loader.report.refuse(node.mismatch(owner, "a map of keys")?);
+        };
+        Some(Settings { exact: true, ..Self::of_options(loader, owner, scope, entries) })
+    }
+
+    /// The options of a URI or a bean.
+    pub fn of_options(
+        loader: Loader<'a>,
+        owner: &Text,
+        scope: Option<Scope<'a>>,
+        entries: Vec<(Text, Node)>,
+    ) -> Self {
+        Settings { loader, owner: owner.clone(), scope, entries, exact: false, asked: vec![] }
+    }
+
+    /// Runs `load`, then reports each key that it left: as unsupported if Camel has it, and
+    /// otherwise as unknown.
+    pub fn read<T>(mut self, load: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let loaded = load(&mut self);
+        for (key, _) in &self.entries {
+            let what = format!("option of `{}`", self.owner);
+            let error = unknown_name(key, &what, self.scope, self.asked.iter().copied());
+            // A load that gave up may have left keys that it does support.
+            if loaded.is_some() || error.rule != Diagnostic::UNSUPPORTED {
+                self.loader.report.add(error);
+            }
+        }
+        loaded
+    }
+
+    /// Takes a key with its value. If it was written twice, the last one counts.
+    pub fn entry(&mut self, name: &'static str) -> Option<(Text, Node)> {
+        self.asked.push(name);
+        let exact = self.exact;
+        self.take_where(|key| key == name || (!exact && same_name(key, name))).pop()
+    }
+
+    /// Takes every key that `wanted` picks, in the order written.
+    pub fn take_where(&mut self, mut wanted: impl FnMut(&str) -> bool) -> Vec<(Text, Node)> {
+        self.entries.extract_if(.., |(key, _)| wanted(key)).collect()
+    }
+
+    /// Takes the items of a list; an absent one is empty.
+    pub fn list(&mut self, name: &'static str) -> Vec<Node> {
+        self.entry(name).map_or_else(Vec::new, |(key, node)| self.loader.list(&key, node))
+    }
+
+    /// Whether a key is still waiting to be read.
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.iter().any(|(key, _)| same_name(key, name))
+    }
+
+    /// Takes and parses one option; `None` means that an error was reported.
+    pub fn option<T: OptionValue>(
+        &mut self,
+        name: &'static str,
+        default: Option<&str>,
+    ) -> Option<T> {
+        let text = match (self.entry(name), default) {
+            (Some((key, node)), _) => self.loader.text(&key, &node)?,
+            (None, Some(default)) => Text::unplaced(default),
+            (None, None) => return T::absent().or_else(|| self.missing(name)),
+        };
+        let value = T::parse(&text, self.loader).map_err(|error| {
+            let camel = self.scope.and_then(|scope| catalog::find(scope, name));
+            let is_choice = matches!(T::KIND, OptionKind::Choice(_));
+            match camel
+                .filter(|_| is_choice)
+                .and_then(|entry| entry.choices().find(|choice| same_name(choice, &text)))
+            {
+                Some(choice) => Diagnostic::unsupported(text.span(), format!("`{name}: {choice}`")),
+                None => error,
+            }
+        });
+        self.loader.report.ok(value)
+    }
+
+    /// Reports that a required key is absent, unless a misspelling of it is about to be reported.
+    pub fn missing<T>(&self, name: &str) -> Option<T> {
+        let written = self
+            .entries
+            .iter()
+            .map(|(key, _)| &**key)
+            .filter(|key| find(self.scope, key).is_none());
+        if crate::source::nearest(name, written).is_some() {
+            return None;
+        }
+        self.refuse("missing-option", self.owner.span(), format!("`{}` needs `{name}`", self.owner))
+    }
+
+    /// Reports an error and gives up.
+    pub fn refuse<T>(
+        &self,
+        rule: &'static str,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Option<T> {
+        self.loader.report.refuse(Diagnostic::error(rule, span, message))
+    }
+
+    /// The bean that `reference` names, which must be `what` (such as "a data source").
+    pub fn bean<T: Send + Sync + 'static>(
+        &self,
+        reference: &BeanRef,
+        what: &str,
+    ) -> Option<Arc<T>> {
+        self.loader.config.beans.get(reference, what, self.loader.report)
+    }
+}
+
+impl Loader<'_> {
+    /// The content of the file that `name` refers to. Errors in it are blamed on the name.
+    pub fn resource(self, name: &Text) -> Option<Text> {
+        let content = self.config.files.read(name).map_err(|error| {
+            Diagnostic::error(
+                "missing-resource",
+                name.span(),
+                format!("cannot read `{name}`: {error}"),
+            )
+            .help("a path starts at the working directory, or at the folder of the routes")
+        });
+        Some(Text::new(self.report.ok(content)?, name.span()))
+    }
+
+    /// The text of the scalar under the key `owner`. A key with no value holds empty text.
+    pub fn text(self, owner: &str, node: &Node) -> Option<Text> {
+        match &node.kind {
+            Kind::Scalar { text, .. } => Some(text.clone()),
+            Kind::Empty => Some(Text::new("", node.span)),
+            _ => self.report.refuse(node.mismatch(owner, "text")?),
+        }
+    }
+
+    /// The items of the list under the key `owner`; none if it is not a list.
+    pub fn list(self, owner: &str, node: Node) -> Vec<Node> {
+        match node.kind {
+            Kind::List(items) => items,
+            _ => node
+                .mismatch(owner, "a list")
+                .and_then(|error| self.report.refuse(error))
+                .unwrap_or_default(),
+        }
+    }
+}
+
+/// The error for a name that arriero has no use for, where a `what` ("step") is expected:
+/// unsupported if Camel has it in `scope`, and otherwise unknown, with a suggested spelling.
+pub fn unknown_name<'a>(
+    name: &Text,
+    what: &str,
+    scope: Option<Scope>,
+    supported: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
+    if find(scope, name).is_some() {
+        let (kind, owner) = what
+            .split_once(" of ")
+            .map_or((what, String::new()), |(kind, owner)| (kind, format!(" of {owner}")));
+        return Diagnostic::unsupported(name.span(), format!("the {kind} `{name}`{owner}"));
+    }
+    let article = if what.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+    let camel = scope.into_iter().flat_map(catalog::entries).map(|entry| -> &'a str { entry.name });
+    Diagnostic::error("unknown-name", name.span(), format!("`{name}` is not {article} {what}"))
+        .suggest(name, supported.into_iter().chain(camel))
+}
+
+fn find(scope: Option<Scope>, name: &str) -> Option<catalog::Entry> {
+    match scope? {
+        scope @ (Scope::Endpoint(_) | Scope::Component(_) | Scope::Main) => catalog::entries(scope)
+            .find(|entry| {
+                same_name(entry.name, name)
+                    || entry.prefix().is_some_and(|prefix| name.starts_with(prefix))
+            }),
+        scope => catalog::find(scope, name),
+    }
+}

@@ -1,0 +1,116 @@
+//! Source files, places in them, and what is said about those places.
+
+mod diagnostic;
+mod files;
+mod redact;
+mod render;
+mod text;
+
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+pub use diagnostic::{Diagnostic, Report, Severity, nearest};
+pub use files::{Files, read_text};
+pub use redact::redact;
+pub use text::Text;
+
+/// One of the files in [`Sources`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(u32);
+
+/// A range of bytes in a source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// The place of text that stands in no file: a default, or data from a message.
+    pub const NONE: Span = Span { file: FileId(u32::MAX), start: 0, end: 0 };
+
+    /// The bytes `range` of `file`.
+    pub fn new(file: FileId, range: Range<usize>) -> Span {
+        Span { file, start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.end), ..self }
+    }
+
+    /// The span as an index into its file's text.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A file's name and its text, without a byte order mark.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: std::sync::OnceLock<Vec<usize>>,
+}
+
+impl SourceFile {
+    /// The line and the column of a byte, both counted from 1; the column is in characters.
+    pub fn position(&self, offset: u32) -> (usize, usize) {
+        let offset = self.text.floor_char_boundary(offset as usize);
+        let starts = self.line_starts.get_or_init(|| {
+            let later = self.text.match_indices('\n').map(|(at, _)| at + 1);
+            std::iter::once(0).chain(later).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        (line, self.text[starts[line - 1]..offset].chars().count() + 1)
+    }
+}
+
+/// Every file that an application was loaded from.
+#[derive(Clone, Debug, Default)]
+pub struct Sources(Vec<SourceFile>);
+
+impl Sources {
+    /// Adds text that is already in memory.
+    pub fn add(&mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> FileId {
+        let (path, text) = (path.into(), text.into());
+        self.0.push(SourceFile { path, text, line_starts: Default::default() });
+        FileId(self.0.len() as u32 - 1)
+    }
+
+    /// Reads a file from disk.
+    pub fn read(&mut self, path: &Path) -> Result<FileId, Diagnostic> {
+        let text = read_text(path).map_err(|error| {
+            let message = match error.kind() {
+                io::ErrorKind::NotFound => {
+                    format!("Source file does not exist: {}", path.display())
+                }
+                _ => format!("cannot read {}: {error}", path.display()),
+            };
+            Diagnostic::error("unreadable-file", Span::NONE, message)
+        })?;
+        Ok(self.add(path, text))
+    }
+
+    /// The file behind an id; `None` for the file of [`Span::NONE`].
+    pub fn get(&self, file: FileId) -> Option<&SourceFile> {
+        self.0.get(file.0 as usize)
+    }
+
+    /// `path:line`, the way logs and traces name a place.
+    pub fn place(&self, span: Span) -> String {
+        self.get(span.file).map_or_else(String::new, |file| {
+            format!("{}:{}", file.path.display(), file.position(span.start).0)
+        })
+    }
+}
+
+impl std::ops::Index<FileId> for Sources {
+    type Output = SourceFile;
+
+    fn index(&self, file: FileId) -> &SourceFile {
+        &self.0[file.0 as usize]
+    }
+}

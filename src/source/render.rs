@@ -1,0 +1,58 @@
+//! Diagnostics as a person reads them: the message, an excerpt, and what to write.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Diagnostic, Severity, Sources, Span, redact};
+
+/// The lines around one span, with secrets masked.
+struct Excerpt {
+    path: String,
+    first_line: usize,
+    text: String,
+    marked: std::ops::Range<usize>,
+}
+
+impl Sources {
+    /// A diagnostic with its source excerpt, in colour if asked.
+    pub fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
+        let level = match diagnostic.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Hint => Level::NOTE.with_name("hint"),
+        };
+        let main = (diagnostic.span, AnnotationKind::Primary, None);
+        let related = diagnostic.related.iter();
+        let related = related.map(|(span, label)| (*span, AnnotationKind::Context, Some(label)));
+        let excerpts: Vec<_> = std::iter::once(main)
+            .chain(related)
+            .filter_map(|(span, kind, label)| Some((self.excerpt(span)?, kind, label)))
+            .collect();
+        let snippets = excerpts.iter().map(|(excerpt, kind, label)| {
+            Snippet::source(&excerpt.text)
+                .path(&excerpt.path)
+                .line_start(excerpt.first_line)
+                .annotation(kind.span(excerpt.marked.clone()).label(label.map(String::as_str)))
+        });
+        let title = level.primary_title(&diagnostic.message).id(diagnostic.rule);
+        let group = Group::with_title(title)
+            .elements(snippets)
+            .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+
+    fn excerpt(&self, span: Span) -> Option<Excerpt> {
+        let file = self.get(span.file)?;
+        let text = &file.text;
+        let start = text.floor_char_boundary(span.start as usize);
+        let end = text.ceil_char_boundary(span.end as usize);
+        let end = start + text[start..end].trim_end().len();
+        let from = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let to = text[end..].find(['\r', '\n']).map_or(text.len(), |at| end + at);
+        Some(Excerpt {
+            path: file.path.display().to_string(),
+            first_line: file.position(span.start).0,
+            text: redact(&text[from..to]),
+            marked: start - from..end - from,
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! Values as Java prints them: `1.0`, `1.0E7`, `[1, 2]`, `{a=1}`.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::Value;
+
+/// Java's `String.valueOf`, except that bytes print as the UTF-8 text they hold.
+impl Display for Value {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Null => out.write_str("null"),
+            Value::Bool(value) => value.fmt(out),
+            Value::Int(number) => number.fmt(out),
+            Value::Long(number) => number.fmt(out),
+            Value::Double(number) => double(*number, out),
+            Value::BigInt(number) => number.fmt(out),
+            Value::Decimal(number) => number.write_plain_string(out),
+            Value::Str(text) => out.write_str(text),
+            Value::Bytes(bytes) => out.write_str(&String::from_utf8_lossy(bytes)),
+            Value::List(items) => joined(out, "[", items.iter(), "]", |out, item| item.fmt(out)),
+            Value::Map(map) => {
+                joined(out, "{", map.iter(), "}", |out, (key, value)| write!(out, "{key}={value}"))
+            }
+            Value::Time(millis) => date(*millis, out),
+            Value::Fault(fault) => write!(out, "{fault}"),
+            Value::Object(object) => Display::fmt(object, out),
+        }
+    }
+}
+
+fn joined<T>(
+    out: &mut Formatter<'_>,
+    open: &str,
+    items: impl Iterator<Item = T>,
+    close: &str,
+    write: impl Fn(&mut Formatter<'_>, T) -> fmt::Result,
+) -> fmt::Result {
+    out.write_str(open)?;
+    for (index, item) in items.enumerate() {
+        out.write_str(if index == 0 { "" } else { ", " })?;
+        write(out, item)?;
+    }
+    out.write_str(close)
+}
+
+fn double(number: f64, out: &mut Formatter<'_>) -> fmt::Result {
+    if number.is_infinite() {
+        return out.write_str(if number > 0.0 { "Infinity" } else { "-Infinity" });
+    }
+    if number == 0.0 || number.is_nan() || (1e-3..1e7).contains(&number.abs()) {
+        return write!(out, "{number:?}");
+    }
+    let scientific = format!("{number:E}");
+    match scientific.contains('.') {
+        true => out.write_str(&scientific),
+        false => out.write_str(&scientific.replace('E', ".0E")),
+    }
+}
+
+fn date(millis: i64, out: &mut Formatter<'_>) -> fmt::Result {
+    let time = jiff::Timestamp::from_millisecond(millis).unwrap_or_default();
+    time.to_zoned_datetime(jiff::tz::TimeZone::system())
+        .strftime("%a %b %d %H:%M:%S %Z %Y")
+        .fmt(out)
+}

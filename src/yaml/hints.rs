@@ -1,0 +1,51 @@
+//! Turns the parser's complaints into the mistake that a person made.
+
+use granit_parser::{ErrorKind, ScanError};
+
+use super::parse::syntax;
+use crate::source::{Diagnostic, FileId, Span};
+
+/// The diagnostic for a syntax error.
+pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic {
+    let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0));
+    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    let indentation = &line[..line.len() - line.trim_start().len()];
+    let diagnostic = syntax(Span::new(file, at..text.ceil_char_boundary(at + 1)), error.info());
+    let help = match error.kind() {
+        _ if indentation.contains('\t') => {
+            "this line is indented with a tab; YAML takes only spaces"
+        }
+        _ if line.contains('\u{a0}') => "this line holds a non-breaking space; type a plain space",
+        _ if line.contains(['“', '”', '‘', '’']) => {
+            "this line has curly quotes; type straight ones"
+        }
+        _ if line.contains("${") && line.contains(['{', '[']) && !line.contains(['"', '\'']) => {
+            "put the expression in quotes, as in `simple: \"Error: ${body}\"`"
+        }
+        ErrorKind::MappingValueNotAllowed if line.matches(": ").count() > 1 => {
+            "put text that holds `: ` in quotes"
+        }
+        ErrorKind::MappingValueNotAllowed
+        | ErrorKind::ExpectedBlockMappingKey
+        | ErrorKind::ExpectedBlockSequenceEntry
+        | ErrorKind::InvalidIndentation => "line this up with the keys or items beside it",
+        ErrorKind::SimpleKeyExpected => "a key needs `:` and a space after it",
+        ErrorKind::UnknownQuotedScalarEscape => {
+            "write `\\\\` for a backslash, or use single quotes"
+        }
+        _ => return diagnostic,
+    };
+    diagnostic.help(help)
+}
+
+/// The diagnostic for a map or list used as a key, which is how `{{name}}` parses without quotes.
+pub(super) fn key_is_not_text(span: Span, text: &str) -> Diagnostic {
+    let diagnostic = syntax(span, "a key must be text");
+    match text[..span.start as usize].ends_with('{') {
+        true => {
+            diagnostic.help("put a value that starts with a placeholder in quotes: \"{{name}}\"")
+        }
+        false => diagnostic,
+    }
+}

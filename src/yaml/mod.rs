@@ -1,0 +1,82 @@
+//! A YAML tree with a span on every node.
+//!
+//! Scalars stay text, since only the option that reads one knows whether `010` is a number.
+
+mod hints;
+mod parse;
+
+pub use parse::parse;
+
+use crate::source::{Diagnostic, Span, Text};
+
+/// A YAML value and its place.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub span: Span,
+    pub kind: Kind,
+}
+
+/// The shape of a [`Node`].
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Nothing was written: `key:`.
+    Empty,
+    /// `plain` is true when the scalar had no quotes, so that it may mean a number or null.
+    Scalar {
+        text: Text,
+        plain: bool,
+    },
+    List(Vec<Node>),
+    /// Entries in the order written; a repeated key stands twice.
+    Map(Vec<(Text, Node)>),
+    /// Already reported; whoever reads it stays quiet.
+    Invalid,
+}
+
+impl Node {
+    /// A scalar that was not read from YAML, such as an option in a URI.
+    pub fn scalar(text: Text) -> Node {
+        Node { span: text.span(), kind: Kind::Scalar { text, plain: false } }
+    }
+
+    /// The text of a scalar.
+    pub fn as_text(&self) -> Option<&Text> {
+        match &self.kind {
+            Kind::Scalar { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The value of a key in a map.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        match &self.kind {
+            Kind::Map(entries) => {
+                entries.iter().rfind(|entry| entry.0 == *key).map(|entry| &entry.1)
+            }
+            _ => None,
+        }
+    }
+
+    /// The error for finding this node where `owner` takes `expected`; `None` if already reported.
+    pub fn mismatch(&self, owner: &str, expected: &str) -> Option<Diagnostic> {
+        let found = match self.kind {
+            Kind::Empty => "nothing",
+            Kind::Scalar { .. } => "text",
+            Kind::List(_) => "a list",
+            Kind::Map(_) => "a map",
+            Kind::Invalid => return None,
+        };
+        let message = format!("`{owner}` takes {expected}, but here it has {found}");
+        let error = Diagnostic::error("wrong-shape", self.span, message);
+        Some(match self.kind {
+            Kind::Empty => {
+                error.help(format!("indent what belongs to `{owner}` further than its name"))
+            }
+            Kind::Map(_) if expected == "a list" => error.help("start each item with `- `"),
+            Kind::Map(_) if expected == "text" => {
+                error.help("put text that holds `: ` or `{` in quotes")
+            }
+            _ => error,
+        })
+    }
+}
