@@ -1,3 +1,4 @@
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.Level;
@@ -30,12 +31,15 @@ import org.slf4j.LoggerFactory;
  * Drives real Camel: one JSON request on each line of stdin, one JSON reply on each line of stdout.
  *
  * <pre>
- * op     request                                      reply
- * eval   language, expression, predicate, resultType, value | refused | exception
- *        options, message
- * start  files, properties                            nothing | refused
- * send   uri, pattern, message                        body, headers, variables, properties, exception
- * stop                                                logs
+ * op          request                           reply
+ * eval        language, expression, predicate,  value | refused | exception
+ *             resultType, options, message
+ * start       files, properties                 nothing | refused
+ * send        uri, pattern, message             body, headers, variables, properties, exception
+ * logs                                          logs, since they were last asked for
+ * stop                                          logs
+ * resource    path, on the class path           text
+ * throwables                                    text, the table of exception classes
  * </pre>
  *
  * A message has a body, headers, variables, properties and an exception, all optional. Null, Boolean,
@@ -71,7 +75,10 @@ public final class Judge {
                 case "start" -> start(request);
                 case "send" -> send(request);
                 case "stop" -> stop();
-                default -> throw new IllegalArgumentException("op must be eval, start, send or stop");
+                case "logs" -> logs();
+                case "resource" -> resource(request.required("path").asText());
+                case "throwables" -> object("text", Throwables.table());
+                default -> throw new IllegalArgumentException("no such op");
             });
         } catch (Exception | LinkageError | StackOverflowError e) {
             return JSON.writeValueAsString(object("error", describe(e)));
@@ -124,6 +131,9 @@ public final class Judge {
         Map<String, Object> options = decodeAll(request.path("options"));
         if (request.hasNonNull("resultType")) {
             options.put("resultTypeName", request.get("resultType").asText());
+        }
+        if (options.containsKey("resultType")) { // YAML's name for it.
+            options.put("resultTypeName", options.remove("resultType"));
         }
         if (!options.isEmpty()) {
             PropertyBindingSupport.build().withMandatory(true).bind(evalContext, definition, options);
@@ -208,6 +218,10 @@ public final class Judge {
 
     private Object stop() throws Exception {
         shutDown();
+        return logs();
+    }
+
+    private Object logs() {
         synchronized (logs) {
             var lines = List.copyOf(logs);
             logs.clear();
@@ -233,12 +247,18 @@ public final class Judge {
         }
     }
 
+    private static Object resource(String path) throws IOException {
+        try (var stream = Objects.requireNonNull(ClassLoader.getSystemResourceAsStream(path), path)) {
+            return object("text", new String(stream.readAllBytes(), UTF_8));
+        }
+    }
+
     private void captureLogs() {
         var appender = new AppenderBase<ILoggingEvent>() {
             @Override
             protected void append(ILoggingEvent event) {
                 var line = object("level", event.getLevel().toString(), "logger", event.getLoggerName(),
-                        "message", event.getFormattedMessage());
+                        "message", String.valueOf(event.getFormattedMessage()));
                 if (event.getThrowableProxy() instanceof ThrowableProxy proxy) {
                     line.put("exception", describe(proxy.getThrowable()));
                 }
@@ -286,6 +306,7 @@ public final class Judge {
             case "BigDecimal" -> new BigDecimal(text);
             case "BigInteger" -> new BigInteger(text);
             case "Bytes" -> text.getBytes(UTF_8);
+            case "Latin1" -> text.getBytes(ISO_8859_1);
             case "Date" -> new Date(Long.parseLong(text));
             case "Time" -> new java.sql.Time(Long.parseLong(text));
             case "Timestamp" -> new java.sql.Timestamp(Long.parseLong(text));
@@ -316,7 +337,9 @@ public final class Judge {
                 || value instanceof Float || value instanceof BigDecimal || value instanceof BigInteger) {
             return object(value.getClass().getSimpleName(), value.toString());
         } else if (value instanceof byte[] bytes) {
-            return object("Bytes", new String(bytes, UTF_8));
+            String text = new String(bytes, UTF_8);
+            boolean isUtf8 = Arrays.equals(text.getBytes(UTF_8), bytes);
+            return isUtf8 ? object("Bytes", text) : object("Latin1", new String(bytes, ISO_8859_1));
         } else if (value instanceof StreamCache cache) {
             var bytes = new ByteArrayOutputStream();
             cache.reset();

@@ -1,0 +1,55 @@
+import java.lang.reflect.Modifier;
+import java.net.URI;
+import java.nio.file.*;
+import java.util.*;
+import java.util.regex.Pattern;
+import java.util.stream.*;
+
+/** Lists the exception classes that a route could name or meet, for src/value/exceptions.txt. */
+final class Throwables {
+    private static final Pattern WANTED = Pattern.compile(
+            "(java\\.(lang(\\.reflect)?|io|net|sql|text)\\.[^.]+"
+            + "|(java\\.(nio|time|util|security)|javax\\.net\\.ssl|org\\.apache\\.(camel|hc)"
+            + "|org\\.springframework\\.(core|dao|jdbc|transaction)|org\\.(postgresql|mariadb|sqlite)"
+            + "|com\\.(jcraft|fasterxml\\.jackson|jayway|dashjoin|github\\.mustachejava)"
+            + "|org\\.yaml|io\\.github\\.resilience4j)\\..+)");
+
+    /** One line for each class, sorted: its name, then its superclasses up to Throwable. */
+    static String table() throws Exception {
+        var lines = new TreeSet<String>();
+        var roots = new ArrayList<Path>();
+        try (var modules = Files.list(Path.of(URI.create("jrt:/java.base")).getParent())) {
+            modules.forEach(roots::add);
+        }
+        for (String entry : System.getProperty("java.class.path").split(java.io.File.pathSeparator)) {
+            if (entry.endsWith(".jar")) roots.add(FileSystems.newFileSystem(Path.of(entry)).getPath("/"));
+        }
+        for (Path root : roots) {
+            try (var files = Files.walk(root)) {
+                files.map(file -> root.relativize(file).toString())
+                        .filter(file -> file.endsWith(".class"))
+                        .map(file -> file.substring(0, file.length() - ".class".length()).replace('/', '.'))
+                        .filter(WANTED.asMatchPredicate())
+                        .flatMap(Throwables::publicThrowable)
+                        .forEach(type -> lines.add(lineage(type)));
+            }
+        }
+        return String.join("", lines);
+    }
+
+    private static Stream<Class<?>> publicThrowable(String name) {
+        try {
+            Class<?> type = Class.forName(name, false, ClassLoader.getSystemClassLoader());
+            boolean wanted = Throwable.class.isAssignableFrom(type) && Modifier.isPublic(type.getModifiers());
+            return wanted ? Stream.of(type) : Stream.empty();
+        } catch (ClassNotFoundException | LinkageError needsAnOptionalJar) {
+            return Stream.empty();
+        }
+    }
+
+    private static String lineage(Class<?> type) {
+        return Stream.<Class<?>>iterate(type, each -> each != Object.class, Class::getSuperclass)
+                .map(Class::getName)
+                .collect(Collectors.joining(" ", "", "\n"));
+    }
+}

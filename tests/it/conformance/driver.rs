@@ -1,0 +1,182 @@
+//! Runs one case on one engine.
+
+use std::collections::BTreeMap;
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value as Json, json};
+
+use super::case::{Action, Case, Condition, Routes, Scenario, plain};
+use super::normalise::Normaliser;
+use super::runtime::{LogLine, Refusal, Runtime};
+use super::stage::Stage;
+use super::wire;
+
+/// Where a case's `steps` listen.
+const ENTRANCE: &str = "direct:in";
+/// How long anything that a case waits for may take.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+const POLL: Duration = Duration::from_millis(10);
+
+/// What an engine did with a case.
+pub struct Outcome {
+    /// All that is compared and recorded.
+    pub result: Json,
+    /// Why it would not load the case, if so.
+    pub refusal: Option<Refusal>,
+    /// The exceptions' messages and the engine's warnings that the result leaves out, for whoever reads a disagreement.
+    pub notes: Vec<String>,
+}
+
+/// Runs a case in surroundings of its own.
+pub fn run(case: &Case, runtime: &mut impl Runtime) -> Outcome {
+    let mut input = case.input.clone();
+    let mut normaliser = Normaliser::new(&mut input);
+    let text = Json::from(input).to_string();
+    let result = if case.input.contains_key("expression") {
+        runtime.evaluate(&parse(&text)).map(|reply| normaliser.evaluation(reply))
+    } else {
+        let stage = Stage::new(&parse(&text));
+        let scenario = parse(&stage.fill(&text));
+        let result =
+            Performance { runtime, stage: &stage, normaliser: &mut normaliser, logs: Vec::new() }
+                .play(scenario, &text);
+        result.map(|result| parse(&stage.unfill(&result.to_string())))
+    };
+    match result {
+        Ok(result) => {
+            Outcome { result: normaliser.finish(result), refusal: None, notes: normaliser.notes }
+        }
+        Err(refusal) => Outcome {
+            result: json!({"refused": true}),
+            notes: vec![refusal.reason.clone()],
+            refusal: Some(refusal),
+        },
+    }
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> T {
+    serde_json::from_str(text).unwrap_or_else(|error| panic!("the case is malformed: {error}"))
+}
+
+struct Performance<'a, R> {
+    runtime: &'a mut R,
+    stage: &'a Stage,
+    normaliser: &'a mut Normaliser,
+    logs: Vec<String>,
+}
+
+impl<R: Runtime> Performance<'_, R> {
+    fn play(mut self, scenario: Scenario, as_written: &str) -> Result<Json, Refusal> {
+        let beans = self
+            .stage
+            .database
+            .as_ref()
+            .filter(|_| !as_written.contains("<db.url>"))
+            .map(|database| database.beans());
+        let files = self.stage.set(&scenario, beans, &route_file(&scenario));
+        let mut properties = BTreeMap::new();
+        if scenario.script.iter().flatten().any(|action| matches!(action, Action::Request(_)))
+            || as_written.contains("<server>")
+        {
+            properties.insert("camel.server.enabled".into(), "true".into());
+            properties.insert("camel.server.host".into(), self.stage.server.ip().to_string());
+            properties.insert("camel.server.port".into(), self.stage.server.port().to_string());
+        }
+        properties
+            .extend(scenario.properties.iter().map(|(key, value)| (key.clone(), plain(value))));
+        self.runtime.start(&files, &properties)?;
+
+        let sends_by_default = scenario.steps.is_some() || scenario.message.is_some();
+        let default_script = || {
+            Vec::from_iter(
+                sends_by_default
+                    .then(|| Action::Send(scenario.message.clone().unwrap_or_default())),
+            )
+        };
+        let script = scenario.script.unwrap_or_else(default_script);
+        let replies: Vec<_> = script.iter().filter_map(|action| self.perform(action)).collect();
+        let last_lines = self.runtime.stop();
+        self.note(last_lines);
+
+        let queries = scenario.database.iter().flat_map(|database| &database.queries);
+        Ok(json!({
+            "replies": replies,
+            "logs": self.logs,
+            "calls": self.stage.peer.calls().into_iter().map(|call| self.normaliser.http(call)).collect::<Json>(),
+            "files": self.stage.changes(&scenario.files),
+            "rows": queries.map(|query| json!(self.stage.rows(query))).collect::<Json>(),
+        }))
+    }
+
+    fn perform(&mut self, action: &Action) -> Option<Json> {
+        match action {
+            Action::Send(message) => {
+                let exchange =
+                    self.runtime.send(message.to.as_deref().unwrap_or(ENTRANCE), message);
+                Some(self.normaliser.exchange(exchange))
+            }
+            Action::Request(request) => {
+                Some(self.normaliser.http(wire::call(self.stage.server, request)))
+            }
+            Action::Write(files) => {
+                files.iter().for_each(|(name, content)| self.stage.write(name, content));
+                None
+            }
+            Action::Wait(condition) => {
+                for _ in 0..PATIENCE.as_millis() / POLL.as_millis() {
+                    if self.holds(condition) {
+                        return None;
+                    }
+                    sleep(POLL);
+                }
+                self.runtime.stop();
+                panic!(
+                    "waited in vain for {condition:?}, after {:?} and {:.300?}",
+                    self.logs,
+                    self.normaliser.notes.first()
+                );
+            }
+        }
+    }
+
+    fn note(&mut self, lines: Vec<LogLine>) {
+        self.logs.extend(lines.into_iter().filter_map(|line| self.normaliser.log(line)));
+    }
+
+    fn holds(&mut self, condition: &Condition) -> bool {
+        let lines = self.runtime.logs();
+        self.note(lines);
+        match condition {
+            Condition::Log(text) => self.logs.iter().any(|line| line.contains(text)),
+            Condition::Logs(count) => self.logs.len() >= *count,
+            Condition::Calls(count) => self.stage.peer.calls().len() >= *count,
+            Condition::File(name) => self.stage.path(name).exists(),
+            Condition::Gone(name) => !self.stage.path(name).exists(),
+            Condition::Rows(query) => !self.stage.rows(query).is_empty(),
+            Condition::Millis(millis) => {
+                sleep(Duration::from_millis(*millis));
+                true
+            }
+        }
+    }
+}
+
+/// The case's `routes`, then a route for its `steps`. JSON is YAML.
+fn route_file(scenario: &Scenario) -> String {
+    let mut text = match &scenario.routes {
+        Some(Routes::Text(text)) => text.clone(),
+        Some(Routes::Items(items)) => items.iter().map(|item| format!("- {item}\n")).collect(),
+        None => String::new(),
+    };
+    if let Some(steps) = &scenario.steps {
+        let steps = steps
+            .as_str()
+            .map_or_else(|| steps.to_string(), |text| text.replace('\n', "\n        "));
+        text += &format!(
+            "\n- route:\n    id: in\n    from:\n      uri: {ENTRANCE}\n      steps:\n        {steps}\n"
+        );
+    }
+    text
+}

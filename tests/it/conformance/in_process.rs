@@ -1,0 +1,131 @@
+//! arriero's side of the suite, through the library.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use arriero::catalog::Scope;
+use arriero::exchange::{Clock, Context, Exchange, Level, Log, Name, Pattern, Variable, names};
+use arriero::lang::{Language, Usage};
+use arriero::options::{Config, Loader, Settings};
+use arriero::source::{Diagnostic, Report, Sources, Text};
+use arriero::value::Value;
+use arriero::yaml::{Kind, Node};
+use parking_lot::Mutex;
+use serde_json::{Value as Json, json};
+
+use super::case::{Evaluation, Message, plain};
+use super::runtime::{LogLine, Refusal, Runtime};
+use super::values::{decode, decode_fault, encode, encode_fault};
+
+#[derive(Default)]
+pub struct Arriero {
+    log: Arc<Lines>,
+}
+
+#[derive(Default)]
+struct Lines(Mutex<Vec<LogLine>>);
+
+impl Log for Lines {
+    fn is_enabled(&self, level: Level) -> bool {
+        level >= Level::Info
+    }
+
+    fn write(&self, level: Level, logger: &str, message: fmt::Arguments) {
+        let line = LogLine {
+            level: level.to_string(),
+            logger: logger.into(),
+            message: message.to_string(),
+        };
+        self.0.lock().push(line);
+    }
+}
+
+impl Runtime for Arriero {
+    fn evaluate(&mut self, evaluation: &Evaluation) -> Result<Json, Refusal> {
+        let name = &*evaluation.language;
+        let language =
+            Language::named(name).unwrap_or_else(|| panic!("arriero has no language {name}"));
+        let main_key = if name == "tokenize" { "token" } else { "expression" };
+        let entry =
+            |key: &str, value: &str| (Text::unplaced(key), Node::scalar(Text::unplaced(value)));
+        let mut entries = vec![entry(main_key, &evaluation.expression)];
+        entries.extend(evaluation.options.iter().map(|(key, value)| entry(key, &plain(value))));
+        let owner = Text::unplaced(name);
+        let mut node = Node { span: owner.span(), kind: Kind::Map(entries) };
+
+        let (config, report) = (Arc::new(Config::default()), Report::default());
+        config.properties.resolve_tree(&mut node, &report);
+        let usage = if evaluation.predicate { Usage::Predicate } else { Usage::Value };
+        let settings = Settings::of_map(
+            Loader { config: &config, report: &report },
+            &owner,
+            Some(Scope::Element(name)),
+            node,
+        );
+        let expression =
+            settings.and_then(|settings| settings.read(|settings| language.load(usage, settings)));
+        accept(&report.finish(), &Sources::default())?;
+        let expression = expression.expect("an expression that fails to load is reported");
+
+        let context = Context::new(config, Clock::real(), 1, self.log.clone());
+        let mut exchange = Exchange::new(Arc::new(context), Pattern::InOnly);
+        fill(&mut exchange, &evaluation.message);
+        let value = match usage {
+            Usage::Predicate => expression.matches(&mut exchange).map(Value::from),
+            Usage::Value => expression.evaluate(&mut exchange),
+        };
+        Ok(value.map_or_else(
+            |fault| json!({"exception": encode_fault(&fault)}),
+            |value| json!({"value": encode(&value)}),
+        ))
+    }
+
+    fn start(&mut self, _: &[PathBuf], _: &BTreeMap<String, String>) -> Result<(), Refusal> {
+        Err(Refusal { reason: "there is no engine to run routes".into(), unsupported: false })
+    }
+
+    fn send(&mut self, _: &str, _: &Message) -> Json {
+        unreachable!("no routes start")
+    }
+
+    fn logs(&mut self) -> Vec<LogLine> {
+        std::mem::take(&mut self.log.0.lock())
+    }
+
+    fn stop(&mut self) -> Vec<LogLine> {
+        self.logs()
+    }
+}
+
+fn accept(diagnostics: &[Diagnostic], sources: &Sources) -> Result<(), Refusal> {
+    let errors: Vec<_> = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).collect();
+    if errors.is_empty() {
+        return Ok(());
+    }
+    Err(Refusal {
+        reason: errors
+            .iter()
+            .map(|error| sources.render(error, false))
+            .collect::<Vec<_>>()
+            .join("\n"),
+        unsupported: errors.iter().all(|error| error.rule == Diagnostic::UNSUPPORTED),
+    })
+}
+
+fn fill(exchange: &mut Exchange, message: &Message) {
+    exchange.message.set_body(decode(&message.body));
+    for (name, value) in &message.headers {
+        exchange.message.headers.set(&Name::new(name.as_str()), decode(value));
+    }
+    for (name, value) in &message.variables {
+        Variable::named(name).set(exchange, decode(value)).unwrap();
+    }
+    for (name, value) in &message.properties {
+        exchange.properties.set_or_remove(&Name::new(name.as_str()), decode(value));
+    }
+    if !message.exception.is_null() {
+        exchange.properties.set(&names::EXCEPTION_CAUGHT, decode_fault(&message.exception));
+    }
+}

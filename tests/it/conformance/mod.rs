@@ -1,0 +1,207 @@
+//! The conformance suite: arriero must do with each case what real Camel was recorded doing.
+
+mod case;
+mod database;
+mod driver;
+mod in_process;
+mod normalise;
+mod peer;
+mod runtime;
+mod stage;
+mod topic;
+mod values;
+mod verdict;
+mod wire;
+mod yaml;
+
+use std::collections::BTreeSet;
+use std::panic::{self, AssertUnwindSafe};
+use std::{env, fs, thread};
+
+use parking_lot::Mutex;
+
+pub use self::case::Case;
+use self::driver::Outcome;
+use self::in_process::Arriero;
+use self::topic::{Recording, Selection, Topic};
+use crate::judge::Judge;
+
+/// Cases spend most of their time waiting, so many run at once.
+const THREADS: usize = 16;
+
+/// Runs a case on both engines, with no recording. The error says where they part.
+pub fn compare(case: &Case, camel: &mut Judge) -> Result<(), String> {
+    verdict::judge(case, &driver::run(case, camel).result, None, &run_here(case)?)
+}
+
+fn run_here(case: &Case) -> Result<Outcome, String> {
+    caught(|| driver::run(case, &mut Arriero::default()))
+}
+
+/// Turns a panic into a complaint about one case, so that the others still run.
+fn caught<T>(run: impl FnOnce() -> T) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
+        match payload.downcast::<String>() {
+            Ok(message) => *message,
+            Err(payload) => payload.downcast_ref::<&str>().unwrap_or(&"a panic").to_string(),
+        }
+    })
+}
+
+fn complaint(topic: &Topic, case: &str, why: &str) -> String {
+    format!("{}:{case}\n    {}", topic.name, why.replace('\n', "\n    "))
+}
+
+fn replay_one(topic: &Topic, case: &Case) -> Result<(), String> {
+    let is_current = |recording: &&Recording| {
+        recording.input == case.fingerprint()
+            && recording.arriero.is_some() == case.differs.is_some()
+    };
+    let recording = topic.recording(case).filter(is_current);
+    let recording = recording
+        .ok_or_else(|| format!("new or changed: run tests/camel/record {}", topic.name))?;
+    verdict::judge(case, &recording.camel, recording.arriero.as_ref(), &run_here(case)?)
+}
+
+fn replay(with_servers: bool) {
+    let selection = Selection::from_env();
+    let topics = selection.topics();
+    let cases = topics.iter().flat_map(|topic| topic.cases.iter().map(move |case| (topic, case)));
+    let cases: Vec<_> = cases
+        .filter(|(_, case)| selection.includes(case) && case.needs_server() == with_servers)
+        .collect();
+    let queue = Mutex::new(cases.iter());
+    let next = || queue.lock().next();
+    let complaints = Mutex::new(BTreeSet::new());
+    thread::scope(|scope| {
+        for _ in 0..THREADS {
+            scope.spawn(|| {
+                while let Some((topic, case)) = next() {
+                    if let Err(why) = replay_one(topic, case) {
+                        complaints.lock().insert(complaint(topic, &case.name, &why));
+                    }
+                }
+            });
+        }
+    });
+    let complaints = Vec::from_iter(complaints.into_inner());
+    assert!(
+        complaints.is_empty(),
+        "{}\n\n{} of {} cases fail",
+        complaints.join("\n\n"),
+        complaints.len(),
+        cases.len()
+    );
+    let routes = cases.iter().filter(|(_, case)| !case.input.contains_key("expression")).count();
+    println!("{} cases pass, {routes} of them routes", cases.len());
+}
+
+#[test]
+fn cases_agree_with_their_recordings() {
+    replay(false);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL, MariaDB and sshd"]
+fn cases_with_servers_agree_with_their_recordings() {
+    replay(true);
+}
+
+#[test]
+fn every_recording_has_its_case() {
+    for topic in Selection::from_env().topics() {
+        let names: BTreeSet<_> = topic.cases.iter().map(|case| &case.name).collect();
+        let orphan = topic.recordings.iter().find(|recording| !names.contains(&recording.case));
+        assert_eq!(
+            orphan.map(|orphan| &orphan.case),
+            None,
+            "run tests/camel/record {}",
+            topic.name
+        );
+    }
+}
+
+#[test]
+fn the_differences_are_the_documented_ones() {
+    let cases = Selection::default().topics().into_iter().flat_map(|topic| topic.cases);
+    let used: BTreeSet<_> = cases.filter_map(|case| case.differs).collect();
+    let page = fs::read_to_string("docs/compatibility.md").unwrap();
+    let section = page
+        .lines()
+        .skip_while(|line| *line != "## Differences")
+        .skip(1)
+        .take_while(|line| !line.starts_with("## "));
+    let documented: BTreeSet<_> = section
+        .filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0.to_owned()))
+        .collect();
+    let (no_row, no_case) = (&used - &documented, &documented - &used);
+    assert!(
+        used == documented,
+        "docs/compatibility.md has no row for {no_row:?}, and no case shows {no_case:?}"
+    );
+}
+
+/// Camel is asked only about a new or changed case; arriero's side of a difference is always taken afresh.
+fn record_one(topic: &Topic, case: &Case, judge: &mut Option<Judge>) -> Result<Recording, String> {
+    let input = case.fingerprint();
+    let camel = match topic.recording(case) {
+        Some(old) if old.input == input && env::var_os("ARRIERO_RECORD_ALL").is_none() => {
+            old.camel.clone()
+        }
+        _ => {
+            // A JVM that failed may be stuck, so it is put back only on success.
+            let mut running = judge.take().unwrap_or_else(Judge::start);
+            let outcome = caught(|| driver::run(case, &mut running))?;
+            *judge = Some(running);
+            // Shown so that a case which fails for another reason than its author meant is noticed.
+            if let Some(note) = outcome
+                .notes
+                .iter()
+                .rfind(|note| !note.starts_with("WARN ") && !note.starts_with("ERROR "))
+            {
+                let verb = if outcome.refusal.is_some() { "refuses" } else { "throws" };
+                println!(
+                    "{}",
+                    complaint(
+                        topic,
+                        &case.name,
+                        &format!("Camel {verb} {:.200}", note.lines().next().unwrap_or_default())
+                    )
+                );
+            }
+            outcome.result
+        }
+    };
+    let arriero =
+        case.differs.as_ref().map(|_| run_here(case)).transpose()?.map(|outcome| outcome.result);
+    Ok(Recording { case: case.name.clone(), input, camel, arriero })
+}
+
+#[test]
+#[ignore = "needs a JVM and Camel's jars: run tests/camel/record"]
+fn record_on_camel() {
+    let selection = Selection::from_env();
+    let (mut judge, mut complaints) = (None, Vec::new());
+    for topic in selection.topics() {
+        let mut fresh = Vec::new();
+        for case in topic.cases.iter().filter(|case| selection.includes(case)) {
+            match record_one(&topic, case, &mut judge) {
+                Ok(recording) => fresh.push(recording),
+                Err(why) => complaints.push(complaint(&topic, &case.name, &why)),
+            }
+        }
+        topic.save(&fresh);
+    }
+    assert!(complaints.is_empty(), "not recorded:\n\n{}", complaints.join("\n\n"));
+}
+
+#[test]
+#[ignore = "needs a JVM and Camel's jars"]
+fn a_made_up_case_is_compared_on_camel() {
+    let mut camel = Judge::start();
+    let case =
+        serde_json::json!({"steps": [{"setBody": {"simple": "${body}!"}}], "message": {"body": 7}});
+    assert_eq!(compare(&Case::new(case), &mut camel), Ok(()));
+    let needs_a_jvm = serde_json::json!({"steps": [{"to": "bean:java.lang.Object?method=hashCode"}], "script": []});
+    assert!(compare(&Case::new(needs_a_jvm), &mut camel).is_err());
+}

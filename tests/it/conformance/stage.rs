@@ -1,0 +1,128 @@
+//! The surroundings of one run of a route case: a folder, addresses, a peer and a database.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value as Json, json};
+use tempfile::TempDir;
+use tokio::net::TcpSocket;
+
+use super::case::{Content, Scenario};
+use super::database::Database;
+use super::peer::Peer;
+
+pub struct Stage {
+    /// Holds the route file and a SQLite database, and the case's own folder.
+    root: TempDir,
+    pub server: SocketAddr,
+    pub peer: Peer,
+    pub database: Option<Database>,
+    /// What each `<placeholder>` stands for. Longer values come first, since they may contain the shorter.
+    placeholders: Vec<(&'static str, String)>,
+    _reserved: [Option<TcpSocket>; 2],
+}
+
+impl Stage {
+    pub fn new(scenario: &Scenario) -> Self {
+        let root = tempfile::Builder::new().prefix("case").tempdir().unwrap();
+        let folder = root.path().join("files");
+        fs::create_dir(&folder).unwrap();
+        let (server, server_socket) = reserve_port();
+        let (closed, closed_socket) = reserve_port();
+        let peer = Peer::start();
+        let database =
+            scenario.database.as_ref().map(|wanted| Database::create(wanted, root.path()));
+        let mut placeholders = database.as_ref().map(Database::placeholders).unwrap_or_default();
+        placeholders.extend([
+            ("<dir>", folder.display().to_string()),
+            ("<server>", server.to_string()),
+            ("<peer>", peer.address.to_string()),
+            ("<closed>", closed.to_string()),
+        ]);
+        // Linux lets a server bind a port that is reserved but not listened on. Elsewhere it has to be given up.
+        let _reserved = [cfg!(target_os = "linux").then_some(server_socket), Some(closed_socket)];
+        Self { root, server, peer, database, placeholders, _reserved }
+    }
+
+    /// Replaces the placeholders with what they stand for in this run.
+    pub fn fill(&self, text: &str) -> String {
+        self.placeholders.iter().fold(text.into(), |text, (name, value)| text.replace(name, value))
+    }
+
+    /// Puts placeholders back for the paths and addresses, which change from run to run.
+    pub fn unfill(&self, text: &str) -> String {
+        let changing = self.placeholders.iter().filter(|(_, value)| value.contains(['/', ':']));
+        changing.fold(text.into(), |text, (name, value)| text.replace(value, name))
+    }
+
+    /// Writes the case's files and scripts its peer. Returns the files to load.
+    pub fn set(&self, scenario: &Scenario, beans: Option<String>, routes: &str) -> Vec<PathBuf> {
+        self.peer.script(&scenario.peer);
+        let mut loaded = Vec::new();
+        for (name, text) in [
+            ("database.camel.yaml", beans.as_deref().unwrap_or_default()),
+            ("case.camel.yaml", routes),
+        ] {
+            if !text.is_empty() {
+                loaded.push(self.root.path().join(name));
+                fs::write(self.root.path().join(name), text).unwrap();
+            }
+        }
+        for (name, content) in &scenario.files {
+            self.write(name, content);
+            if name.ends_with(".camel.yaml") || name.ends_with(".properties") {
+                loaded.push(self.path(name));
+            }
+        }
+        loaded
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join("files").join(name)
+    }
+
+    /// Makes a file appear whole, so that no consumer sees half of it.
+    pub fn write(&self, name: &str, content: &Content) {
+        let (draft, path) = (self.root.path().join("draft"), self.path(name));
+        fs::write(&draft, content.bytes()).unwrap();
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::rename(draft, path).unwrap();
+    }
+
+    /// The files that are not as the case began: their content, or null for one that is gone.
+    pub fn changes(&self, initial: &BTreeMap<String, Content>) -> Map<String, Json> {
+        let mut changes: Map<_, _> =
+            initial.keys().map(|name| (name.clone(), Json::Null)).collect();
+        let folder = self.path("");
+        for path in files_under(&folder) {
+            let name = path.strip_prefix(&folder).unwrap().to_string_lossy().into_owned();
+            let bytes = fs::read(&path).unwrap();
+            if initial.get(&name).is_some_and(|content| content.bytes() == bytes) {
+                changes.remove(&name);
+            } else {
+                changes.insert(name, json!(Content::of(&bytes)));
+            }
+        }
+        changes.sort_keys();
+        changes
+    }
+
+    pub fn rows(&self, query: &str) -> Vec<Vec<Option<String>>> {
+        self.database.as_ref().expect("the case has no `database`").query(query)
+    }
+}
+
+/// A loopback port that nothing listens on, and that no other test is given while the socket lives.
+fn reserve_port() -> (SocketAddr, TcpSocket) {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_reuseaddr(true).unwrap();
+    socket.bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+    (socket.local_addr().unwrap(), socket)
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}

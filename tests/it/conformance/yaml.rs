@@ -1,0 +1,36 @@
+//! Reads a topic's file as JSON.
+
+use std::path::Path;
+
+use arriero::source::Sources;
+use arriero::yaml::{self, Kind, Node};
+use serde_json::{Map, Value as Json};
+
+pub fn read(path: &str) -> Json {
+    let mut sources = Sources::default();
+    let root =
+        sources.read(Path::new(path)).and_then(|file| yaml::parse(file, &sources[file].text));
+    to_json(&root.unwrap_or_else(|error| panic!("{}", sources.render(&error, false))), &sources)
+}
+
+fn to_json(node: &Node, sources: &Sources) -> Json {
+    match &node.kind {
+        Kind::Empty | Kind::Invalid => Json::Null,
+        // `007` and `1.50` stay text, so that a route gets what the case says.
+        Kind::Scalar { text, plain } => {
+            let typed = serde_json::from_str::<Json>(text)
+                .ok()
+                .filter(|typed| *plain && *text == *typed.to_string());
+            typed.unwrap_or_else(|| text.to_string().into())
+        }
+        Kind::List(items) => items.iter().map(|item| to_json(item, sources)).collect(),
+        Kind::Map(entries) => {
+            let map: Map<_, _> = entries
+                .iter()
+                .map(|(key, value)| (key.to_string(), to_json(value, sources)))
+                .collect();
+            assert!(map.len() == entries.len(), "{}: a key is repeated", sources.place(node.span));
+            map.into()
+        }
+    }
+}

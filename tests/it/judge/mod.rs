@@ -1,0 +1,126 @@
+//! Real Camel in a child JVM, asked through `tests/camel/Judge.java`, which describes the protocol.
+
+mod catalog;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use serde_json::{Value as Json, json};
+
+const SOURCES: [&str; 2] = ["tests/camel/Judge.java", "tests/camel/Throwables.java"];
+const JVM_FLAGS: [&str; 4] =
+    ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m", "-Duser.timezone=UTC"];
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A running Camel. It takes seconds to start, so keep one for many questions.
+pub struct Judge {
+    jvm: Child,
+    replies: Receiver<String>,
+}
+
+impl Judge {
+    /// Starts a JVM on the jars that `tests/camel/record` fetched.
+    pub fn start() -> Self {
+        let lib = env::var_os("ARRIERO_CAMEL_LIB").map_or("target/camel".into(), PathBuf::from);
+        assert!(
+            lib.is_dir(),
+            "Camel's jars are not in {}; tests/camel/record fetches them",
+            lib.display()
+        );
+        let jars = lib.join("*");
+        let mut jvm = Command::new("java")
+            .args(JVM_FLAGS)
+            .arg("-cp")
+            .arg(env::join_paths([compile(&jars), jars]).unwrap())
+            .arg("Judge")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("java should be on the path");
+        let lines = BufReader::new(jvm.stdout.take().unwrap()).lines();
+        let (sender, replies) = mpsc::channel();
+        thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { jvm, replies }
+    }
+
+    /// Puts one request and waits for its reply.
+    pub fn ask(&mut self, request: &Json) -> Json {
+        let line = format!("{request}\n");
+        self.jvm
+            .stdin
+            .as_ref()
+            .unwrap()
+            .write_all(line.as_bytes())
+            .expect("the JVM should be running");
+        let reply = self
+            .replies
+            .recv_timeout(PATIENCE)
+            .unwrap_or_else(|why| panic!("Camel did not answer {request}: {why}"));
+        let reply: Json = serde_json::from_str(&reply).unwrap();
+        assert!(
+            reply.get("error").is_none(),
+            "Camel did not understand {request}: {}",
+            reply["error"]["message"]
+        );
+        reply
+    }
+
+    fn ask_for_text(&mut self, request: &Json) -> String {
+        self.ask(request)["text"].as_str().unwrap().into()
+    }
+}
+
+impl Drop for Judge {
+    fn drop(&mut self) {
+        let _ = self.jvm.kill();
+        let _ = self.jvm.wait();
+    }
+}
+
+/// The folder of the compiled sources, which is kept between runs.
+fn compile(jars: &Path) -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    SOURCES.map(|source| fs::read(source).unwrap()).hash(&mut hasher);
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let classes = cache.join(format!("judge-{:x}", hasher.finish()));
+    if !classes.exists() {
+        let fresh = tempfile::tempdir_in(cache).unwrap();
+        let mut javac = Command::new("javac");
+        javac.arg("-cp").arg(jars).arg("-d").arg(fresh.path()).args(SOURCES);
+        assert!(javac.status().expect("javac should be on the path").success());
+        // Fails only if a test running beside this one has just done the same.
+        let _ = fs::rename(fresh.path(), &classes);
+    }
+    classes
+}
+
+/// Rewrites a generated file, and fails if that changed it.
+fn regenerate(path: &str, text: &str) {
+    if fs::read_to_string(path).unwrap_or_default() != text {
+        fs::write(path, text).unwrap();
+        panic!("{path} was out of date and has been rewritten");
+    }
+}
+
+#[test]
+#[ignore = "needs a JVM and Camel's jars"]
+fn the_catalog_is_current_on_camel() {
+    let mut judge = Judge::start();
+    let table =
+        catalog::derive(|path| judge.ask_for_text(&json!({"op": "resource", "path": path})));
+    regenerate("src/catalog/camel.tsv", &table);
+}
+
+#[test]
+#[ignore = "needs Java 17 and Camel's jars"]
+fn the_exception_classes_are_current_on_camel() {
+    regenerate(
+        "src/value/exceptions.txt",
+        &Judge::start().ask_for_text(&json!({"op": "throwables"})),
+    );
+}
