@@ -1,0 +1,235 @@
+//! Throwaway PostgreSQL, MariaDB and SFTP servers, which `tests/server` keeps.
+//!
+//! A test that uses one is `#[ignore = "needs …"]`; `tests/run` installs them and runs it.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+use std::{fs, thread};
+
+use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection, Row, SqliteConnection};
+
+/// The login on every server.
+pub const USER: &str = "tester";
+pub const PASSWORD: &str = "throwaway-secret";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Postgres,
+    Mariadb,
+    Sshd,
+}
+
+/// A server on 127.0.0.1. It ends when it is dropped, or else with the test process.
+pub struct Server {
+    pub port: u16,
+    kind: Kind,
+    folder: PathBuf,
+    keeper: Child,
+    created: AtomicU32,
+}
+
+impl Server {
+    /// The server that all tests share.
+    pub fn shared(kind: Kind) -> &'static Server {
+        static SERVERS: [OnceLock<Server>; 3] = [const { OnceLock::new() }; 3];
+        SERVERS[kind as usize].get_or_init(|| Server::private(kind))
+    }
+
+    /// A server for one test, which may stop it.
+    pub fn private(kind: Kind) -> Server {
+        let folder = tempfile::Builder::new().prefix("arriero-server-").tempdir().unwrap().keep();
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let keeper = Command::new("tests/server")
+            .arg(format!("{kind:?}").to_lowercase())
+            .arg(&folder)
+            .args([&port.to_string(), USER, PASSWORD])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            // Out of reach of a signal to the tests' group, so that it lives to clean up.
+            .process_group(0)
+            .spawn()
+            .expect("tests/server runs");
+        let mut server = Server { port, kind, folder, keeper, created: AtomicU32::new(0) };
+        server.start();
+        server
+    }
+
+    /// Starts it, on the same port and with the same data, and waits until it answers.
+    pub fn start(&mut self) {
+        self.order("start");
+        for _ in 0..3000 {
+            if self.answers() {
+                return;
+            }
+            thread::sleep(Duration::from_millis(20));
+        }
+        let log = fs::read_to_string(self.folder.join("log")).unwrap();
+        panic!("{:?} did not start:\n{log}", self.kind);
+    }
+
+    /// Stops it, which closes its connections.
+    pub fn stop(&mut self) {
+        self.order("stop");
+    }
+
+    /// A new, empty database on PostgreSQL or MariaDB.
+    pub fn database(&self) -> Database {
+        let name = self.fresh_name();
+        self.first_database().query(&format!("CREATE DATABASE {name}"));
+        self.database_named(&name)
+    }
+
+    /// A new, empty folder in the SFTP account's home: its name there, and its path on this machine.
+    pub fn sftp_folder(&self) -> (String, PathBuf) {
+        let name = self.fresh_name();
+        let path = self.folder.join("home").join(&name);
+        fs::create_dir(&path).unwrap();
+        (name, path)
+    }
+
+    /// The SFTP server's public key: `ssh-ed25519 AAAA…`.
+    pub fn host_key(&self) -> String {
+        fs::read_to_string(self.folder.join("host_key.pub")).unwrap().trim().to_owned()
+    }
+
+    /// The SFTP server's line in a `known_hosts` file.
+    pub fn known_hosts(&self) -> String {
+        format!("[127.0.0.1]:{} {}\n", self.port, self.host_key())
+    }
+
+    fn order(&mut self, order: &str) {
+        let sent = writeln!(self.keeper.stdin.as_mut().unwrap(), "{order}");
+        let reply = BufReader::new(self.keeper.stdout.as_mut().unwrap()).lines().next();
+        assert!(sent.is_ok() && reply.is_some(), "no {:?}: tests/run installs it", self.kind);
+    }
+
+    fn answers(&self) -> bool {
+        match self.kind {
+            Kind::Sshd => TcpStream::connect(("127.0.0.1", self.port))
+                .and_then(|mut stream| stream.read_exact(&mut [0; 4]))
+                .is_ok(),
+            _ => self.first_database().try_query("SELECT 1").is_ok(),
+        }
+    }
+
+    fn fresh_name(&self) -> String {
+        format!("test{}", self.created.fetch_add(1, Ordering::Relaxed))
+    }
+
+    fn first_database(&self) -> Database {
+        self.database_named(if self.kind == Kind::Postgres { "postgres" } else { "mysql" })
+    }
+
+    fn database_named(&self, name: &str) -> Database {
+        let scheme = if self.kind == Kind::Postgres { "postgresql" } else { "mariadb" };
+        let address = format!("127.0.0.1:{}/{name}", self.port);
+        Database {
+            url: format!("jdbc:{scheme}://{address}"),
+            own_url: format!("{scheme}://{USER}:{PASSWORD}@{address}"),
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Waiting closes the keeper's input first.
+        self.keeper.wait().ok();
+    }
+}
+
+/// A database, reached without any of arriero's code.
+pub struct Database {
+    /// As JDBC spells it.
+    pub url: String,
+    /// As sqlx spells it, with the login.
+    own_url: String,
+}
+
+/// Rows in the database's own text.
+pub type Rows = Vec<Vec<Option<String>>>;
+
+impl Database {
+    /// An SQLite database in `folder`.
+    pub fn sqlite(folder: &Path) -> Database {
+        let file = folder.join("case.db").display().to_string();
+        Database { url: format!("jdbc:sqlite:{file}"), own_url: format!("sqlite:{file}?mode=rwc") }
+    }
+
+    /// A route file with the beans `dataSource` and `transactions`.
+    pub fn beans(&self) -> String {
+        let login = serde_json::json!({"url": self.url, "user": USER, "password": PASSWORD});
+        let (class, properties) = match self.url.split(':').nth(1) {
+            Some("postgresql") => ("org.postgresql.ds.PGSimpleDataSource", login),
+            Some("mariadb") => ("org.mariadb.jdbc.MariaDbDataSource", login),
+            _ => ("org.sqlite.SQLiteDataSource", serde_json::json!({"url": self.url})),
+        };
+        let manager = "org.springframework.jdbc.datasource.DataSourceTransactionManager";
+        let beans = serde_json::json!([
+            {"name": "dataSource", "type": class, "properties": properties},
+            {"name": "transactions", "type": manager, "properties": {"dataSource": "#bean:dataSource"}},
+        ]);
+        format!("- beans: {beans}\n")
+    }
+
+    /// Runs statements on a connection of their own. It blocks, inside a runtime too.
+    pub fn query(&self, sql: &str) -> Rows {
+        self.try_query(sql).unwrap_or_else(|error| panic!("{sql}: {error}"))
+    }
+
+    fn try_query(&self, sql: &str) -> sqlx::Result<Rows> {
+        macro_rules! fetch {
+            ($connection:ty) => {{
+                let mut connection = <$connection>::connect(&self.own_url).await?;
+                let rows = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection).await?;
+                connection.close().await?;
+                rows.iter()
+                    .map(|row| (0..row.len()).map(|column| row.try_get_unchecked(column)).collect())
+                    .collect()
+            }};
+        }
+        let rows = async {
+            match self.own_url.split(':').next() {
+                Some("postgresql") => fetch!(PgConnection),
+                Some("mariadb") => fetch!(MySqlConnection),
+                _ => fetch!(SqliteConnection),
+            }
+        };
+        let run =
+            || tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(rows);
+        thread::scope(|scope| scope.spawn(run).join().unwrap())
+    }
+}
+
+#[test]
+#[ignore = "needs sshd"]
+fn a_dropped_server_leaves_nothing_behind() {
+    let server = Server::private(Kind::Sshd);
+    let (port, (_, path)) = (server.port, server.sftp_folder());
+    assert!(server.known_hosts().starts_with(&format!("[127.0.0.1]:{port} ssh-ed25519 ")));
+    let mut session = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    session.read_exact(&mut [0; 4]).unwrap();
+    drop(server);
+    session.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+    session.read_to_end(&mut Vec::new()).expect("the session ends with the server");
+    assert!(!path.exists());
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and MariaDB"]
+fn a_restarted_database_keeps_its_data() {
+    for kind in [Kind::Postgres, Kind::Mariadb] {
+        let mut server = Server::private(kind);
+        let database = server.database();
+        database.query("CREATE TABLE t (a text); INSERT INTO t VALUES ('kept')");
+        server.stop();
+        assert!(!server.answers());
+        server.start();
+        assert_eq!(database.query("SELECT a FROM t"), [[Some("kept".to_owned())]]);
+    }
+}
