@@ -1,14 +1,18 @@
 //! Data formats, for `marshal` and `unmarshal`.
 
+mod json;
+
 use std::fmt;
 use std::sync::Arc;
 
+use ecow::EcoBytes;
+
 use crate::exchange::Message;
 use crate::options::{OptionTables, Settings};
-use crate::value::Fault;
+use crate::value::{Fault, JavaType, Value};
 
 /// Every data format that arriero runs.
-pub static DATA_FORMATS: &[&DataFormat] = &[];
+pub static DATA_FORMATS: &[&DataFormat] = &[&json::FORMAT];
 
 /// A data format.
 pub struct DataFormat {
@@ -26,4 +30,9 @@ pub trait Codec: fmt::Debug + Send + Sync {
 
     /// Replaces the body with the maps and lists that it spells.
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault>;
+}
+
+/// The bytes that `unmarshal` reads.
+fn body_bytes(body: &Value) -> Result<EcoBytes, Fault> {
+    if body.is_null() { Err(body.no_converter(JavaType::Bytes)) } else { body.to_bytes() }
 }

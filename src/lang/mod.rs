@@ -1,12 +1,17 @@
 //! Expression languages. Each compiles its text once, when the route is loaded.
 
 mod constant;
+mod input;
+pub mod jsonpath;
+pub mod regex;
 pub mod simple;
 
 use std::any::Any;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
+
+pub use input::Input;
 
 use crate::exchange::Exchange;
 use crate::options;
@@ -15,7 +20,7 @@ use crate::source::{Diagnostic, Text};
 use crate::value::{Fault, JavaType, Value};
 
 /// Every language that arriero runs.
-pub static LANGUAGES: &[&Language] = &[&constant::LANGUAGE, &simple::LANGUAGE];
+pub static LANGUAGES: &[&Language] = &[&constant::LANGUAGE, &simple::LANGUAGE, &jsonpath::LANGUAGE];
 
 /// An expression language.
 pub struct Language {
@@ -43,6 +48,11 @@ pub trait Evaluate: Any + fmt::Debug + Send + Sync {
     /// The expression as a condition.
     fn matches(&self, exchange: &mut Exchange) -> Result<bool, Fault> {
         Ok(self.evaluate(exchange)?.is_truthy())
+    }
+
+    /// Converts a value of this expression to its `resultType`.
+    fn convert(&self, value: Value, target: JavaType) -> Result<Value, Fault> {
+        value.convert(target)
     }
 
     /// The value, if it is the same for every message.
@@ -134,6 +144,6 @@ struct Converted {
 
 impl Evaluate for Converted {
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
-        self.inner.evaluate(exchange)?.convert(self.target)
+        self.inner.convert(self.inner.evaluate(exchange)?, self.target)
     }
 }

@@ -4,6 +4,7 @@ mod class;
 mod convert;
 mod fault;
 mod format;
+pub mod json;
 mod map;
 
 use std::any::Any;
@@ -51,6 +52,11 @@ pub trait Object: Any + fmt::Debug + fmt::Display + Send + Sync {
     /// Calls a method, getters included; `None` if the class has no such method.
     fn call(&self, _method: &str, _arguments: &[Value]) -> Option<Result<Value, Fault>> {
         None
+    }
+
+    /// What Jackson writes for it.
+    fn to_json(&self) -> Value {
+        self.to_string().into()
     }
 }
 

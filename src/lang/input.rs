@@ -1,0 +1,80 @@
+//! The `source` option: what a language reads in place of the body.
+
+use crate::exchange::{Exchange, Name, Variable};
+use crate::fault;
+use crate::options::{Loader, OptionKind, OptionValue};
+use crate::source::{Diagnostic, Text};
+use crate::value::{Fault, Value};
+
+/// The part of an exchange that a language reads.
+#[derive(Clone, Debug, Default)]
+pub enum Input {
+    #[default]
+    Body,
+    Header(Name),
+    Property(Name),
+    Variable(Variable, Name),
+}
+
+impl Input {
+    /// Parses `header:x`, `property:x`, `exchangeProperty:x`, or a variable as `variable:x` or `x`.
+    pub fn named(source: &str) -> Input {
+        let variable = |name| Input::Variable(Variable::named(name), Name::new(name));
+        match source.split_once(':') {
+            None if source.is_empty() => Input::Body,
+            Some(("header", name)) => Input::Header(Name::new(name)),
+            Some(("property" | "exchangeProperty", name)) => Input::Property(Name::new(name)),
+            Some(("variable", name)) => variable(name),
+            _ => variable(source),
+        }
+    }
+
+    /// The value; null if it is not set.
+    pub fn get(&self, exchange: &Exchange) -> Result<Value, Fault> {
+        let value = match self {
+            Input::Body => Some(exchange.body()),
+            Input::Header(name) => exchange.message.headers.get(name),
+            Input::Property(name) => exchange.properties.get(name),
+            Input::Variable(variable, _) => return variable.get(exchange),
+        };
+        Ok(value.cloned().unwrap_or_default())
+    }
+
+    /// The value, which only the body may lack.
+    pub fn require(&self, exchange: &Exchange) -> Result<Value, Fault> {
+        let value = self.get(exchange)?;
+        let missing = match self {
+            Input::Header(name) if value.is_null() => {
+                fault!(
+                    "org.apache.camel.NoSuchHeaderException",
+                    "No '{}' header available",
+                    &**name
+                )
+            }
+            Input::Property(name) if value.is_null() => fault!(
+                "org.apache.camel.NoSuchPropertyException",
+                "No '{}' exchange property available",
+                &**name
+            ),
+            Input::Variable(_, name) if value.is_null() => fault!(
+                "org.apache.camel.NoSuchVariableException",
+                "No '{}' variable available",
+                &**name
+            ),
+            _ => return Ok(value),
+        };
+        Err(fault!("org.apache.camel.RuntimeCamelException", "{missing}").caused_by(missing))
+    }
+}
+
+impl OptionValue for Input {
+    const KIND: OptionKind = OptionKind::Text;
+
+    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
+        Ok(Input::named(text))
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Input::Body)
+    }
+}

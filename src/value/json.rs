@@ -1,0 +1,9 @@
+//! JSON to and from [`Value`], with no tree in between, typed and printed as Jackson does.
+
+mod node;
+mod read;
+mod write;
+
+pub use node::JsonNode;
+pub use read::{parse, parse_body};
+pub use write::{Style, to_text, write};
