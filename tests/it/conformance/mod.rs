@@ -1,7 +1,6 @@
 //! The conformance suite: arriero must do with each case what real Camel was recorded doing.
 
 mod case;
-mod database;
 mod driver;
 mod in_process;
 mod normalise;

@@ -9,17 +9,19 @@ use serde_json::{Map, Value as Json, json};
 use tempfile::TempDir;
 use tokio::net::TcpSocket;
 
-use super::case::{Content, Scenario};
-use super::database::Database;
+use super::case::{self, Content, DatabaseKind, Scenario};
 use super::peer::Peer;
+use crate::servers::{Database, Kind, PASSWORD, Rows, Server, USER};
 
 pub struct Stage {
-    /// Holds the route file and a SQLite database, and the case's own folder.
+    /// Holds what the case itself does not see: its route file, a SQLite database.
     root: TempDir,
+    /// `<dir>`.
+    folder: PathBuf,
     pub server: SocketAddr,
     pub peer: Peer,
     pub database: Option<Database>,
-    /// What each `<placeholder>` stands for. Longer values come first, since they may contain the shorter.
+    /// What each placeholder stands for. A value that may contain another comes before it.
     placeholders: Vec<(&'static str, String)>,
     _reserved: [Option<TcpSocket>; 2],
 }
@@ -27,34 +29,49 @@ pub struct Stage {
 impl Stage {
     pub fn new(scenario: &Scenario) -> Self {
         let root = tempfile::Builder::new().prefix("case").tempdir().unwrap();
-        let folder = root.path().join("files");
-        fs::create_dir(&folder).unwrap();
+        let database =
+            scenario.database.as_ref().map(|wanted| create_database(wanted, root.path()));
+        let mut placeholders =
+            Vec::from_iter(database.as_ref().map(|database| ("<db.url>", database.url.clone())));
+        let folder = if scenario.sftp {
+            let sshd = Server::shared(Kind::Sshd);
+            let (name, folder) = sshd.sftp_folder();
+            let known_hosts = root.path().join("known_hosts");
+            fs::write(&known_hosts, sshd.known_hosts()).unwrap();
+            placeholders.extend([
+                ("<dir>", folder.display().to_string()),
+                ("<sftp>", format!("127.0.0.1:{}", sshd.port)),
+                ("<sftp.dir>", name),
+                ("<known_hosts>", known_hosts.display().to_string()),
+            ]);
+            folder
+        } else {
+            let folder = root.path().join("files");
+            fs::create_dir(&folder).unwrap();
+            placeholders.push(("<dir>", folder.display().to_string()));
+            folder
+        };
         let (server, server_socket) = reserve_port();
         let (closed, closed_socket) = reserve_port();
         let peer = Peer::start();
-        let database =
-            scenario.database.as_ref().map(|wanted| Database::create(wanted, root.path()));
-        let mut placeholders = database.as_ref().map(Database::placeholders).unwrap_or_default();
-        placeholders.extend([
-            ("<dir>", folder.display().to_string()),
-            ("<server>", server.to_string()),
-            ("<peer>", peer.address.to_string()),
-            ("<closed>", closed.to_string()),
-        ]);
-        // Linux lets a server bind a port that is reserved but not listened on. Elsewhere it has to be given up.
+        placeholders.extend(
+            [("<server>", server), ("<peer>", peer.address), ("<closed>", closed)]
+                .map(|(name, address)| (name, address.to_string())),
+        );
+        // Linux lets a server bind a port that is reserved but not listened on.
         let _reserved = [cfg!(target_os = "linux").then_some(server_socket), Some(closed_socket)];
-        Self { root, server, peer, database, placeholders, _reserved }
+        Self { root, folder, server, peer, database, placeholders, _reserved }
     }
 
     /// Replaces the placeholders with what they stand for in this run.
     pub fn fill(&self, text: &str) -> String {
-        self.placeholders.iter().fold(text.into(), |text, (name, value)| text.replace(name, value))
+        let text = text.replace("<user>", USER).replace("<password>", PASSWORD);
+        self.placeholders.iter().fold(text, |text, (name, value)| text.replace(name, value))
     }
 
-    /// Puts placeholders back for the paths and addresses, which change from run to run.
+    /// Puts the placeholders back for all that changes from run to run.
     pub fn unfill(&self, text: &str) -> String {
-        let changing = self.placeholders.iter().filter(|(_, value)| value.contains(['/', ':']));
-        changing.fold(text.into(), |text, (name, value)| text.replace(value, name))
+        self.placeholders.iter().fold(text.into(), |text, (name, value)| text.replace(value, name))
     }
 
     /// Writes the case's files and scripts its peer. Returns the files to load.
@@ -80,7 +97,7 @@ impl Stage {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.root.path().join("files").join(name)
+        self.folder.join(name)
     }
 
     /// Makes a file appear whole, so that no consumer sees half of it.
@@ -95,9 +112,8 @@ impl Stage {
     pub fn changes(&self, initial: &BTreeMap<String, Content>) -> Map<String, Json> {
         let mut changes: Map<_, _> =
             initial.keys().map(|name| (name.clone(), Json::Null)).collect();
-        let folder = self.path("");
-        for path in files_under(&folder) {
-            let name = path.strip_prefix(&folder).unwrap().to_string_lossy().into_owned();
+        for path in files_under(&self.folder) {
+            let name = path.strip_prefix(&self.folder).unwrap().to_string_lossy().into_owned();
             let bytes = fs::read(&path).unwrap();
             if initial.get(&name).is_some_and(|content| content.bytes() == bytes) {
                 changes.remove(&name);
@@ -109,9 +125,21 @@ impl Stage {
         changes
     }
 
-    pub fn rows(&self, query: &str) -> Vec<Vec<Option<String>>> {
+    pub fn rows(&self, query: &str) -> Rows {
         self.database.as_ref().expect("the case has no `database`").query(query)
     }
+}
+
+fn create_database(wanted: &case::Database, folder: &Path) -> Database {
+    let database = match wanted.kind {
+        DatabaseKind::Sqlite => Database::sqlite(folder),
+        DatabaseKind::Postgres => Server::shared(Kind::Postgres).database(),
+        DatabaseKind::Mariadb => Server::shared(Kind::Mariadb).database(),
+    };
+    if !wanted.setup.is_empty() {
+        database.query(&wanted.setup);
+    }
+    database
 }
 
 /// A loopback port that nothing listens on, and that no other test is given while the socket lives.
