@@ -1,10 +1,16 @@
 //! The components, one for each kind of endpoint, and the classes that beans may have.
 
+mod jsonata;
+mod language;
+mod mustache;
+mod resource;
+
 use crate::endpoint::Component;
 use crate::options::BeanClass;
 
 /// Every component that arriero runs.
-pub static COMPONENTS: &[&Component] = &[];
+pub static COMPONENTS: &[&Component] =
+    &[&jsonata::COMPONENT, &language::COMPONENT, &mustache::COMPONENT];
 
 /// Every class that a bean may have, besides the components' own. Beans load in this order, so
 /// each may refer to those above it.

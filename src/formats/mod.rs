@@ -1,6 +1,7 @@
 //! Data formats, for `marshal` and `unmarshal`.
 
 mod json;
+mod yaml;
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use crate::options::{OptionTables, Settings};
 use crate::value::{Fault, JavaType, Value};
 
 /// Every data format that arriero runs.
-pub static DATA_FORMATS: &[&DataFormat] = &[&json::FORMAT];
+pub static DATA_FORMATS: &[&DataFormat] = &[&json::FORMAT, &yaml::FORMAT];
 
 /// A data format.
 pub struct DataFormat {
@@ -25,6 +26,11 @@ pub struct DataFormat {
 
 /// A data format with its options set. A call that fails leaves the message as it was.
 pub trait Codec: fmt::Debug + Send + Sync {
+    /// Whether `marshal` may use it.
+    fn can_marshal(&self) -> bool {
+        true
+    }
+
     /// Replaces the body with its bytes in this format.
     fn marshal(&self, message: &mut Message) -> Result<(), Fault>;
 
@@ -34,5 +40,8 @@ pub trait Codec: fmt::Debug + Send + Sync {
 
 /// The bytes that `unmarshal` reads.
 fn body_bytes(body: &Value) -> Result<EcoBytes, Fault> {
-    if body.is_null() { Err(body.no_converter(JavaType::Bytes)) } else { body.to_bytes() }
+    match body {
+        Value::Str(_) | Value::Bytes(_) | Value::Object(_) => body.to_bytes(),
+        _ => Err(body.no_converter(JavaType::Bytes)),
+    }
 }

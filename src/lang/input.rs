@@ -19,21 +19,30 @@ pub enum Input {
 impl Input {
     /// Parses `header:x`, `property:x`, `exchangeProperty:x`, or a variable as `variable:x` or `x`.
     pub fn named(source: &str) -> Input {
-        let variable = |name| Input::Variable(Variable::named(name), Name::new(name));
         match source.split_once(':') {
             None if source.is_empty() => Input::Body,
             Some(("header", name)) => Input::Header(Name::new(name)),
             Some(("property" | "exchangeProperty", name)) => Input::Property(Name::new(name)),
-            Some(("variable", name)) => variable(name),
-            _ => variable(source),
+            Some(("variable", name)) => Input::variable(name),
+            _ => Input::variable(source),
         }
     }
 
-    /// The value; null if it is not set.
+    /// The variable of this name.
+    pub fn variable(name: &str) -> Input {
+        Input::Variable(Variable::named(name), Name::new(name))
+    }
+
+    /// The value; null if it is not set. As in Camel, a property stands in for a header.
     pub fn get(&self, exchange: &Exchange) -> Result<Value, Fault> {
         let value = match self {
             Input::Body => Some(exchange.body()),
-            Input::Header(name) => exchange.message.headers.get(name),
+            Input::Header(name) => exchange
+                .message
+                .headers
+                .get(name)
+                .filter(|value| !value.is_null())
+                .or_else(|| exchange.properties.get(name)),
             Input::Property(name) => exchange.properties.get(name),
             Input::Variable(variable, _) => return variable.get(exchange),
         };

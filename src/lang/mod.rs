@@ -3,8 +3,10 @@
 mod constant;
 mod input;
 pub mod jsonpath;
+mod reference;
 pub mod regex;
 pub mod simple;
+mod tokenize;
 
 use std::any::Any;
 use std::fmt;
@@ -20,7 +22,15 @@ use crate::source::{Diagnostic, Text};
 use crate::value::{Fault, JavaType, Value};
 
 /// Every language that arriero runs.
-pub static LANGUAGES: &[&Language] = &[&constant::LANGUAGE, &simple::LANGUAGE, &jsonpath::LANGUAGE];
+pub static LANGUAGES: &[&Language] = &[
+    &constant::LANGUAGE,
+    &simple::LANGUAGE,
+    &jsonpath::LANGUAGE,
+    &reference::HEADER,
+    &reference::VARIABLE,
+    &reference::PROPERTY,
+    &tokenize::LANGUAGE,
+];
 
 /// An expression language.
 pub struct Language {
@@ -103,7 +113,7 @@ options! {
     /// The options of every language.
     pub struct CommonOptions {
         /// The expression, or `resource:` and the file that holds it.
-        "expression" => expression: Text,
+        "expression" => expression: Option<Text>,
         /// The Java type that the result is converted to.
         "resultType" => result_type: Option<JavaType>,
         /// Whether white space around the expression is dropped.
@@ -120,15 +130,21 @@ impl Language {
     /// Compiles the expression that `settings` hold.
     pub fn load(&self, usage: Usage, settings: &mut Settings) -> Option<Expression> {
         let common = CommonOptions::read(settings)?;
-        let text = if common.trim { common.expression.trimmed() } else { common.expression };
-        let text = match text.strip_prefix("resource:") {
-            Some(resource) => settings.loader.resource(&text.part(resource))?,
-            None => text,
+        let inner = if self.name == tokenize::LANGUAGE.name {
+            // Its text is an option of its own, and is never trimmed.
+            tokenize::compile(common.expression, settings)?
+        } else {
+            let text = common.expression.or_else(|| settings.missing("expression"))?;
+            let text = if common.trim { text.trimmed() } else { text };
+            let text = match text.strip_prefix("resource:") {
+                Some(resource) => settings.loader.resource(&text.part(resource))?,
+                None => text,
+            };
+            (self.compile)(&text, usage, settings)?
         };
-        let inner = (self.compile)(&text, usage, settings)?;
         Some(match common.result_type {
             Some(target) if usage == Usage::Value => {
-                Expression::new(&text, Converted { inner, target })
+                Expression::new(&inner.text.clone(), Converted { inner, target })
             }
             _ => inner,
         })

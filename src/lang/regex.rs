@@ -14,6 +14,23 @@ impl Regex {
         anchored.map(Regex).map_err(|error| error.to_string())
     }
 
+    /// Compiles a pattern that may match anywhere.
+    pub fn new(pattern: &str) -> Result<Regex, String> {
+        fancy_regex::Regex::new(pattern).map(Regex).map_err(|error| error.to_string())
+    }
+
+    /// Where each match is.
+    pub fn find_all(
+        &self,
+        text: &str,
+    ) -> impl Iterator<Item = Result<std::ops::Range<usize>, Fault>> {
+        self.0.find_iter(text).map(|found| {
+            found
+                .map(|found| found.range())
+                .map_err(|error| fault!("java.lang.IllegalStateException", "{error}"))
+        })
+    }
+
     /// Whether the text matches.
     pub fn is_match(&self, text: &str) -> Result<bool, Fault> {
         self.0.is_match(text).map_err(|error| fault!("java.lang.IllegalStateException", "{error}"))

@@ -48,6 +48,7 @@ impl Value {
     pub fn to_bytes(&self) -> Result<EcoBytes, Fault> {
         match self {
             Value::Bytes(bytes) => Ok(bytes.clone()),
+            Value::Object(object) => Ok(object.to_bytes()),
             Value::Map(_) | Value::List(_) => Err(self.no_converter(JavaType::Bytes)),
             other => Ok(other.to_text().unwrap_or_default().into()),
         }

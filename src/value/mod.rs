@@ -54,6 +54,11 @@ pub trait Object: Any + fmt::Debug + fmt::Display + Send + Sync {
         None
     }
 
+    /// Its bytes, when it is sent or stored.
+    fn to_bytes(&self) -> EcoBytes {
+        self.to_string().as_bytes().into()
+    }
+
     /// What Jackson writes for it.
     fn to_json(&self) -> Value {
         self.to_string().into()

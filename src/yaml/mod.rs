@@ -5,7 +5,7 @@
 mod hints;
 mod parse;
 
-pub use parse::parse;
+pub use parse::{has_tags, parse};
 
 use crate::source::{Diagnostic, Span, Text};
 

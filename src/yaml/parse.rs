@@ -23,6 +23,17 @@ pub fn parse(file: FileId, text: &str) -> Result<Node, Diagnostic> {
     Ok(builder.root.unwrap_or(Node { span: Span::new(file, 0..0), kind: Kind::Empty }))
 }
 
+/// Whether some value has a tag such as `!!str`, which the tree leaves out.
+pub fn has_tags(text: &str) -> bool {
+    text.contains('!')
+        && Parser::new_from_str(text).map_while(Result::ok).any(|(event, _)| match event {
+            Event::Scalar { tag, .. }
+            | Event::SequenceStart { tag, .. }
+            | Event::MappingStart { tag, .. } => tag.is_some(),
+            _ => false,
+        })
+}
+
 struct Builder<'a> {
     file: FileId,
     text: &'a str,

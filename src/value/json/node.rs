@@ -3,6 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ecow::EcoBytes;
+
+use super::Style;
 use crate::value::{Fault, Object, Value};
 
 /// A `JsonNode`. Unlike a map, it prints as JSON.
@@ -15,9 +18,13 @@ impl From<JsonNode> for Value {
     }
 }
 
+/// Camel's conversion to a `String`: indented JSON, or the bare text of a string.
 impl fmt::Display for JsonNode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&super::to_text(&self.0))
+        match &self.0 {
+            Value::Str(text) => formatter.write_str(text),
+            other => formatter.write_str(&Style { pretty: true, ..Style::default() }.text(other)),
+        }
     }
 }
 
@@ -52,6 +59,14 @@ impl Object for JsonNode {
             ("asText", [], scalar) => scalar.to_string().into(),
             _ => return None,
         }))
+    }
+
+    fn to_bytes(&self) -> EcoBytes {
+        match &self.0 {
+            Value::Str(text) => text.clone().into(),
+            other => super::write(other, Style { escape_surrogates: true, ..Style::default() })[..]
+                .into(),
+        }
     }
 
     fn to_json(&self) -> Value {

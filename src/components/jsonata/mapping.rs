@@ -1,0 +1,120 @@
+//! Compiles and runs one JSONata expression.
+
+use std::cell::RefCell;
+
+use jsonata_core::ast::AstNode;
+use jsonata_core::evaluator::{self, Evaluator, EvaluatorError, EvaluatorOptions};
+use jsonata_core::parser::{ParserError, parse};
+use jsonata_core::value::JValue;
+
+use super::values::Bridge;
+use crate::components::resource::Compiler;
+use crate::exchange::{Context, Name};
+use crate::fault;
+use crate::options::Config;
+use crate::source::{Diagnostic, Text};
+use crate::value::{Fault, Value};
+
+/// What one evaluation may take, so that an endless recursion fails only its own message.
+const LIMITS: EvaluatorOptions = EvaluatorOptions {
+    timeout_ms: Some(10_000),
+    max_stack_depth: Some(3_000),
+    max_sequence_length: Some(10_000_000),
+    cancel: None,
+};
+
+#[derive(Debug)]
+pub struct Jsonata;
+
+#[derive(Debug)]
+pub struct Mapping {
+    tree: AstNode,
+    /// Whether it may read the clock or draw random numbers.
+    is_impure: bool,
+}
+
+impl Compiler for Jsonata {
+    type Compiled = Mapping;
+
+    const HEADER: Name = Name::known("CamelJsonataResourceUri");
+
+    fn compile(&self, text: &Text, _: &Config) -> Result<Mapping, Diagnostic> {
+        let source = text.replace("\r\n", "\n");
+        let tree = parse(&source).map_err(|error| {
+            let start = start_of_bad_line(text, &error);
+            Diagnostic::error("jsonata-syntax", text.span_of(start..start), error.to_string())
+        })?;
+        let impure = ["$now", "$millis", "$random", "$shuffle", "$eval"];
+        Ok(Mapping { tree, is_impure: impure.iter().any(|name| source.contains(name)) })
+    }
+}
+
+/// The parser gives no place, so this looks for the fewest lines that fail in the same way.
+fn start_of_bad_line(text: &str, error: &ParserError) -> usize {
+    let (text, message) = (text.trim_end(), error.to_string());
+    let ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+    let is_cut_short = ["S0203", "S0207"].iter().any(|code| message.contains(code));
+    let good = ends.partition_point(|&end| {
+        is_cut_short || parse(&text[..end]).err().is_none_or(|other| other.to_string() != message)
+    });
+    good.checked_sub(1).map_or(0, |last| ends[last])
+}
+
+impl Mapping {
+    pub fn evaluate(&self, input: &Value, context: &Context) -> Result<Value, Fault> {
+        let mut bridge = Bridge::default();
+        let input = bridge.import(input)?;
+        let mut evaluator = Evaluator::with_options(evaluator::Context::new(), LIMITS);
+        if self.is_impure {
+            use_context(&mut evaluator, context).map_err(explain)?;
+        }
+        bridge.export(&evaluator.evaluate(&self.tree, &input).map_err(explain)?, 0)
+    }
+}
+
+/// Makes time and chance come from the context, so that a test can repeat them.
+fn use_context(evaluator: &mut Evaluator, context: &Context) -> Result<(), EvaluatorError> {
+    let millis = context.clock.now().as_millisecond() as f64;
+    evaluator.register_fn_override("millis", move |_: &[JValue]| Ok(JValue::Number(millis)))?;
+    evaluator.register_fn_override("now", move |format: &[JValue]| {
+        let call = parse("$fromMillis($[0], $[1], $[2])").expect("valid JSONata");
+        let arguments = [&[JValue::Number(millis)], format].concat();
+        Evaluator::new().evaluate(&call, &JValue::array(arguments))
+    })?;
+    let random = RefCell::new(context.random(fastrand::Rng::fork));
+    evaluator.register_fn_override("random", move |_: &[JValue]| {
+        Ok(JValue::Number(random.borrow_mut().f64()))
+    })?;
+    let random = RefCell::new(context.random(fastrand::Rng::fork));
+    evaluator.register_fn_override("shuffle", move |arguments: &[JValue]| {
+        let mut items = match arguments.first() {
+            None | Some(JValue::Undefined) => return Ok(JValue::Undefined),
+            Some(list) => list.as_array().cloned().unwrap_or_else(|| vec![list.clone()]),
+        };
+        random.borrow_mut().shuffle(&mut items);
+        Ok(JValue::array(items))
+    })
+}
+
+fn explain(error: EvaluatorError) -> Fault {
+    // These two codes mark the author's own words, from `$error` and `$assert`.
+    let own = ["D3137: ", "D3141: "].iter().find_map(|code| error.message().strip_prefix(code));
+    fault!("com.dashjoin.jsonata.JException", "{}", own.unwrap_or(error.message()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_placed_on_its_line() {
+        for (text, line) in [
+            ("{\n \"a\": 1,\n \"b\" 2,\n \"c\": 3\n}\n", 3),
+            ("/* one\r\n two */\r\n(\r\n $a := 1;\r\n $a + * )) \r\n\r\n", 5),
+            ("{\n \"a\": 1,\n \"b\": 2\n", 3),
+        ] {
+            let start = start_of_bad_line(text, &parse(text).unwrap_err());
+            assert_eq!(text[..start].lines().count() + 1, line, "{text}");
+        }
+    }
+}

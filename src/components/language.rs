@@ -1,0 +1,143 @@
+//! `language`: evaluates an expression, which is written in the URI or kept in a file.
+
+use std::sync::Arc;
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::resource::{self, Compiler, Resource, ResourceOptions};
+use crate::catalog::Scope;
+use crate::endpoint::{Component, Delivery, Processor, ProducerConfig, Side, Wiring};
+use crate::exchange::{Exchange, Name};
+use crate::lang::{Expression, LANGUAGES, Language, Usage};
+use crate::options::{Config, Loader, Settings, Uri, unescape, unknown_name};
+use crate::source::{Diagnostic, Report, Span, Text};
+use crate::value::{Fault, JavaType};
+use crate::{fault, options};
+
+pub static COMPONENT: Component = Component {
+    schemes: &["language"],
+    help: "Sets the body to the value of an expression, as in `language:simple:resource:file:x`.",
+    producer: Some(Side { options: &[Options::OPTIONS, ResourceOptions::OPTIONS], load }),
+    consumer: None,
+    bean: None,
+    escape,
+};
+
+options! {
+    struct Options {
+        /// The expression, if the path holds only the language.
+        "script" => script: Option<Text>,
+        /// Whether the value becomes the body.
+        "transform" => transform: bool = "true",
+        /// The Java type that the value is converted to.
+        "resultType" => result_type: Option<JavaType>,
+        /// Whether the expression is compiled once, even with `contentCache=false`.
+        "cacheScript" => cache_script: bool = "false",
+    }
+}
+
+#[derive(Debug)]
+struct Script {
+    expression: Resource<InLanguage>,
+    options: Options,
+}
+
+fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
+    let (options, reading) = (Options::read(settings), ResourceOptions::read(settings));
+    let (options, mut reading, loader) = (options?, reading?, settings.loader);
+    reading.cache |= options.cache_script;
+    let (name, rest) = uri.path.split_at(uri.path.find(':').unwrap_or(uri.path.len()));
+    let Some(language) = Language::named(name).map(InLanguage) else {
+        let known = LANGUAGES.iter().map(|language| language.name);
+        let error = unknown_name(&uri.path.part(name), "language", Some(Scope::Languages), known);
+        return loader.report.refuse(error);
+    };
+    let written = rest.strip_prefix(':').map(|script| uri.path.part(script));
+    let expression = match (&options.script, written) {
+        (Some(script), _) if script.span() == Span::NONE => {
+            let message = "message data cannot become a `script`";
+            return settings.refuse("invalid-value", uri.span(), message);
+        }
+        (Some(script), _) if resource::has_scheme(script) => Resource::load(
+            language,
+            script,
+            &ResourceOptions { cache: options.cache_script, ..reading },
+            loader,
+        ),
+        (Some(script), _) => Resource::inline(language, script, &reading, loader),
+        (None, Some(path)) => match path.strip_prefix("resource:") {
+            Some(name) => Resource::load(language, &path.part(name), &reading, loader),
+            None if resource::has_scheme(&path) => Resource::load(
+                language,
+                &path,
+                &ResourceOptions { cache: options.cache_script, ..reading },
+                loader,
+            ),
+            None => Resource::inline(language, &unescape(&path, true), &reading, loader),
+        },
+        (None, None) => settings.missing("script"),
+    }?;
+    Some(Arc::new(Script { expression, options }))
+}
+
+/// Data may be constant text or part of a file's name, but never part of an expression.
+fn escape(path: &mut String, data: &str) -> Result<(), Fault> {
+    match path.split_once(':') {
+        Some((_, rest)) if rest.starts_with("resource:") || resource::has_scheme(rest) => {
+            resource::escape(path, data)
+        }
+        Some(("constant", _)) => {
+            path.extend(utf8_percent_encode(data, NON_ALPHANUMERIC));
+            Ok(())
+        }
+        _ => Err(fault!(
+            "java.lang.IllegalArgumentException",
+            "Message data cannot become an expression: use `to`, and read the data in the expression"
+        )),
+    }
+}
+
+impl ProducerConfig for Script {
+    fn wire(self: Arc<Self>, _: &Wiring) -> Result<Delivery, Fault> {
+        Ok(Delivery::Inline(self))
+    }
+}
+
+impl Processor for Script {
+    fn process(&self, exchange: &mut Exchange) -> Result<(), Fault> {
+        let expression = self.expression.get(exchange)?;
+        let value = expression.evaluate(exchange)?;
+        let value = match self.options.result_type {
+            Some(target) => expression.convert(value, target)?,
+            None => value,
+        };
+        if self.options.transform {
+            exchange.message.set_body(value);
+        }
+        Ok(())
+    }
+}
+
+struct InLanguage(&'static Language);
+
+impl std::fmt::Debug for InLanguage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.0.name)
+    }
+}
+
+impl Compiler for InLanguage {
+    type Compiled = Expression;
+
+    const HEADER: Name = Name::known("CamelLanguageScript");
+
+    fn compile(&self, text: &Text, config: &Config) -> Result<Expression, Diagnostic> {
+        let report = Report::default();
+        let loader = Loader { config, report: &report };
+        let mut defaults = Settings::of_options(loader, &Text::unplaced(self.0.name), None, vec![]);
+        (self.0.compile)(text, Usage::Value, &mut defaults).ok_or_else(|| {
+            let error = report.finish().into_iter().find(Diagnostic::is_error);
+            error.expect("a language that gives up reports why")
+        })
+    }
+}

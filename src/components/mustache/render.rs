@@ -1,0 +1,170 @@
+//! Fills a compiled template.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use ecow::EcoString;
+
+use crate::exchange::{Exchange, Table};
+use crate::value::{Map, Value};
+
+/// The names that Camel gives a template.
+pub const ROOTS: [&str; 8] = [
+    "body",
+    "header",
+    "headers",
+    "variable",
+    "variables",
+    "exception",
+    "exchangeProperty",
+    "exchangeProperties",
+];
+
+#[derive(Debug)]
+pub struct Template {
+    pub nodes: Vec<Node>,
+    /// Those of [`ROOTS`] that it mentions; no others are gathered.
+    pub roots: Vec<&'static str>,
+    /// The length of its text, as a guess at that of the result.
+    pub size: usize,
+}
+
+#[derive(Debug)]
+pub enum Node {
+    Text(String),
+    Value { name: Name, escaped: bool },
+    Section { name: Name, inverted: bool, body: Vec<Node> },
+}
+
+/// A name, whole and cut at its dots.
+#[derive(Debug)]
+pub struct Name {
+    whole: EcoString,
+    parts: Vec<EcoString>,
+}
+
+/// The value of the innermost section, and of those around it.
+struct Scope<'a> {
+    value: &'a Value,
+    outer: Option<&'a Scope<'a>>,
+}
+
+impl Template {
+    pub fn render(&self, exchange: &Exchange) -> String {
+        fn map<const IGNORE_CASE: bool>(table: &Table<IGNORE_CASE>) -> Map {
+            table.iter().map(|(name, value)| (&**name, value.clone())).collect()
+        }
+        let roots = self.roots.iter().map(|&root| {
+            let value = match root {
+                "body" => exchange.body().clone(),
+                "header" | "headers" => map(&exchange.message.headers).ignoring_case().into(),
+                "variable" | "variables" => map(&exchange.variables).into(),
+                "exception" => exchange.exception().cloned().into(),
+                _ => map(&exchange.properties).into(),
+            };
+            (root, value)
+        });
+        let mut out = String::with_capacity(self.size);
+        render(
+            &self.nodes,
+            &Scope { value: &roots.collect::<Map>().into(), outer: None },
+            &mut out,
+        );
+        out
+    }
+}
+
+fn render(nodes: &[Node], scope: &Scope, out: &mut String) {
+    for node in nodes {
+        match node {
+            Node::Text(text) => out.push_str(text),
+            Node::Value { name, escaped } => match (name.find(scope).as_deref(), escaped) {
+                (None | Some(Value::Null), _) => {}
+                (Some(Value::Str(text)), false) => out.push_str(text),
+                (Some(value), false) => write!(out, "{value}").unwrap_or_default(),
+                (Some(value), true) => write!(Html(out), "{value}").unwrap_or_default(),
+            },
+            Node::Section { name, inverted, body } => {
+                let value = name.find(scope).unwrap_or_default();
+                let items = match &*value {
+                    Value::Null | Value::Bool(false) => &[],
+                    Value::Str(text) if text.is_empty() => &[],
+                    Value::List(items) => &items[..],
+                    single => std::slice::from_ref(single),
+                };
+                if *inverted && items.is_empty() {
+                    render(body, scope, out);
+                }
+                for value in items.iter().filter(|_| !inverted) {
+                    let inner = Scope { value, outer: Some(scope) };
+                    render(body, if value.is_null() { scope } else { &inner }, out);
+                }
+            }
+        }
+    }
+}
+
+impl Name {
+    pub fn new(name: &str) -> Name {
+        Name { whole: name.into(), parts: name.split('.').map(Into::into).collect() }
+    }
+
+    /// Looks from the innermost scope outward. The first that has all but the last part decides.
+    fn find<'a>(&self, scope: &Scope<'a>) -> Option<Cow<'a, Value>> {
+        if self.whole == "." {
+            return Some(Cow::Borrowed(scope.value));
+        }
+        let (last, parents) = self.parts.split_last()?;
+        for scope in std::iter::successors(Some(scope), |scope| scope.outer) {
+            let start = || Cow::Borrowed(scope.value);
+            if let Some(found) = member(start(), &self.whole) {
+                return Some(found);
+            }
+            if !parents.is_empty()
+                && let Some(parent) =
+                    parents.iter().try_fold(start(), |value, part| member(value, part))
+            {
+                return member(parent, last);
+            }
+        }
+        None
+    }
+}
+
+/// A key of a map, or one of the Java getters that templates use on other values.
+fn member<'a>(value: Cow<'a, Value>, name: &str) -> Option<Cow<'a, Value>> {
+    if let Cow::Borrowed(Value::Map(map)) = value {
+        return map.get(name).map(Cow::Borrowed);
+    }
+    Some(Cow::Owned(match (&*value, name) {
+        (Value::Map(map), _) => map.get(name)?.clone(),
+        (Value::List(items), "size") => Value::integer(items.len() as i64),
+        (Value::List(items), "empty" | "isEmpty") => items.is_empty().into(),
+        (Value::Str(text), "length") => Value::integer(text.encode_utf16().count() as i64),
+        (Value::Str(text), "empty" | "isEmpty") => text.is_empty().into(),
+        (Value::Str(text), "toUpperCase") => text.to_uppercase().into(),
+        (Value::Str(text), "toLowerCase") => text.to_lowercase().into(),
+        (Value::Str(text), "trim") => text.trim().into(),
+        (Value::Fault(fault), "message") => fault.message().cloned().into(),
+        (Value::Fault(fault), "cause") => fault.cause().cloned().into(),
+        (Value::Fault(fault), _) => fault.field(name)?.clone(),
+        (Value::Object(object), _) => object.call(name, &[])?.ok()?,
+        _ => return None,
+    }))
+}
+
+/// Escapes what is written to it, as mustache.java does.
+struct Html<'a>(&'a mut String);
+
+impl Write for Html<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        text.chars().try_for_each(|character| match character {
+            '&' => self.0.write_str("&amp;"),
+            '<' => self.0.write_str("&lt;"),
+            '>' => self.0.write_str("&gt;"),
+            '"' => self.0.write_str("&quot;"),
+            '\0'..='\r' | '\'' | '=' | '`' => write!(self.0, "&#{};", character as u32),
+            _ => self.0.write_char(character),
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! A template or a script in a file, for the components that transform a message with one.
+
+use std::fmt;
+use std::sync::Arc;
+
+use ecow::EcoString;
+use parking_lot::Mutex;
+
+use crate::exchange::{Exchange, Name};
+use crate::options::{Config, Loader};
+use crate::source::{Diagnostic, Severity, Span, Text};
+use crate::value::Fault;
+use crate::{fault, options};
+
+options! {
+    /// The options of every component that reads a resource.
+    pub struct ResourceOptions {
+        /// Whether the file is read once. If not, it is read again for each message.
+        "contentCache" => cache: bool = "true",
+        /// Whether a header may replace the template. Its sender then decides what runs.
+        "allowTemplateFromHeader" => from_header: bool = "false",
+    }
+}
+
+/// A kind of template.
+pub trait Compiler: fmt::Debug {
+    type Compiled: fmt::Debug;
+
+    /// The header that may hold a template, or `file:` and where one is.
+    const HEADER: Name;
+
+    /// Compiles the text. A mistake's span is a place in it.
+    fn compile(&self, text: &Text, config: &Config) -> Result<Self::Compiled, Diagnostic>;
+}
+
+/// A compiled template, and how to get another when the options ask for that.
+#[derive(Debug)]
+pub struct Resource<C: Compiler> {
+    compiler: C,
+    content: Content<C::Compiled>,
+    /// Whether a header may replace it.
+    pub from_header: bool,
+}
+
+#[derive(Debug)]
+enum Content<T> {
+    Fixed(Arc<T>),
+    /// A file's name, and its last text with what that compiled to.
+    Reread(EcoString, Mutex<Option<(String, Arc<T>)>>),
+}
+
+impl<C: Compiler> Resource<C> {
+    /// Reads and compiles the file that `name` refers to.
+    pub fn load(
+        compiler: C,
+        name: &Text,
+        options: &ResourceOptions,
+        loader: Loader,
+    ) -> Option<Self> {
+        if let Some((scheme, _)) = name.split_once(':')
+            && ["http", "https", "ref", "bean", "mem", "base64", "gzip"].contains(&scheme)
+        {
+            let what = format!("a resource from `{scheme}:`");
+            return loader.report.refuse(Diagnostic::unsupported(name.span(), what));
+        }
+        let compile = |text: &str| {
+            compile_file(&compiler, name, text, loader.config)
+                .map_err(|error| Diagnostic { span: name.span(), ..error })
+        };
+        let content = if options.cache {
+            Content::Fixed(loader.report.ok(compile(&loader.resource(name)?))?)
+        } else {
+            // The file may yet be written or mended before a message needs it.
+            if let Ok(Err(error)) = loader.config.files.read(name).map(|text| compile(&text)) {
+                loader.report.add(Diagnostic { severity: Severity::Warning, ..error });
+            }
+            Content::Reread(name.value().clone(), Mutex::default())
+        };
+        Some(Resource { compiler, content, from_header: options.from_header })
+    }
+
+    /// Compiles a template that is written in the route itself.
+    pub fn inline(
+        compiler: C,
+        text: &Text,
+        options: &ResourceOptions,
+        loader: Loader,
+    ) -> Option<Self> {
+        let compiled = loader.report.ok(compiler.compile(text, loader.config))?;
+        let content = Content::Fixed(Arc::new(compiled));
+        Some(Resource { compiler, content, from_header: options.from_header })
+    }
+
+    /// The template for this exchange.
+    pub fn get(&self, exchange: &Exchange) -> Result<Arc<C::Compiled>, Fault> {
+        let config = &exchange.context.config;
+        let header = self.from_header.then(|| exchange.message.headers.get(&C::HEADER)?.to_text());
+        match (header.flatten(), &self.content) {
+            (Some(name), _) if has_scheme(&name) => self.read(&name, config),
+            (Some(text), _) => self.compile(&C::HEADER, &text, config),
+            (None, Content::Fixed(compiled)) => Ok(compiled.clone()),
+            (None, Content::Reread(name, last)) => {
+                let text = read(name, config)?;
+                match &mut *last.lock() {
+                    Some((same, compiled)) if *same == text => Ok(compiled.clone()),
+                    last => {
+                        let compiled = self.compile(name, &text, config)?;
+                        *last = Some((text, compiled.clone()));
+                        Ok(compiled)
+                    }
+                }
+            }
+        }
+    }
+
+    /// Reads and compiles another file.
+    pub fn read(&self, name: &str, config: &Config) -> Result<Arc<C::Compiled>, Fault> {
+        self.compile(name, &read(name, config)?, config)
+    }
+
+    fn compile(&self, name: &str, text: &str, config: &Config) -> Result<Arc<C::Compiled>, Fault> {
+        compile_file(&self.compiler, name, text, config)
+            .map_err(|error| fault!("java.lang.IllegalArgumentException", "{}", error.message))
+    }
+}
+
+/// Whether the text names a file, where a script could stand as well.
+pub fn has_scheme(text: &str) -> bool {
+    text.starts_with("file:") || text.starts_with("classpath:")
+}
+
+/// The `escape` of a resource's name: data may pick a file, but only below the folder written.
+pub fn escape(path: &mut String, data: &str) -> Result<(), Fault> {
+    let segment_start = path.rfind(['/', ':']).map_or(0, |at| at + 1);
+    let is_first = path.is_empty() || path.ends_with(':');
+    path.push_str(data);
+    if data.contains([':', '\\', '\0'])
+        || (is_first && (data.is_empty() || data.starts_with('/')))
+        || path[segment_start..].split('/').any(|segment| segment == "..")
+    {
+        return Err(fault!(
+            "java.lang.IllegalArgumentException",
+            "Message data in the name of a resource must stay inside the folder that the route names"
+        ));
+    }
+    Ok(())
+}
+
+fn read(name: &str, config: &Config) -> Result<String, Fault> {
+    let text = config.files.read(name);
+    text.map_err(|error| fault!("java.io.FileNotFoundException", "Cannot read {name}: {error}"))
+}
+
+/// Compiles text that is in no route file, so that a mistake's message must say where it is.
+fn compile_file<C: Compiler>(
+    compiler: &C,
+    name: &str,
+    text: &str,
+    config: &Config,
+) -> Result<Arc<C::Compiled>, Diagnostic> {
+    let whole = Text::new(text, Span::new(Span::NONE.file, 0..text.len()));
+    compiler.compile(&whole, config).map(Arc::new).map_err(|error| {
+        let line =
+            text.bytes().take(error.span.start as usize).filter(|&byte| byte == b'\n').count();
+        let name = name.trim_start_matches("file:").trim_start_matches("classpath:");
+        Diagnostic { message: format!("{name}:{}: {}", line + 1, error.message), ..error }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::escape;
+
+    #[test]
+    fn data_picks_a_file_only_below_the_written_folder() {
+        let allows = |path: &str, data| escape(&mut path.to_owned(), data).is_ok();
+        assert!(allows("templates/", "edi/850.v1") && allows("../templates/", "a..b"));
+        for (path, data) in [
+            ("templates/", "../secret"),
+            ("templates/", "a/../../secret"),
+            ("templates/", "..\\secret"),
+            ("templates/.", "./secret"),
+            ("file:", "/secret"),
+            ("file:", ""),
+            ("", "file:secret"),
+        ] {
+            assert!(!allows(path, data), "{path} + {data}");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! `header`, `variable` and `exchangeProperty`: one value of the exchange, by its name.
+
+use super::{Evaluate, Expression, Input, Language, Usage, simple};
+use crate::exchange::{Exchange, Name};
+use crate::options::Settings;
+use crate::source::Text;
+use crate::value::{Fault, Value};
+
+pub static HEADER: Language = Language {
+    name: "header",
+    help: "The value of a header.",
+    options: &[],
+    compile: |name, _, settings| compile(name, settings, |name| Input::Header(Name::new(name))),
+};
+
+pub static VARIABLE: Language = Language {
+    name: "variable",
+    help: "The value of a variable.",
+    options: &[],
+    compile: |name, _, settings| compile(name, settings, Input::variable),
+};
+
+pub static PROPERTY: Language = Language {
+    name: "exchangeProperty",
+    help: "The value of an exchange property.",
+    options: &[],
+    compile: |name, _, settings| compile(name, settings, |name| Input::Property(Name::new(name))),
+};
+
+fn compile(name: &Text, settings: &Settings, input: fn(&str) -> Input) -> Option<Expression> {
+    if !name.contains("${") {
+        return Some(Expression::new(name, input(name)));
+    }
+    let computed = simple::compile(name, Usage::Value, settings.loader.config);
+    Some(Expression::new(name, Computed { name: settings.loader.report.ok(computed)?, input }))
+}
+
+impl Evaluate for Input {
+    fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
+        self.get(exchange)
+    }
+}
+
+/// A reference whose name is written in Simple.
+#[derive(Debug)]
+struct Computed {
+    name: Expression,
+    input: fn(&str) -> Input,
+}
+
+impl Evaluate for Computed {
+    fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
+        (self.input)(&self.name.evaluate(exchange)?.to_text().unwrap_or_default()).get(exchange)
+    }
+}
