@@ -1,5 +1,6 @@
 //! The components, one for each kind of endpoint, and the classes that beans may have.
 
+mod file;
 mod jsonata;
 mod language;
 mod mustache;
@@ -10,7 +11,7 @@ use crate::options::BeanClass;
 
 /// Every component that arriero runs.
 pub static COMPONENTS: &[&Component] =
-    &[&jsonata::COMPONENT, &language::COMPONENT, &mustache::COMPONENT];
+    &[&file::FILE, &file::SFTP, &jsonata::COMPONENT, &language::COMPONENT, &mustache::COMPONENT];
 
 /// Every class that a bean may have, besides the components' own. Beans load in this order, so
 /// each may refer to those above it.

@@ -52,14 +52,24 @@ impl Inlet {
     /// Runs the route and waits for each copy that it handed to a queue, then returns the first
     /// failure among them. For consumers that afterwards move a file or commit an offset.
     pub async fn settle(&self, exchange: &mut Exchange) -> Result<(), Fault> {
+        self.submit(exchange).await.await
+    }
+
+    /// [`Inlet::settle`] in two halves: runs the route, and returns the wait for the copies.
+    pub async fn submit(
+        &self,
+        exchange: &mut Exchange,
+    ) -> impl Future<Output = Result<(), Fault>> + Send + use<> {
         let (receipt, mut faults) = mpsc::unbounded_channel();
         exchange.work.receipt = Some(receipt);
         self.process(exchange).await;
-        let mut outcome = Ok(());
-        while let Some(fault) = faults.recv().await {
-            outcome = outcome.and(Err(fault));
+        async move {
+            let mut outcome = Ok(());
+            while let Some(fault) = faults.recv().await {
+                outcome = outcome.and(Err(fault));
+            }
+            outcome
         }
-        outcome
     }
 }
 

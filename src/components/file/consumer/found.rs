@@ -1,0 +1,76 @@
+//! A file that a consumer has found, and the headers that describe it.
+
+use ecow::EcoString;
+
+use super::inbox::Inbox;
+use crate::components::file::path;
+use crate::components::file::storage::Stamp;
+use crate::exchange::names::FILE_NAME;
+use crate::exchange::{Headers, Name};
+
+static NAME_ONLY: Name = Name::known("CamelFileNameOnly");
+static NAME_CONSUMED: Name = Name::known("CamelFileNameConsumed");
+static ABSOLUTE: Name = Name::known("CamelFileAbsolute");
+static ABSOLUTE_PATH: Name = Name::known("CamelFileAbsolutePath");
+static PATH: Name = Name::known("CamelFilePath");
+static RELATIVE_PATH: Name = Name::known("CamelFileRelativePath");
+static PARENT: Name = Name::known("CamelFileParent");
+static LENGTH: Name = Name::known("CamelFileLength");
+static LAST_MODIFIED: Name = Name::known("CamelFileLastModified");
+static TIMESTAMP: Name = Name::known("CamelMessageTimestamp");
+static HOST: Name = Name::known("CamelFileHost");
+
+/// A file in or near the consumer's folder.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// Its path, which starts as the folder's does.
+    pub path: EcoString,
+    /// Its path inside the folder.
+    pub relative: EcoString,
+    /// `${file:name}`: the same, until `preMove` leaves only the last name.
+    pub name: EcoString,
+    pub stamp: Stamp,
+    /// What the consumer remembers it by, if it is idempotent.
+    pub key: Option<EcoString>,
+}
+
+impl Found {
+    /// The same file once `preMove` has put it at `path`, named as Camel then names it.
+    pub fn moved_to(&self, path: EcoString, folder: &str) -> Found {
+        let inside = path::below(folder, &path).filter(|_| !path.starts_with('/'));
+        let (relative, name) = (inside.unwrap_or(&path).into(), path::split(&path).1.into());
+        Found { path, relative, name, stamp: self.stamp, key: self.key.clone() }
+    }
+
+    /// Whether its last name is `name`.
+    pub fn is_called(&self, name: Option<&str>) -> bool {
+        name == Some(path::split(&self.path).1)
+    }
+
+    /// Sets Camel's headers.
+    pub fn describe(&self, inbox: &Inbox, headers: &mut Headers) {
+        let (parent, name_only) = path::split(&self.path);
+        let is_absolute = self.path.starts_with('/');
+        headers.reserve(14);
+        headers.set(&NAME_ONLY, name_only);
+        headers.set(&FILE_NAME, self.name.clone());
+        headers.set(&NAME_CONSUMED, self.name.clone());
+        headers.set(&ABSOLUTE, is_absolute);
+        headers.set(
+            &ABSOLUTE_PATH,
+            match is_absolute {
+                true => self.path.clone(),
+                false => path::join(&inbox.absolute_folder, &self.relative),
+            },
+        );
+        headers.set(&PATH, self.path.clone());
+        headers.set(&RELATIVE_PATH, self.relative.clone());
+        headers.set(&PARENT, if parent.is_empty() { "." } else { parent });
+        headers.set(&LENGTH, self.stamp.length as i64);
+        headers.set(&LAST_MODIFIED, self.stamp.modified);
+        headers.set(&TIMESTAMP, self.stamp.modified);
+        if let Some(login) = &inbox.source.folder.login {
+            headers.set(&HOST, login.host.clone());
+        }
+    }
+}

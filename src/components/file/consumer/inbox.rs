@@ -1,0 +1,175 @@
+//! A running consumer's folder, and the taking of one file from it.
+
+use std::fmt;
+use std::io::ErrorKind;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use ecow::{EcoBytes, EcoString, eco_format};
+use parking_lot::Mutex;
+
+use super::Source;
+use super::filter::MARKER;
+use super::found::Found;
+use super::memory::Memory;
+use super::settle::Claim;
+use crate::components::file::folder::Site;
+use crate::components::file::path;
+use crate::components::file::storage::{
+    MAX_FILE_BYTES, Mode, Storage, cannot, failure, unless_missing, with_folder,
+};
+use crate::endpoint::{Lifecycle, Wiring};
+use crate::exchange::names::FILE_NAME;
+use crate::exchange::{Context, Exchange, Level};
+use crate::options::Secret;
+use crate::value::Fault;
+
+/// One endpoint's folder, with what is known about its files.
+pub struct Inbox {
+    pub(super) source: Arc<Source>,
+    pub site: Site,
+    pub absolute_folder: EcoString,
+    pub memory: Mutex<Memory>,
+    pub context: Arc<Context>,
+    pub lifecycle: Arc<Lifecycle>,
+}
+
+#[derive(Default)]
+struct Inboxes(Mutex<std::collections::HashMap<Secret, Weak<Inbox>>>);
+
+impl Inbox {
+    /// The application's one inbox for this endpoint.
+    pub(super) fn shared(source: Arc<Source>, wiring: &Wiring) -> Arc<Inbox> {
+        let inboxes = wiring.shared::<Inboxes>();
+        let mut inboxes = inboxes.0.lock();
+        if let Some(inbox) = inboxes.get(&source.identity).and_then(Weak::upgrade) {
+            return inbox;
+        }
+        let folder = &source.folder;
+        let on_disk = wiring.context.config.files.resolve(folder.path.as_str());
+        let absolute_folder = match on_disk.and_then(std::path::absolute) {
+            Ok(absolute) if folder.login.is_none() => absolute.to_string_lossy().as_ref().into(),
+            _ => folder.path.clone(),
+        };
+        let inbox = Arc::new(Inbox {
+            site: folder.site(wiring),
+            absolute_folder,
+            memory: Mutex::default(),
+            context: wiring.context.clone(),
+            lifecycle: wiring.lifecycle.clone(),
+            source,
+        });
+        inboxes.retain(|_, inbox| inbox.strong_count() > 0);
+        inboxes.insert(inbox.source.identity.clone(), Arc::downgrade(&inbox));
+        inbox
+    }
+
+    /// Logs a trouble when it begins, and not again on every poll.
+    pub fn complain(&self, what: fmt::Arguments, fault: &Fault) {
+        // The cause is left out: a server that is down fails in a few different ways.
+        if self.memory.lock().is_news(eco_format!("{what} {fault}")) {
+            self.log(Level::Warn, format_args!("{what}: {fault:#}"));
+        }
+    }
+
+    /// Logs under the component's name.
+    pub fn log(&self, level: Level, message: fmt::Arguments) {
+        let logger = if self.source.folder.login.is_some() { "sftp" } else { "file" };
+        self.context.log(level, logger, message);
+    }
+
+    /// Waits until `readLock: changed` takes the file to be complete. The listing, made at
+    /// `listed`, counts as the first look, so the files of one poll wait together.
+    pub async fn is_complete(&self, file: &mut Found, listed: Duration) -> Result<bool, Fault> {
+        let Some(patience) = &self.source.lock.patience else { return Ok(true) };
+        let (clock, mut seen) = (&self.context.clock, listed);
+        let deadline = patience.timeout.map(|timeout| clock.elapsed() + timeout);
+        loop {
+            let now = clock.now().as_millisecond();
+            let wait = patience.remaining(file.stamp, clock.elapsed() - seen, now);
+            if deadline.is_some_and(|deadline| clock.elapsed() + wait > deadline) {
+                return Ok(false);
+            }
+            if !wait.is_zero() {
+                tokio::time::sleep(wait).await;
+            }
+            let path = file.path.clone();
+            let look = async move |storage: Arc<dyn Storage>| {
+                unless_missing(storage.stamp(&path).await).map_err(cannot("retrieve file", &path))
+            };
+            match self.site.visit(look).await? {
+                Some(stamp) if stamp != file.stamp => (file.stamp, seen) = (stamp, clock.elapsed()),
+                same => return Ok(same.is_some_and(|stamp| patience.has_content(stamp))),
+            }
+        }
+    }
+
+    /// Puts a file into `exchange`, unless it has gone or somebody else has it.
+    pub async fn take(
+        self: &Arc<Self>,
+        file: Found,
+        exchange: &mut Exchange,
+    ) -> Result<Option<Claim>, Fault> {
+        let Some(mut claim) = Claim::new(self, file) else { return Ok(None) };
+        let source = &self.source;
+        let pre_move = source.options.pre_move.as_ref();
+        let pre_move = pre_move.map(|to| to.of(&claim.file, self, exchange)).transpose()?;
+        let job = async move |storage: Arc<dyn Storage>| {
+            let content = claim.fetch(&*storage, pre_move).await;
+            if !matches!(content, Ok(Some(_))) {
+                claim.unmark(&*storage).await;
+            }
+            Ok(content?.map(|content| (claim, content)))
+        };
+        let Some((claim, content)) = self.site.visit(job).await? else { return Ok(None) };
+        let headers = &mut exchange.message.headers;
+        claim.file.describe(self, headers);
+        if source.folder.options.flatten {
+            headers.set(&FILE_NAME, path::split(&claim.file.name).1);
+        }
+        source.folder.report_transfer(headers);
+        exchange.message.set_body(content);
+        Ok(Some(claim))
+    }
+}
+
+impl Claim {
+    async fn fetch(
+        &mut self,
+        storage: &dyn Storage,
+        pre_move: Option<EcoString>,
+    ) -> Result<Option<EcoBytes>, Fault> {
+        let (source, path) = (self.inbox.source.clone(), self.file.path.clone());
+        let cannot_retrieve = cannot("retrieve file", &path);
+        if source.lock.uses_marker {
+            let marker = eco_format!("{path}{MARKER}");
+            match storage.write(&marker, &[], Mode::New).await {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(None),
+                created => created.map_err(cannot("store file", &marker))?,
+            }
+            self.marker = Some(marker);
+        }
+        let stamp = unless_missing(storage.stamp(&path).await).map_err(&cannot_retrieve)?;
+        let is_still_complete =
+            |&stamp: &_| source.lock.patience.is_none() || stamp == self.file.stamp;
+        let Some(stamp) = stamp.filter(is_still_complete) else { return Ok(None) };
+        if stamp.length > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 20;
+            return Err(failure(format_args!(
+                "Cannot retrieve file: {path} is over the limit of {limit} MiB, and stays where it is"
+            )));
+        }
+        self.file.stamp = stamp;
+        let content = unless_missing(storage.read(&path, stamp.length).await);
+        let Some(content) = content.map_err(cannot_retrieve)? else { return Ok(None) };
+        if let Some(to) = pre_move {
+            let moved =
+                unless_missing(with_folder(storage, &to, || storage.rename(&path, &to)).await);
+            if moved.map_err(cannot("rename file", &path))?.is_none() {
+                return Ok(None);
+            }
+            self.file = self.file.moved_to(to, &source.folder.path);
+        }
+        Ok(Some(content.as_slice().into()))
+    }
+}

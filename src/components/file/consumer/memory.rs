@@ -1,0 +1,68 @@
+//! What a consumer remembers from one poll to the next.
+
+use ecow::EcoString;
+use foldhash::{HashMap, HashSet};
+
+use super::found::Found;
+use super::settle::Settlement;
+
+/// How many processed files are remembered after they have left the folder.
+const DEPARTED: usize = 1000;
+
+/// It grows with the folder, not with time.
+#[derive(Default)]
+pub struct Memory {
+    /// The paths of files that are taken and not yet settled.
+    pub taken: HashSet<EcoString>,
+    /// Moves and deletions that failed, to be tried again.
+    pub owed: Vec<Settlement>,
+    /// Whether the folder has been listed since the start.
+    pub has_listed: bool,
+    /// The key of each file that an idempotent consumer took, with the last poll that saw it.
+    seen: HashMap<EcoString, u64>,
+    /// Each trouble that was logged, with the last poll that met it.
+    logged: HashMap<EcoString, u64>,
+    poll: u64,
+}
+
+impl Memory {
+    /// Starts a poll, forgetting the troubles that are over.
+    pub fn next_poll(&mut self) {
+        let last = self.poll;
+        self.logged.retain(|_, met| *met == last);
+        self.poll += 1;
+    }
+
+    /// Drops from a listing the files that are taken or were processed before.
+    pub fn keep_new(&mut self, files: &mut Vec<Found>) {
+        let listed = files.len();
+        files.retain(|file| {
+            let seen = file.key.as_ref().and_then(|key| self.seen.get_mut(key));
+            seen.map(|poll| *poll = self.poll).is_none() && !self.taken.contains(&file.path)
+        });
+        if self.seen.len() > listed + 2 * DEPARTED {
+            let mut polls: Vec<_> = self.seen.values().copied().collect();
+            polls.sort_unstable_by(|a, b| b.cmp(a));
+            let oldest_kept = polls[listed + DEPARTED];
+            self.seen.retain(|_, poll| *poll >= oldest_kept);
+        }
+    }
+
+    /// Marks a file as taken, unless it or another with its key already is.
+    pub fn take(&mut self, file: &Found) -> bool {
+        let is_free = !file.key.as_ref().is_some_and(|key| self.seen.contains_key(key))
+            && self.taken.insert(file.path.clone());
+        self.seen.extend(file.key.clone().filter(|_| is_free).map(|key| (key, self.poll)));
+        is_free
+    }
+
+    /// Lets a file with this key be taken again.
+    pub fn forget(&mut self, key: &str) {
+        self.seen.remove(key);
+    }
+
+    /// Whether a trouble has just begun, as opposed to having been met by the last poll too.
+    pub fn is_news(&mut self, trouble: EcoString) -> bool {
+        self.logged.insert(trouble, self.poll).is_none()
+    }
+}

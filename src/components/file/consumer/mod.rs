@@ -1,0 +1,102 @@
+//! Reads the files of a folder: lists them, takes each one, and settles it once it is processed.
+
+mod filter;
+mod found;
+mod inbox;
+mod listing;
+mod lock;
+mod memory;
+mod moving;
+mod order;
+mod schedule;
+mod settle;
+
+use std::sync::Arc;
+
+use super::folder::Folder;
+use crate::endpoint::{ConsumerConfig, Inlet, Wiring};
+use crate::lang::Expression;
+use crate::options;
+use crate::options::{Millis, Secret, Settings, Uri};
+use crate::value::Fault;
+pub use filter::FilterOptions;
+use inbox::Inbox;
+pub use lock::LockOptions;
+use lock::ReadLock;
+use moving::Destination;
+use order::Order;
+
+options! {
+    /// When a consumer reads, and what it does with each file afterwards.
+    pub struct ConsumerOptions {
+        /// The wait before the first poll.
+        "initialDelay" => initial_delay: Millis = "1000",
+        /// The wait between one poll and the next.
+        "delay" => delay: Millis = "500",
+        /// How many polls there are; 0 means no limit.
+        "repeatCount" => repeat_count: i64 = "0",
+        /// The most files that one poll takes, after sorting; 0 means no limit.
+        "maxMessagesPerPoll" => max_per_poll: i32 = "0",
+        /// Makes no difference: the limit always applies after sorting.
+        "eagerMaxMessagesPerPoll" => _eager_limit: bool = "true",
+        /// The order of the files, such as `reverse:file:modified;file:name`. By name otherwise.
+        "sortBy" => sort_by: Option<Order>,
+        /// Whether files are left where they are. Each is then read once, unless `idempotent` is false.
+        "noop" => noop: bool = "false",
+        /// Whether a file that was already processed is skipped, until the next start.
+        "idempotent" => idempotent: Option<bool>,
+        /// What makes a file the same one for `idempotent`; its path otherwise.
+        "idempotentKey" => idempotent_key: Option<Expression>,
+        /// Whether a processed file is deleted.
+        "delete" => delete: bool = "false",
+        /// The folder or the path that a processed file moves to. Local files default to `.camel`.
+        "move" => move_to: Option<Destination>,
+        /// Where a file moves to if its exchange fails. Otherwise it is tried again on each poll.
+        "moveFailed" => move_failed: Option<Destination>,
+        /// Where a file moves to before it is processed.
+        "preMove" => pre_move: Option<Destination>,
+    }
+}
+
+/// A loaded consumer.
+#[derive(Debug)]
+struct Source {
+    folder: Folder,
+    options: ConsumerOptions,
+    filter: FilterOptions,
+    lock: ReadLock,
+    /// The whole URI. Steps that poll the same one must know what the others have taken.
+    identity: Secret,
+}
+
+/// Loads a consumer that reads from `folder`.
+pub fn load(
+    folder: Option<Folder>,
+    uri: &Uri,
+    settings: &mut Settings,
+) -> Option<Arc<dyn ConsumerConfig>> {
+    let (options, filter) = (ConsumerOptions::read(settings), FilterOptions::read(settings));
+    let lock = ReadLock::load(&uri.scheme == "sftp", settings);
+    let (folder, mut options) = (folder?, options?);
+    if options.delete && options.move_to.is_some() {
+        let message = "`delete: true` cannot go with `move`";
+        return settings.refuse("conflicting-options", settings.owner.span(), message);
+    }
+    if options.noop {
+        options.move_to = None;
+        options.idempotent.get_or_insert(true);
+    } else if folder.login.is_none() {
+        options.move_to.get_or_insert_with(|| Destination::Folder(".camel".into()));
+    }
+    let written = uri.options.iter().map(|(name, value)| format!("&{name}={value}"));
+    let identity = format!("{}:{}{}", uri.scheme, uri.path, written.collect::<String>());
+    let identity = identity.as_str().into();
+    Some(Arc::new(Source { folder, options, filter: filter?, lock: lock?, identity }))
+}
+
+impl ConsumerConfig for Source {
+    fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
+        wiring.lifecycle.spawn(schedule::run(Inbox::shared(self, wiring), inlet));
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! Polls a folder again and again, and feeds its files to a route.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use tokio::sync::Semaphore;
+
+use super::found::Found;
+use super::inbox::Inbox;
+use crate::endpoint::{Busy, Inlet};
+use crate::exchange::{Name, Pattern};
+use crate::value::Fault;
+
+static BATCH_INDEX: Name = Name::known("CamelBatchIndex");
+static BATCH_SIZE: Name = Name::known("CamelBatchSize");
+static BATCH_COMPLETE: Name = Name::known("CamelBatchComplete");
+
+/// How many files may wait in queues at once. It is under a `seda` queue's usual size.
+const MAX_QUEUED: usize = 500;
+
+/// Polls until the application is stopping.
+pub async fn run(inbox: Arc<Inbox>, inlet: Inlet) {
+    let options = &inbox.source.options;
+    let feed = Feed { inbox: inbox.clone(), inlet, queued: Arc::new(Semaphore::new(MAX_QUEUED)) };
+    let polls = u64::try_from(options.repeat_count).ok().filter(|&count| count > 0);
+    let mut pause = options.initial_delay;
+    for _ in 0..polls.unwrap_or(u64::MAX) {
+        let listing = async {
+            tokio::time::sleep(pause.duration()).await;
+            inbox.list(None).await
+        };
+        match inbox.lifecycle.stopping.run_until_cancelled(listing).await {
+            Some(Ok(files)) => feed.batch(files).await,
+            Some(Err(fault)) => {
+                inbox.complain(format_args!("Cannot poll {}", inbox.source.folder.path), &fault);
+            }
+            None => return,
+        }
+        pause = options.delay;
+    }
+}
+
+struct Feed {
+    inbox: Arc<Inbox>,
+    inlet: Inlet,
+    queued: Arc<Semaphore>,
+}
+
+impl Feed {
+    async fn batch(&self, mut files: Vec<Found>) {
+        let (listed, all) = (self.inbox.context.clock.elapsed(), files.len());
+        if let Ok(limit @ 1..) = usize::try_from(self.inbox.source.options.max_per_poll) {
+            files.truncate(limit);
+        }
+        let size = files.len();
+        for (index, file) in files.into_iter().enumerate() {
+            let path = file.path.clone();
+            if let Err(fault) = self.process(file, listed, [index, size, all]).await {
+                self.inbox.complain(format_args!("Cannot take {path}"), &fault);
+                if !self.inbox.site.is_reachable().await {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Runs the route on file number `index` of a batch of `size`, out of `all` that were listed.
+    async fn process(
+        &self,
+        mut file: Found,
+        listed: Duration,
+        [index, size, all]: [usize; 3],
+    ) -> Result<(), Fault> {
+        let lifecycle = &self.inbox.lifecycle;
+        let turn = async {
+            let place = self.queued.clone().acquire_owned().await;
+            Ok::<_, Fault>(self.inbox.is_complete(&mut file, listed).await?.then_some(place))
+        };
+        let turn = lifecycle.stopping.run_until_cancelled(turn).await.transpose()?.flatten();
+        let busy = Busy::new(lifecycle.clone());
+        let Some(place) = turn.filter(|_| !lifecycle.stopping.is_cancelled()) else {
+            return Ok(());
+        };
+
+        let mut exchange = self.inlet.exchange(Pattern::InOnly);
+        let Some(mut claim) = self.inbox.take(file, &mut exchange).await? else { return Ok(()) };
+        claim.is_last = index + 1 == all;
+        exchange.properties.set(&BATCH_INDEX, index as i32);
+        exchange.properties.set(&BATCH_SIZE, size as i32);
+        exchange.properties.set(&BATCH_COMPLETE, index + 1 == size);
+
+        let mut receipt = Box::pin(self.inlet.submit(&mut exchange).await);
+        match receipt.as_mut().now_or_never() {
+            Some(outcome) => claim.settle(&exchange, outcome.is_ok()).await,
+            // A queue has a copy. The next file need not wait for it.
+            None => lifecycle.spawn(async move {
+                claim.settle(&exchange, receipt.await.is_ok()).await;
+                drop((busy, place));
+            }),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! What becomes of a file once its exchange has ended.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+
+use super::found::Found;
+use super::inbox::Inbox;
+use crate::components::file::done_file::DoneFile;
+use crate::components::file::producer::NAME_PRODUCED;
+use crate::components::file::storage::{Stamp, Storage, cannot, unless_missing, with_folder};
+use crate::exchange::{Exchange, Level};
+use crate::value::{Fault, Value};
+
+/// A file that is taken. Dropping this lets it be taken again.
+pub struct Claim {
+    pub inbox: Arc<Inbox>,
+    pub file: Found,
+    /// The marker file, once this has created it.
+    pub marker: Option<EcoString>,
+    /// Whether a done file that the whole folder shares goes with this file.
+    pub is_last: bool,
+    /// Where it was listed, until it is settled.
+    listed_at: Option<EcoString>,
+}
+
+/// The move or deletion of one file.
+#[derive(Clone)]
+pub struct Settlement {
+    listed_at: EcoString,
+    path: EcoString,
+    /// The version that was processed; `None` if the route itself wrote over it.
+    stamp: Option<Stamp>,
+    fate: Result<Fate, Fault>,
+    done_file: Option<EcoString>,
+}
+
+#[derive(Clone)]
+enum Fate {
+    Stays,
+    Deleted,
+    Moved(EcoString),
+}
+
+impl Claim {
+    /// Takes the file, unless another exchange has it.
+    pub fn new(inbox: &Arc<Inbox>, file: Found) -> Option<Claim> {
+        let is_free = inbox.memory.lock().take(&file);
+        let listed_at = Some(file.path.clone());
+        is_free.then(|| Claim {
+            inbox: inbox.clone(),
+            file,
+            marker: None,
+            is_last: true,
+            listed_at,
+        })
+    }
+
+    /// Deletes the marker file.
+    pub async fn unmark(&mut self, storage: &dyn Storage) {
+        if let Some(marker) = self.marker.take()
+            && let Err(error) = unless_missing(storage.remove(&marker).await)
+        {
+            self.inbox
+                .complain(format_args!("Cannot unlock"), &cannot("delete file", &marker)(error));
+        }
+    }
+
+    /// Moves or deletes the file, as the options say for an exchange that ended this way.
+    pub async fn settle(mut self, exchange: &Exchange, succeeded: bool) {
+        let inbox = self.inbox.clone();
+        let settlement = self.settlement(exchange, succeeded);
+        if succeeded {
+            self.file.key = None;
+        }
+        if matches!(settlement.fate, Ok(Fate::Stays))
+            && settlement.done_file.is_none()
+            && self.marker.is_none()
+        {
+            return;
+        }
+        self.listed_at = None;
+        let planned = settlement.clone();
+        let job = async move |storage: Arc<dyn Storage>| {
+            let outcome = planned.apply(&*storage, &self.inbox).await;
+            self.unmark(&*storage).await;
+            outcome
+        };
+        inbox.conclude(settlement, inbox.site.visit(job).await);
+    }
+
+    fn settlement(&self, exchange: &Exchange, succeeded: bool) -> Settlement {
+        let (source, file) = (&self.inbox.source, &self.file);
+        let options = &source.options;
+        let fate = match if succeeded { &options.move_to } else { &options.move_failed } {
+            _ if succeeded && options.delete => Ok(Fate::Deleted),
+            Some(to) => to.of(file, &self.inbox, exchange).map(Fate::Moved),
+            None => Ok(Fate::Stays),
+        };
+        let listed_at = self.listed_at.clone().unwrap_or_default();
+        let is_over = !options.noop && (succeeded || options.move_failed.is_some());
+        let done_file = source.folder.options.done_file.as_ref();
+        let done_file = done_file
+            .filter(|done| is_over && (self.is_last || matches!(done, DoneFile::Own { .. })))
+            .map(|done| done.beside(&listed_at));
+        let produced = exchange.message.headers.get(&NAME_PRODUCED).and_then(Value::as_str);
+        let stamp = (produced != Some(&file.path)).then_some(file.stamp);
+        Settlement { listed_at, path: file.path.clone(), stamp, fate, done_file }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        let mut memory = self.inbox.memory.lock();
+        if let Some(path) = &self.listed_at {
+            memory.taken.remove(path);
+        }
+        if let Some(key) = &self.file.key {
+            memory.forget(key);
+        }
+    }
+}
+
+impl Settlement {
+    async fn apply(&self, storage: &dyn Storage, inbox: &Inbox) -> Result<(), Fault> {
+        let path = &self.path;
+        let now = unless_missing(storage.stamp(path).await).map_err(cannot("find file", path))?;
+        if now.zip(self.stamp).is_some_and(|(now, read)| now != read) && *path == self.listed_at {
+            let message =
+                format_args!("{path} changed while it was processed, so it is read again");
+            inbox.log(Level::Warn, message);
+            return Ok(());
+        }
+        match now.map_or(Ok(Fate::Stays), |_| self.fate.clone())? {
+            Fate::Stays => {}
+            Fate::Deleted => storage.remove(path).await.map_err(cannot("delete file", path))?,
+            Fate::Moved(to) => with_folder(storage, &to, || storage.rename(path, &to))
+                .await
+                .map_err(cannot("move file to", &to))?,
+        }
+        if let Some(done) = &self.done_file {
+            unless_missing(storage.remove(done).await).map_err(cannot("delete file", done))?;
+        }
+        Ok(())
+    }
+}
+
+impl Inbox {
+    /// Tries again the settlements that failed. Their files are not processed a second time.
+    pub async fn settle_owed(self: &Arc<Self>) {
+        let owed = self.memory.lock().owed.clone();
+        for settlement in owed {
+            let (inbox, planned) = (self.clone(), settlement.clone());
+            let job =
+                async move |storage: Arc<dyn Storage>| Ok(planned.apply(&*storage, &inbox).await);
+            // If the server is away, the listing that follows says so.
+            let Ok(outcome) = self.site.visit(job).await else { return };
+            self.conclude(settlement, outcome);
+        }
+    }
+
+    fn conclude(&self, settlement: Settlement, outcome: Result<(), Fault>) {
+        let path = settlement.listed_at.clone();
+        let mut memory = self.memory.lock();
+        memory.owed.retain(|owed| owed.listed_at != path);
+        match outcome {
+            Ok(()) => drop(memory.taken.remove(&path)),
+            Err(fault) => {
+                memory.owed.push(settlement);
+                drop(memory);
+                self.complain(format_args!("{path} was processed, but is still there"), &fault);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The `file` and `sftp` components. They differ only in their [`storage`].
+
+mod consumer;
+mod disk;
+mod done_file;
+mod folder;
+mod path;
+mod producer;
+mod sftp;
+mod storage;
+
+use crate::endpoint::{Component, Side};
+use consumer::{ConsumerOptions, FilterOptions, LockOptions};
+use folder::{Folder, FolderOptions};
+use producer::ProducerOptions;
+use sftp::LoginOptions;
+
+/// `file:folder`
+pub static FILE: Component = Component {
+    schemes: &["file"],
+    help: "Reads and writes the files of a local folder.",
+    producer: Some(Side {
+        options: &[FolderOptions::OPTIONS, ProducerOptions::OPTIONS],
+        load: |uri, settings| producer::load(Folder::local(uri, settings), settings),
+    }),
+    consumer: Some(Side {
+        options: &[
+            FolderOptions::OPTIONS,
+            ConsumerOptions::OPTIONS,
+            FilterOptions::OPTIONS,
+            LockOptions::OPTIONS,
+        ],
+        load: |uri, settings| consumer::load(Folder::local(uri, settings), uri, settings),
+    }),
+    bean: None,
+    escape: path::escape,
+};
+
+/// `sftp://user@host:port/folder`
+pub static SFTP: Component = Component {
+    schemes: &["sftp"],
+    help: "Reads and writes the files of a folder on an SFTP server.",
+    producer: Some(Side {
+        options: &[LoginOptions::OPTIONS, FolderOptions::OPTIONS, ProducerOptions::OPTIONS],
+        load: |uri, settings| producer::load(Folder::remote(uri, settings), settings),
+    }),
+    consumer: Some(Side {
+        options: &[
+            LoginOptions::OPTIONS,
+            FolderOptions::OPTIONS,
+            ConsumerOptions::OPTIONS,
+            FilterOptions::OPTIONS,
+            LockOptions::OPTIONS,
+        ],
+        load: |uri, settings| consumer::load(Folder::remote(uri, settings), uri, settings),
+    }),
+    bean: None,
+    escape: sftp::escape,
+};

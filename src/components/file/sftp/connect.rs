@@ -1,0 +1,160 @@
+//! Opens a connection: the server's key, then the user's login. Failures are named as JSch names them.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use russh::client::{self, Handle, KeyboardInteractiveAuthResponse as Challenge};
+use russh::keys::{PrivateKeyWithHashAlg, PublicKeyOrCertificate, decode_secret_key};
+use russh_sftp::client::SftpSession;
+use tokio::net::{TcpStream, lookup_host};
+
+use super::Login;
+use super::known_hosts::KnownHost;
+use super::session::Session;
+use crate::components::file::storage::unless_missing;
+use crate::options::Millis;
+use crate::source::{Files, read_text};
+use crate::value::{Class, Fault};
+use crate::{class, fault};
+
+/// Connects and logs in.
+pub async fn open(login: &Login, files: &Files) -> Result<Session, Fault> {
+    let opening = async {
+        let mut ssh = handshake(login, files).await?;
+        log_in(&mut ssh, login, files).await?;
+        let channel = ssh.channel_open_session().await?;
+        channel.request_subsystem(true, "sftp").await?;
+        let limit = login.options.reply_timeout.limit();
+        let request_timeout_secs =
+            limit.map_or(u32::MAX.into(), |limit| limit.as_millis().div_ceil(1000) as u64);
+        let config = russh_sftp::client::Config { request_timeout_secs, ..Default::default() };
+        let sftp = SftpSession::new_with_config(channel.into_stream(), config).await;
+        Ok(Session { sftp: sftp.map_err(refusal)?, _ssh: ssh })
+    };
+    let late = || Err(because(class!("java.net.SocketTimeoutException"), "Connect timed out"));
+    let opened = within(login.options.connect_timeout, opening).await.unwrap_or_else(late);
+    opened.map_err(|Refusal(fault)| fault)
+}
+
+/// The result of `work`, unless the time runs out.
+pub async fn within<T>(limit: Millis, work: impl Future<Output = T>) -> Option<T> {
+    match limit.limit() {
+        Some(limit) => tokio::time::timeout(limit, work).await.ok(),
+        None => Some(work.await),
+    }
+}
+
+async fn handshake(login: &Login, files: &Files) -> Result<Handle<KnownHost>, Refusal> {
+    let known = KnownHost::find(&known_hosts(login, files)?, login);
+    let mut config = client::Config::default();
+    config.keepalive_interval = login.options.alive_interval.limit();
+    config.preferred.key.to_mut().sort_by_key(|algorithm| !known.has_key_of(algorithm.as_str()));
+
+    let addresses = lookup_host((login.host.as_str(), login.port)).await;
+    let addresses: Vec<_> = addresses
+        .map_err(|_| because(class!("java.net.UnknownHostException"), &login.host))?
+        .collect();
+    let stream = TcpStream::connect(&addresses[..])
+        .await
+        .and_then(|stream| stream.set_nodelay(true).map(|()| stream))
+        .map_err(|error| because(class!("java.net.ConnectException"), error))?;
+    client::connect_stream(Arc::new(config), stream, known).await
+}
+
+/// A missing file lists no hosts. One that cannot be read might have listed this one.
+fn known_hosts(login: &Login, files: &Files) -> Result<String, Refusal> {
+    let users = || std::env::home_dir().map(|home| home.join(".ssh/known_hosts"));
+    let path = match &login.options.known_hosts_file {
+        Some(path) => PathBuf::from(path.as_str()),
+        None => match login.options.use_user_known_hosts.then(users).flatten() {
+            Some(path) if files.resolve(&path).is_ok_and(|path| path.is_file()) => path,
+            _ => return Ok(String::new()),
+        },
+    };
+    let text = unless_missing(files.resolve(&path).and_then(|path| read_text(&path)));
+    Ok(text.map_err(|error| unreadable(&path.to_string_lossy(), &error))?.unwrap_or_default())
+}
+
+async fn log_in(ssh: &mut Handle<KnownHost>, login: &Login, files: &Files) -> Result<(), Refusal> {
+    let (user, options) = (login.user.as_str(), &login.options);
+    let mut offered = match ssh.authenticate_none(user).await? {
+        client::AuthResult::Success => return Ok(()),
+        client::AuthResult::Failure { remaining_methods, .. } => {
+            remaining_methods.iter().map(String::from).collect::<Vec<_>>()
+        }
+    };
+    offered.sort_by_key(|method| options.methods.find(method.as_str()));
+    for method in offered.iter().filter(|method| options.methods.contains(method.as_str())) {
+        let is_accepted = match (method.as_str(), &options.private_key_file, &options.password) {
+            ("publickey", Some(path), _) => {
+                let text = files.resolve(path.as_str()).and_then(|path| read_text(&path));
+                let key = decode_secret_key(&text.map_err(|error| unreadable(path, &error))?, None)
+                    .map_err(|error| refusal(format_args!("invalid privatekey {path}: {error}")))?;
+                let hash = match key.algorithm().is_rsa() {
+                    true => ssh.best_supported_rsa_hash().await?.flatten(),
+                    false => None,
+                };
+                let key = PrivateKeyWithHashAlg::new(Arc::new(key), hash);
+                ssh.authenticate_publickey(user, key).await?.success()
+            }
+            ("password", _, Some(password)) => {
+                ssh.authenticate_password(user, password.expose()).await?.success()
+            }
+            ("keyboard-interactive", _, Some(password)) => {
+                let mut challenge = ssh.authenticate_keyboard_interactive_start(user, None).await?;
+                let mut password = Some(password.expose().to_owned());
+                // The password answers one question; servers also send rounds with none.
+                while let Challenge::InfoRequest { prompts, .. } = &challenge {
+                    let answers = prompts.iter().map(|_| password.take().unwrap_or_default());
+                    let answers = answers.collect();
+                    challenge = ssh.authenticate_keyboard_interactive_respond(answers).await?;
+                }
+                matches!(challenge, Challenge::Success)
+            }
+            _ => false,
+        };
+        if is_accepted {
+            return Ok(());
+        }
+    }
+    Err(refusal(format_args!("Auth fail for methods '{}'", offered.join(","))))
+}
+
+impl client::Handler for KnownHost {
+    type Error = Refusal;
+
+    async fn check_server_key(&mut self, key: &PublicKeyOrCertificate) -> Result<bool, Refusal> {
+        // Certificates are never asked for.
+        let PublicKeyOrCertificate::PublicKey { key, .. } = key else { return Ok(false) };
+        self.check(&key.to_bytes().map_err(refusal)?).map(|()| true).map_err(Refusal)
+    }
+}
+
+/// Why there is no connection.
+#[derive(Debug)]
+pub struct Refusal(Fault);
+
+impl From<russh::Error> for Refusal {
+    fn from(error: russh::Error) -> Refusal {
+        match error {
+            russh::Error::IO(_) | russh::Error::Disconnect | russh::Error::HUP => {
+                because(class!("java.net.SocketException"), error)
+            }
+            _ => refusal(error),
+        }
+    }
+}
+
+fn refusal(message: impl std::fmt::Display) -> Refusal {
+    Refusal(fault!("com.jcraft.jsch.JSchException", "{message}"))
+}
+
+fn because(class: Class, message: impl std::fmt::Display) -> Refusal {
+    let cause = Fault::new(class, Some(message.to_string().into()));
+    Refusal(refusal(&cause).0.caused_by(cause))
+}
+
+fn unreadable(path: &str, error: &io::Error) -> Refusal {
+    because(class!("java.io.FileNotFoundException"), format_args!("{path} ({error})"))
+}

@@ -1,0 +1,122 @@
+//! The few operations that a local disk and an SFTP server have in common.
+
+use std::hash::BuildHasher;
+use std::io;
+use std::sync::Arc;
+
+use ecow::EcoString;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use super::path;
+use crate::endpoint::BoxFuture;
+use crate::value::Fault;
+use crate::{class, fault};
+
+/// The largest file that is read. A body is held in memory.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// An operation under way.
+pub type Operation<'a, T> = BoxFuture<'a, io::Result<T>>;
+
+/// Somewhere that keeps files. A path that does not exist fails with [`io::ErrorKind::NotFound`].
+pub trait Storage: Send + Sync {
+    /// The size and age of a file.
+    fn stamp<'a>(&'a self, path: &'a str) -> Operation<'a, Stamp>;
+    /// The plain files and the folders in a folder.
+    fn list<'a>(&'a self, folder: &'a str) -> Operation<'a, Vec<Entry>>;
+    /// The first `length` bytes of a file.
+    fn read<'a>(&'a self, path: &'a str, length: u64) -> Operation<'a, Vec<u8>>;
+    /// Writes a file, in a folder that exists.
+    fn write<'a>(&'a self, path: &'a str, content: &'a [u8], mode: Mode) -> Operation<'a, ()>;
+    /// Renames a file, over any other of that name.
+    fn rename<'a>(&'a self, from: &'a str, to: &'a str) -> Operation<'a, ()>;
+    /// Deletes a file.
+    fn remove<'a>(&'a self, path: &'a str) -> Operation<'a, ()>;
+    /// Makes sure that a folder and its parents exist.
+    fn create_folder<'a>(&'a self, folder: &'a str) -> Operation<'a, ()>;
+}
+
+/// What a write does about a file that is already there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Replace,
+    Append,
+    /// Fails. If the write itself fails, the new file is deleted.
+    New,
+}
+
+/// What tells one version of a file from the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub length: u64,
+    /// Milliseconds since 1970.
+    pub modified: i64,
+}
+
+/// A name in a folder.
+pub struct Entry {
+    pub name: EcoString,
+    /// `None` for a folder.
+    pub stamp: Option<Stamp>,
+}
+
+/// Runs an operation that creates `path`. Its folder is made only if that turns out to be needed.
+pub async fn with_folder<'a>(
+    storage: &dyn Storage,
+    path: &str,
+    operation: impl Fn() -> Operation<'a, ()>,
+) -> io::Result<()> {
+    if unless_missing(operation().await)?.is_none() {
+        storage.create_folder(path::split(path).0).await?;
+        operation().await?;
+    }
+    Ok(())
+}
+
+/// `None` for a path that does not exist.
+pub fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The exception that Camel's file components throw for everything.
+pub fn failure(message: std::fmt::Arguments) -> Fault {
+    fault!("org.apache.camel.component.file.GenericFileOperationFailedException", "{message}")
+}
+
+/// Turns an error into a [`failure`] to do `action` ("store file") on `path`.
+pub fn cannot<'a>(action: &'a str, path: &'a str) -> impl Fn(io::Error) -> Fault + 'a {
+    move |error| {
+        let cause = error.downcast::<Fault>().unwrap_or_else(|error| {
+            let class = match error.kind() {
+                io::ErrorKind::NotFound => class!("java.nio.file.NoSuchFileException"),
+                io::ErrorKind::PermissionDenied => class!("java.nio.file.AccessDeniedException"),
+                _ => class!("java.nio.file.FileSystemException"),
+            };
+            Fault::new(class, Some(error.to_string().into()))
+        });
+        failure(format_args!("Cannot {action}: {path}")).caused_by(cause)
+    }
+}
+
+/// Makes writes to one name take turns. Names share a fixed number of locks.
+pub struct WriteLocks([Arc<Mutex<()>>; 32]);
+
+impl Default for WriteLocks {
+    fn default() -> Self {
+        WriteLocks(std::array::from_fn(|_| Arc::default()))
+    }
+}
+
+impl WriteLocks {
+    /// Waits for two names, which may be the same one.
+    pub async fn lock(&self, paths: [&str; 2]) -> [Option<OwnedMutexGuard<()>>; 2] {
+        let hasher = foldhash::quality::FixedState::default();
+        let [a, b] = paths.map(|path| hasher.hash_one(path) as usize % self.0.len());
+        let lock = |index: usize| self.0[index].clone().lock_owned();
+        // Always in one order, so that two writers never wait for each other.
+        [Some(lock(a.min(b)).await), if a == b { None } else { Some(lock(a.max(b)).await) }]
+    }
+}
