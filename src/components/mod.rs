@@ -5,17 +5,31 @@ mod jsonata;
 mod language;
 mod mustache;
 mod resource;
+pub mod sql;
 
 use crate::endpoint::Component;
 use crate::options::BeanClass;
 
 /// Every component that arriero runs.
-pub static COMPONENTS: &[&Component] =
-    &[&file::FILE, &file::SFTP, &jsonata::COMPONENT, &language::COMPONENT, &mustache::COMPONENT];
+pub static COMPONENTS: &[&Component] = &[
+    &file::FILE,
+    &file::SFTP,
+    &jsonata::COMPONENT,
+    &language::COMPONENT,
+    &mustache::COMPONENT,
+    &sql::COMPONENT,
+];
 
 /// Every class that a bean may have, besides the components' own. Beans load in this order, so
 /// each may refer to those above it.
-pub static BEAN_CLASSES: &[&BeanClass] = &[];
+pub static BEAN_CLASSES: &[&BeanClass] = &[
+    &sql::DATA_SOURCE,
+    &sql::DRIVER_MANAGER,
+    &sql::HIKARI,
+    &sql::DBCP,
+    &sql::TRANSACTION_MANAGER,
+    &sql::TRANSACTION_POLICY,
+];
 
 /// The component with this scheme.
 pub fn named(scheme: &str) -> Option<&'static Component> {

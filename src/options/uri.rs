@@ -72,7 +72,9 @@ pub fn unescape(text: &Text, plus_is_space: bool) -> Text {
             edits.push((at..at + 1, " ".into()));
         } else if at >= done && is_escape(at) {
             done = (at..).step_by(3).find(|&next| !is_escape(next)).unwrap_or(at);
-            edits.push((at..done, percent_decode_str(&text[at..done]).decode_utf8_lossy()));
+            // Bytes that are not UTF-8 were never an escape, as in `LIKE '%ca%'`.
+            let decoded = percent_decode_str(&text[at..done]).decode_utf8();
+            edits.extend(decoded.map(|decoded| (at..done, decoded)));
         }
     }
     text.replacing(edits)

@@ -1,0 +1,157 @@
+//! Where a statement's parameters get their values.
+
+use std::sync::Arc;
+
+use super::query::{Query, Statement};
+use super::{Dialect, faults};
+use crate::exchange::{Exchange, Name};
+use crate::fault;
+use crate::lang::{Expression, Usage, simple};
+use crate::options::Config;
+use crate::source::{Diagnostic, Text};
+use crate::value::{Fault, Value};
+
+/// One parameter as it was written.
+#[derive(Debug)]
+pub struct Parameter {
+    pub source: Source,
+    /// `:#in:`, which stands for one marker an item.
+    pub is_list: bool,
+}
+
+#[derive(Debug)]
+pub enum Source {
+    /// A bare `#`: the next item of the body.
+    Position,
+    /// `:#name`: a key of the body, a header or a variable, in that order.
+    Name(Name),
+    /// `:#${…}`.
+    Simple(Expression),
+}
+
+/// A statement with the values of one message.
+pub struct Call<'a> {
+    pub statement: &'a Statement,
+    pub sql: Arc<str>,
+    pub values: Vec<Value>,
+}
+
+impl Parameter {
+    /// Reads the parameter, and its length, at `rest`: the part of `text` after a `:#`.
+    pub fn parse(
+        text: &Text,
+        rest: &str,
+        config: &Config,
+    ) -> Result<Option<(Parameter, usize)>, Diagnostic> {
+        let name = rest.strip_prefix("in:").filter(|name| !name.starts_with(':')).unwrap_or(rest);
+        let (source, length) = if name.starts_with("${") || name.starts_with("$simple{") {
+            let mut depth = 0;
+            let end = name.find(|character| {
+                depth += i32::from(character == '{') - i32::from(character == '}');
+                character == '}' && depth == 0
+            });
+            let end = end.ok_or_else(|| {
+                Diagnostic::error("sql-statement", text.part(name).span(), "this `${` has no `}`")
+            })?;
+            let expression = simple::compile(&text.part(&name[..=end]), Usage::Value, config)?;
+            (Source::Simple(expression), end + 1)
+        } else {
+            let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+            let length = name.bytes().take_while(is_word).count();
+            (Source::Name(Name::new(&name[..length])), length)
+        };
+        let prefix = rest.len() - name.len();
+        Ok((length > 0).then_some((Parameter { source, is_list: prefix > 0 }, prefix + length)))
+    }
+}
+
+/// Gives every statement of `query` its values, with the exchange's body as their source.
+pub fn bind<'a>(
+    query: &'a Query,
+    dialect: Dialect,
+    separator: char,
+    exchange: &mut Exchange,
+    calls: &mut Vec<Call<'a>>,
+) -> Result<(), Fault> {
+    let all = || query.statements.iter().flat_map(|statement| &statement.parameters);
+    let bare = all().filter(|(_, parameter)| matches!(parameter.source, Source::Position)).count();
+    let positional = match exchange.body() {
+        _ if bare == 0 || bare < all().count() => Vec::new(),
+        text @ Value::Str(_) if bare == 1 => vec![text.clone()],
+        body => items(body, separator),
+    };
+    if positional.len() != bare {
+        let (expected, found) = (all().count(), all().count() - bare + positional.len());
+        return Err(faults::translated(fault!(
+            "java.sql.SQLException",
+            "Number of parameters mismatch. Expected: {expected}, was: {found}"
+        )));
+    }
+    let mut positional = positional.into_iter();
+    for statement in &query.statements {
+        let (mut values, mut lengths) = (Vec::with_capacity(statement.parameters.len()), vec![]);
+        for (_, parameter) in &statement.parameters {
+            let value = match &parameter.source {
+                Source::Position => positional.next().unwrap_or_default(),
+                Source::Name(name) => look_up(name, exchange)?,
+                Source::Simple(expression) => expression.evaluate(exchange)?,
+            };
+            if parameter.is_list {
+                let list = items(&value, ',');
+                lengths.push(list.len());
+                values.extend(list);
+            } else {
+                values.push(value);
+            }
+        }
+        calls.push(Call { statement, sql: statement.sql(dialect, &lengths), values });
+    }
+    Ok(())
+}
+
+fn look_up(name: &Name, exchange: &Exchange) -> Result<Value, Fault> {
+    let in_body = match exchange.body() {
+        Value::Map(map) => map.get(name),
+        _ => None,
+    };
+    let found = in_body
+        .or_else(|| exchange.message.headers.get(name))
+        .or_else(|| exchange.variables.get(name));
+    found.cloned().ok_or_else(|| {
+        fault!(
+            "org.apache.camel.RuntimeExchangeException",
+            "Cannot find key [{}] in message body or headers to use when setting named parameter",
+            &**name
+        )
+    })
+}
+
+/// The values that one value stands for, where several are wanted.
+pub fn items(value: &Value, separator: char) -> Vec<Value> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::List(items) => items.to_vec(),
+        Value::Map(map) => map.iter().map(|(_, value)| value.clone()).collect(),
+        Value::Str(text) => split(text, separator),
+        single => vec![single.clone()],
+    }
+}
+
+/// Splits at each separator outside quotes. A quote counts only around a whole item, so `O'Hara`
+/// keeps its own. Camel skips empty items.
+fn split(mut text: &str, separator: char) -> Vec<Value> {
+    let mut items = Vec::new();
+    loop {
+        text = text.trim_start_matches(|next: char| next == separator || next.is_whitespace());
+        let Some(first) = text.chars().next() else { return items };
+        let quoted = text.strip_prefix(['\'', '"']).and_then(|rest| rest.split_once(first));
+        let ends_item =
+            |rest: &str| rest.trim_start().chars().next().is_none_or(|c| c == separator);
+        let (item, rest) = quoted.filter(|(_, rest)| ends_item(rest)).unwrap_or_else(|| {
+            let (item, rest) = text.split_once(separator).unwrap_or((text, ""));
+            (item.trim_end(), rest)
+        });
+        items.push(item.into());
+        text = rest;
+    }
+}
