@@ -21,3 +21,7 @@ pub mod formats;
 pub mod endpoint;
 
 pub mod components;
+
+pub mod model;
+
+pub mod check;

@@ -174,7 +174,12 @@ impl Entry {
 
     /// For an element that may be written as one scalar, the key that the scalar fills: `uri` for `to`.
     pub fn short_form(self) -> Option<&'static str> {
-        entries(self.keys()?).find(|key| key.has('1')).map(|key| key.name)
+        entries(self.keys()?).find(|key| key.is_short_form()).map(|key| key.name)
+    }
+
+    /// Whether this is the key that its element's short form fills.
+    pub fn is_short_form(self) -> bool {
+        self.has('1')
     }
 
     /// Whether Camel's catalog or schema says that it must be given.

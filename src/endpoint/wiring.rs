@@ -47,6 +47,11 @@ impl Wiring {
         self.shared.lock().insert(TypeId::of::<T>(), one);
     }
 
+    /// Drops everything shared, which closes connections and frees the routes that it points to.
+    pub fn clear(&self) {
+        drop(std::mem::take(&mut *self.shared.lock()));
+    }
+
     /// Adds work, such as binding a port, to do after every route is wired and before any
     /// starts. If it fails, nothing starts.
     pub fn before_start(&self, work: impl Future<Output = Result<(), Fault>> + Send + 'static) {

@@ -130,6 +130,22 @@ impl Exchange {
         Exchange { serial: self.context.next_serial(), ..self.clone() }
     }
 
+    /// Becomes a fresh [fork](Exchange::fork) of `parent` with another body, reusing its space.
+    pub fn refork(&mut self, parent: &Exchange, body: Value) {
+        self.message.set_body(body);
+        self.message.headers.copy_from(&parent.message.headers);
+        self.variables.copy_from(&parent.variables);
+        self.properties.copy_from(&parent.properties);
+        (self.pattern, self.progress, self.fault) = (parent.pattern, parent.progress, None);
+        self.serial = self.context.next_serial();
+    }
+
+    /// Whether the next step should run: nothing has failed, stopped or been handled.
+    #[inline]
+    pub fn can_continue(&self) -> bool {
+        self.fault.is_none() && !self.progress.stopped && self.progress.handled != Some(true)
+    }
+
     /// The exchange id, in Camel's shape.
     pub fn id(&self) -> EcoString {
         eco_format!("{:015X}-{:016X}", self.context.instance, self.serial)

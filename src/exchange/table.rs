@@ -106,6 +106,11 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
         self.0.retain(|(name, value)| keep(name, value));
     }
 
+    /// Becomes a copy of `other`, in the space that it already has.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+
     /// Makes room for `more` entries in one allocation.
     pub fn reserve(&mut self, more: usize) {
         self.0.reserve(more);

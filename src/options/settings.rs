@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{BeanRef, Loader, OptionKind, OptionValue, same_name};
 use crate::catalog::{self, Scope};
-use crate::source::{Diagnostic, Span, Text};
+use crate::source::{Diagnostic, Span, Text, nearest};
 use crate::yaml::{Kind, Node};
 
 /// Keys waiting to be read.
@@ -59,11 +59,23 @@ impl<'a> Settings<'a> {
         loaded
     }
 
-    /// Takes a key with its value. If it was written twice, the last one counts.
+    /// Takes a key with its value. One written twice is an error: Camel would drop the first.
     pub fn entry(&mut self, name: &'static str) -> Option<(Text, Node)> {
         self.asked.push(name);
         let exact = self.exact;
-        self.take_where(|key| key == name || (!exact && same_name(key, name))).pop()
+        let mut found = self.take_where(|key| key == name || (!exact && same_name(key, name)));
+        if let [(first, _), (second, _), ..] = &found[..] {
+            self.loader.report.add(
+                Diagnostic::error(
+                    "duplicate-key",
+                    second.span(),
+                    format!("`{name}` is written twice"),
+                )
+                .related(first.span(), "first written here")
+                .help("keep one; if both hold lists, join their items"),
+            );
+        }
+        found.pop()
     }
 
     /// Takes every key that `wanted` picks, in the order written.
@@ -106,17 +118,18 @@ impl<'a> Settings<'a> {
         self.loader.report.ok(value)
     }
 
-    /// Reports that a required key is absent, unless a misspelling of it is about to be reported.
+    /// Reports that a required key is absent, unless its misspelling is about to be reported.
     pub fn missing<T>(&self, name: &str) -> Option<T> {
-        let written = self
-            .entries
-            .iter()
-            .map(|(key, _)| &**key)
-            .filter(|key| find(self.scope, key).is_none());
-        if crate::source::nearest(name, written).is_some() {
+        if self.is_misspelt(name) {
             return None;
         }
         self.refuse("missing-option", self.owner.span(), format!("`{}` needs `{name}`", self.owner))
+    }
+
+    /// Whether some key that Camel does not know looks like `name`.
+    pub fn is_misspelt(&self, name: &str) -> bool {
+        let written = self.entries.iter().map(|(key, _)| &**key);
+        nearest(name, written.filter(|key| find(self.scope, key).is_none())).is_some()
     }
 
     /// Reports an error and gives up.

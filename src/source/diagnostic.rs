@@ -108,6 +108,11 @@ impl Report {
         result.map_err(|diagnostic| self.add(diagnostic)).ok()
     }
 
+    /// Whether an error has been recorded, of which a later oddity may be only the echo.
+    pub fn has_errors(&self) -> bool {
+        self.0.borrow().iter().any(Diagnostic::is_error)
+    }
+
     /// The findings in the order of their places, each once.
     pub fn finish(self) -> Vec<Diagnostic> {
         let mut all = self.0.into_inner();

@@ -103,6 +103,11 @@ impl Text {
         edited
     }
 
+    /// Appends text that was written later in the same file.
+    pub fn push(&mut self, more: &Text) {
+        self.copy(more, 0..more.len());
+    }
+
     fn copy(&mut self, from: &Text, range: Range<usize>) {
         let base = self.len() as u32;
         let start = range.start as u32;

@@ -1,0 +1,115 @@
+//! What only the whole application shows: ids, consumers, and which error handling a route gets.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+
+use ecow::{EcoString, eco_format};
+
+use crate::model::{NamePattern, Recovery, Route, RouteConfiguration, RouteFile, Step, StepKind};
+use crate::source::{Diagnostic, Report, Span, Text};
+
+/// The routes of every file, each with its id and all of its error handling.
+pub(super) fn link(mut files: Vec<RouteFile>, report: &Report) -> Vec<Route> {
+    let configurations: Vec<_> =
+        files.iter_mut().flat_map(|file| file.configurations.drain(..)).collect();
+    // A top-level `errorHandler` reaches the routes of every file.
+    let shared_handler = files.iter().rev().find_map(|file| file.recovery.handler.clone());
+    let mut routes = Vec::new();
+    for file in files {
+        for mut route in file.routes {
+            let configured = configured(&route, &configurations);
+            let handlers =
+                [route.recovery.handler.take(), file.recovery.handler.clone(), configured.handler];
+            route.recovery = Recovery {
+                handler: handlers.into_iter().flatten().next().or_else(|| shared_handler.clone()),
+                clauses: file.recovery.clauses.iter().cloned().chain(configured.clauses).collect(),
+            };
+            check_steps(&route, report);
+            routes.push(route);
+        }
+    }
+    check_unique(&routes, &configurations, report);
+    name_routes(&mut routes);
+    routes
+}
+
+/// What a route gets from the configurations that it names, or from those with no id.
+fn configured(route: &Route, configurations: &[RouteConfiguration]) -> Recovery {
+    let matching = |pattern: Option<NamePattern>| {
+        configurations.iter().filter(move |configuration| match (&pattern, &configuration.id) {
+            (Some(pattern), Some(id)) => pattern.matches(id),
+            (None, id) => id.as_ref().is_none_or(|id| id == "*"),
+            (Some(_), None) => false,
+        })
+    };
+    let picked: Vec<_> = match &route.options.configuration {
+        Some(ids) => {
+            ids.split(',').flat_map(|id| matching(Some(NamePattern::new(&ids.part(id))))).collect()
+        }
+        None => matching(None).collect(),
+    };
+    Recovery {
+        handler: picked
+            .iter()
+            .rev()
+            .find_map(|configuration| configuration.recovery.handler.clone()),
+        clauses: picked
+            .iter()
+            .flat_map(|configuration| configuration.recovery.clauses.iter().cloned())
+            .collect(),
+    }
+}
+
+fn check_steps(route: &Route, report: &Report) {
+    if route.steps.is_empty() && !report.has_errors() {
+        report.add(
+            Diagnostic::error("missing-option", route.span, "this route has no steps")
+                .help("list them under `steps`, inside `from`"),
+        );
+    }
+    let mut allowed = route.steps.iter().find(|step| matches!(step.kind, StepKind::Transacted(_)));
+    Step::walk(&route.steps, &mut |step| {
+        if matches!(step.kind, StepKind::Transacted(_))
+            && allowed.take_if(|first| std::ptr::eq(*first, step)).is_none()
+        {
+            let message = "a route can have one `transacted`, and not inside another step";
+            report.add(Diagnostic::error("misplaced-steps", step.name.span(), message));
+        }
+    });
+}
+
+fn check_unique(routes: &[Route], configurations: &[RouteConfiguration], report: &Report) {
+    let mut seen: HashMap<(&str, EcoString), Span> = HashMap::new();
+    let mut claim = |what, name: EcoString, span| match seen.entry((what, name.clone())) {
+        Entry::Vacant(vacant) => drop(vacant.insert(span)),
+        Entry::Occupied(first) => report.add(
+            Diagnostic::error("duplicate-id", span, format!("there is already a {what} `{name}`"))
+                .related(*first.get(), "the first is here"),
+        ),
+    };
+    for id in configurations.iter().filter_map(|configuration| configuration.id.as_ref()) {
+        claim("route configuration", id.value().clone(), id.span());
+    }
+    for route in routes {
+        if !route.id.is_empty() {
+            claim("route", route.id.value().clone(), route.id.span());
+        }
+        if let Some(uri) = route.from.as_ref().map(|from| &from.uri)
+            && matches!(&*uri.scheme, "direct" | "seda")
+        {
+            claim("consumer of", eco_format!("{}:{}", uri.scheme, uri.path), uri.span());
+        }
+        Step::walk(&route.steps, &mut |step| {
+            step.id.iter().for_each(|id| claim("step", id.value().clone(), id.span()));
+        });
+    }
+}
+
+/// Gives `route1`, `route2`… to the routes with no id.
+fn name_routes(routes: &mut [Route]) {
+    let taken: HashSet<_> = routes.iter().map(|route| route.id.value().clone()).collect();
+    let free = (1..).map(|number| eco_format!("route{number}")).filter(|id| !taken.contains(id));
+    for (route, id) in routes.iter_mut().filter(|route| route.id.is_empty()).zip(free) {
+        route.id = Text::new(id, route.span);
+    }
+}

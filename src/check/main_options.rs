@@ -1,0 +1,58 @@
+//! The `camel.*` properties that steer the application as a whole.
+
+use ecow::EcoString;
+
+use crate::catalog::Scope;
+use crate::options;
+use crate::options::{Loader, Settings};
+use crate::source::Text;
+use crate::yaml::Node;
+
+/// Prefixes that are read elsewhere, or that only tell Camel's launcher what to download.
+const READ_ELSEWHERE: [&str; 6] = [
+    "camel.beans.",
+    "camel.component.",
+    "camel.variable.",
+    "camel.server.",
+    "camel.jbang.",
+    "camel.main.profile",
+];
+
+options! {
+    /// The `camel.main.*` properties.
+    pub struct MainOptions {
+        /// The application's name.
+        "camel.main.name" => name: EcoString = "camel-1",
+        /// Seconds that a shutdown waits for the work in flight.
+        "camel.main.shutdownTimeout" => shutdown_seconds: u32 = "45",
+        /// Stops after this many seconds; zero or less means never.
+        "camel.main.durationMaxSeconds" => max_seconds: i32 = "0",
+        /// Stops after this many seconds with no message; zero or less means never.
+        "camel.main.durationMaxIdleSeconds" => max_idle_seconds: i32 = "0",
+        /// Stops after this many messages; zero or less means never.
+        "camel.main.durationMaxMessages" => max_messages: i32 = "0",
+        /// How many `direct` calls deep a message may go.
+        "arriero.limits.directDepth" => max_depth: u32 = "500",
+    }
+}
+
+impl MainOptions {
+    pub(super) fn load(loader: Loader) -> Option<MainOptions> {
+        let properties = &loader.config.properties;
+        let is_ours = |key: &Text| {
+            (key.starts_with("camel.") || key.starts_with("arriero."))
+                && !READ_ELSEWHERE.iter().any(|prefix| key.starts_with(prefix))
+        };
+        let entries = properties.under("").filter(|(key, _)| is_ours(key));
+        let entries = entries.filter_map(|(key, value)| {
+            Some((key, Node::scalar(loader.report.ok(properties.resolve(&value))??)))
+        });
+        Settings::of_options(
+            loader,
+            &Text::unplaced("camel.main"),
+            Some(Scope::Main),
+            entries.collect(),
+        )
+        .read(Self::read)
+    }
+}

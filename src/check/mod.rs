@@ -1,0 +1,43 @@
+//! The one front end: from an application's files to a linked [`Program`].
+
+mod link;
+mod main_options;
+mod project;
+
+use std::sync::Arc;
+
+pub use main_options::MainOptions;
+pub use project::Project;
+
+use crate::model::{BeanDeclaration, Document, Route};
+use crate::options::{Config, Loader};
+use crate::source::{Diagnostic, Sources};
+
+/// An application, loaded and linked. It can run if none of its diagnostics is an error.
+#[derive(Debug)]
+pub struct Program {
+    pub sources: Sources,
+    pub config: Arc<Config>,
+    /// `None` if an error was reported.
+    pub main: Option<MainOptions>,
+    pub routes: Vec<Route>,
+}
+
+/// Loads and links a project. It opens no connection and always returns, with every error found.
+pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
+    let Project { sources, route_files, properties, files, report } = project;
+    let mut config = Config { properties, files, beans: Default::default() };
+
+    let loader = Loader { config: &config, report: &report };
+    let main = MainOptions::load(loader);
+    let parse = |&file| Document::parse(file, &sources[file].text, loader);
+    let mut documents: Vec<_> = route_files.iter().map(parse).collect();
+
+    let beans = documents.iter_mut().flat_map(|document| std::mem::take(&mut document.beans));
+    BeanDeclaration::install(beans.collect(), &mut config, &report);
+
+    let loader = Loader { config: &config, report: &report };
+    let routes =
+        link::link(documents.into_iter().map(|document| document.load(loader)).collect(), &report);
+    (Program { sources, config: Arc::new(config), main, routes }, report.finish())
+}

@@ -1,0 +1,124 @@
+//! The files of one application, picked the way `camel run` picks them.
+
+use std::path::{Path, PathBuf};
+
+use crate::catalog::{self, Scope};
+use crate::options::Properties;
+use crate::source::{Diagnostic, FileId, Files, Report, Sources, Span, Text, read_text};
+
+/// An application's files, read but not yet understood.
+#[derive(Debug, Default)]
+pub struct Project {
+    pub sources: Sources,
+    pub route_files: Vec<FileId>,
+    pub properties: Properties,
+    pub files: Files,
+    /// What went wrong in reading them.
+    pub report: Report,
+}
+
+impl Project {
+    /// Adds a route file that is already in memory.
+    pub fn add_routes(&mut self, path: impl Into<PathBuf>, text: impl Into<String>) {
+        self.route_files.push(self.sources.add(path, text));
+    }
+
+    /// Sets one property, given as `key=value`, as if on the command line.
+    pub fn set_property(&mut self, assignment: &str) {
+        let span = Span::new(self.sources.add("--prop", assignment), 0..assignment.len());
+        let text = Text::new(assignment, span);
+        match text.split_once('=') {
+            Some((key, value)) => {
+                self.properties.set(text.part(key.trim()), text.part(value.trim()))
+            }
+            None => self.report.add(Diagnostic::error(
+                "invalid-value",
+                span,
+                "a property is written `key=value`",
+            )),
+        }
+    }
+
+    /// Adds a route file, a properties file, or those directly inside a folder. A folder's
+    /// `application-<profile>.properties` counts only for that profile.
+    pub fn add_path(&mut self, path: &Path, profile: &str) {
+        if !path.is_dir() {
+            self.files
+                .class_path
+                .extend(path.parent().and_then(|folder| std::path::absolute(folder).ok()));
+            return self.add_file(path);
+        }
+        self.files.class_path.extend(std::path::absolute(path));
+        let listing = std::fs::read_dir(path)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+        let mut names: Vec<_> = listing.unwrap_or_else(|error| {
+            let message = format!("cannot read {}: {error}", path.display());
+            self.report.add(Diagnostic::error("unreadable-file", Span::NONE, message));
+            vec![]
+        });
+        names.sort();
+        for name in names {
+            let file = path.strip_prefix(".").unwrap_or(path).join(&name);
+            if file.is_file() && belongs(&name.to_string_lossy(), &file) {
+                self.add_file(&file);
+            }
+        }
+        self.add_application_properties(path, profile);
+    }
+
+    /// Adds a folder's `application.properties` and then its profile's, where they exist.
+    pub fn add_application_properties(&mut self, folder: &Path, profile: &str) {
+        for name in
+            ["application.properties".to_owned(), format!("application-{profile}.properties")]
+        {
+            let file = folder.strip_prefix(".").unwrap_or(folder).join(name);
+            if file.is_file() {
+                self.add_file(&file);
+            }
+        }
+    }
+
+    fn add_file(&mut self, path: &Path) {
+        let Some(file) = self.report.ok(self.sources.read(path)) else { return };
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("properties") => self.properties.load(file, &self.sources[file].text),
+            Some("yaml" | "yml") => self.route_files.push(file),
+            Some(kind @ ("java" | "groovy" | "xml")) => {
+                self.report.add(Diagnostic::unsupported(
+                    Span::new(file, 0..0),
+                    format!("a `.{kind}` file"),
+                ));
+            }
+            // Anything else is a resource, which the route that names it will read.
+            _ => {}
+        }
+    }
+}
+
+/// Whether a file that merely lies in the folder is a part of the application.
+fn belongs(name: &str, path: &Path) -> bool {
+    let mentions = |marks: &[&str]| {
+        read_text(path).is_ok_and(|text| marks.iter().any(|mark| text.contains(mark)))
+    };
+    let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+    match extension {
+        _ if name.starts_with('.') => false,
+        "yaml" | "yml" if stem.ends_with(".camel") => true,
+        "yaml" | "yml" if stem.ends_with(".test") || stem.contains(".citrus") => false,
+        "yaml" | "yml" => read_text(path).is_ok_and(|text| holds_routes(&text)),
+        "properties" => stem != "application" && !stem.starts_with("application-"),
+        "xml" => mentions(&["<route", "<camel", "<rests"]),
+        "java" | "groovy" => true,
+        _ => false,
+    }
+}
+
+/// Whether YAML text starts as a list of Camel's top-level elements, unlike compose files or data.
+pub fn holds_routes(text: &str) -> bool {
+    let mut lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with(['#', '%']) && *line != "---");
+    let first_key = lines.next().and_then(|line| line.strip_prefix('-')?.split_once(':'));
+    first_key.is_some_and(|(key, _)| catalog::find(Scope::TopLevel, key.trim()).is_some())
+}

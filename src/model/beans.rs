@@ -1,0 +1,127 @@
+//! Beans: declared under `beans`, or by `camel.beans.*` and `camel.component.*` properties.
+
+use super::endpoint::component;
+use crate::catalog::Scope;
+use crate::components::{BEAN_CLASSES, COMPONENTS};
+use crate::options;
+use crate::options::{BeanClass, Config, Loader, Settings, same_name};
+use crate::source::{Diagnostic, Report, Text};
+use crate::yaml::Node;
+
+options! {
+    /// The keys of a bean besides its `properties`.
+    pub struct BeanIdentity {
+        /// What routes call the bean.
+        "name" => name: Text,
+        /// Its Java class.
+        "type" => class: Text,
+    }
+}
+
+/// A bean whose properties have not been read yet.
+#[derive(Clone, Debug)]
+pub struct BeanDeclaration {
+    pub name: Text,
+    pub class: Text,
+    pub properties: Vec<(Text, Text)>,
+}
+
+impl BeanDeclaration {
+    pub(super) fn load(settings: &mut Settings) -> Option<Self> {
+        let (identity, properties) = (BeanIdentity::read(settings), settings.pairs("properties"));
+        let BeanIdentity { name, class } = identity?;
+        // A bean with a bad property is still declared, so that its users are not blamed.
+        let class = if properties.is_some() {
+            class.part(class.trim_start_matches("#class:"))
+        } else {
+            class.slice(0..0)
+        };
+        Some(BeanDeclaration { name, class, properties: properties.unwrap_or_default() })
+    }
+
+    /// Loads these beans, and those that properties declare or change, into `config`.
+    pub fn install(mut declared: Vec<Self>, config: &mut Config, report: &Report) {
+        apply_properties(&mut declared, Loader { config, report });
+        let class_of = |bean: &Self| {
+            classes().enumerate().find(|(_, (class, _))| class.names.contains(&&*bean.class))
+        };
+        declared.sort_by_key(|bean| class_of(bean).map(|(rank, _)| rank));
+        for bean in declared {
+            let loader = Loader { config, report };
+            let loaded = match class_of(&bean) {
+                Some((_, (class, scope))) => {
+                    let properties =
+                        bean.properties.into_iter().map(|(key, value)| (key, Node::scalar(value)));
+                    Settings::of_options(loader, &bean.class, scope, properties.collect())
+                        .read(class.load)
+                }
+                None if bean.class.is_empty() => None,
+                None => report.refuse(unknown_class(&bean.class)),
+            };
+            config.beans.declare(bean.name, loaded);
+        }
+    }
+}
+
+/// Every bean class in loading order, with the place of its options in Camel's catalog.
+fn classes() -> impl Iterator<Item = (&'static BeanClass, Option<Scope<'static>>)> {
+    let of_components = COMPONENTS.iter().filter_map(|component| {
+        Some((component.bean?, Some(Scope::Component(component.schemes[0]))))
+    });
+    BEAN_CLASSES.iter().map(|&class| (class, None)).chain(of_components)
+}
+
+fn unknown_class(class: &Text) -> Diagnostic {
+    Diagnostic::unsupported(class.span(), format!("a bean of the Java class `{class}`"))
+        .suggest(class, classes().flat_map(|(class, _)| class.names).copied())
+}
+
+fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
+    let under = |prefix| {
+        let properties = loader.config.properties.under(prefix);
+        properties.filter_map(|(key, value)| {
+            Some((key, loader.report.ok(loader.config.properties.resolve(&value))??))
+        })
+    };
+    for (name, class) in under("camel.beans.").filter(|(key, _)| !key.contains('.')) {
+        declared.retain(|bean| bean.name != *name);
+        let class = class.part(class.trim_start_matches("#class:"));
+        declared.push(BeanDeclaration { name, class, properties: vec![] });
+    }
+    let of_beans = under("camel.beans.").map(|property| (property, false));
+    for ((key, value), is_component) in
+        of_beans.chain(under("camel.component.").map(|property| (property, true)))
+    {
+        let Some((name, option)) =
+            key.split_once('.').map(|(name, option)| (key.part(name), key.part(option)))
+        else {
+            continue;
+        };
+        if is_component && !declared.iter().any(|bean| bean.name == *name) {
+            let Some(component) = component(&name, loader) else { continue };
+            let Some(class) = component.bean else {
+                let what = format!("option of the component `{name}`");
+                loader.report.add(options::unknown_name(
+                    &option,
+                    &what,
+                    Some(Scope::Component(&name)),
+                    [],
+                ));
+                continue;
+            };
+            let class = Text::new(class.names[0], name.span());
+            declared.push(BeanDeclaration { name: name.clone(), class, properties: vec![] });
+        }
+        match declared.iter_mut().rfind(|bean| bean.name == *name) {
+            Some(bean) => {
+                bean.properties.retain(|(other, _)| !same_name(other, &option));
+                bean.properties.push((option, value));
+            }
+            None => loader.report.add(Diagnostic::error(
+                "dangling-reference",
+                name.span(),
+                format!("no bean is named `{name}`"),
+            )),
+        }
+    }
+}

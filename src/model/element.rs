@@ -1,0 +1,180 @@
+//! The shapes that every YAML element shares: short forms, nested elements and expressions.
+
+use crate::catalog::{self, Scope};
+use crate::lang::{Expression, LANGUAGES, Language, Usage};
+use crate::options;
+use crate::options::{Loader, Settings, unknown_name};
+use crate::source::{Diagnostic, Text};
+use crate::yaml::{Kind, Node};
+
+options! {
+    /// The keys that any element may have.
+    pub struct Labels {
+        /// A name for it, unique in the application.
+        "id" => id: Option<Text>,
+        /// What it is for; only people read it.
+        "description" => description: Option<Text>,
+        /// A remark; only people read it.
+        "note" => note: Option<Text>,
+    }
+}
+
+impl Loader<'_> {
+    /// Loads the element under `key`. A scalar stands for its main key, as `log: hello` does for
+    /// `log: {message: hello}`.
+    pub(super) fn element<T>(
+        self,
+        key: &Text,
+        node: Node,
+        load: impl FnOnce(&mut Settings) -> Option<T>,
+    ) -> Option<T> {
+        let scope = Scope::Element(key);
+        let main_key = || catalog::entries(scope).find(|entry| entry.is_short_form());
+        let node = match node.kind {
+            Kind::Scalar { .. } if let Some(main) = main_key() => Node {
+                span: node.span,
+                kind: Kind::Map(vec![(Text::new(main.name, key.span()), node)]),
+            },
+            _ => node,
+        };
+        Settings::of_map(self, key, Some(scope), node)?.read(load)
+    }
+
+    /// The name and the value of a list item such as `- log: hello`; `what` is "a step".
+    pub(super) fn named_item(self, what: &str, item: Node) -> Option<(Text, Node)> {
+        let error = |span, message| Diagnostic::error("wrong-shape", span, message);
+        let mut entries = match item.kind {
+            Kind::Map(entries) if !entries.is_empty() => entries.into_iter(),
+            Kind::Invalid => return None,
+            _ => {
+                return self.report.refuse(
+                    error(item.span, format!("{what} is a name, a colon and its keys"))
+                        .help("one with no keys still needs `: {}`, as in `- stop: {}`"),
+                );
+            }
+        };
+        let (name, value) = entries.next()?;
+        match entries.next() {
+            None => Some((name, value)),
+            Some((stray, _)) => self.report.refuse(
+                error(
+                    stray.span(),
+                    format!("`{stray}` stands beside `{name}`, but {what} has only one name"),
+                )
+                .help(format!(
+                    "indent `{stray}` further to put it inside `{name}`, or write `- ` before it"
+                )),
+            ),
+        }
+    }
+}
+
+impl Settings<'_> {
+    /// Loads the element under `name`: `Some(None)` if it is absent, and `None` if it is bad.
+    pub(super) fn nested<T>(
+        &mut self,
+        name: &'static str,
+        load: impl FnOnce(&mut Settings) -> Option<T>,
+    ) -> Option<Option<T>> {
+        match self.entry(name) {
+            Some((key, node)) => self.loader.element(&key, node, load).map(Some),
+            None => Some(None),
+        }
+    }
+
+    /// Loads each element of the list under `name`, leaving out the bad ones.
+    pub(super) fn each<T>(
+        &mut self,
+        name: &'static str,
+        mut load: impl FnMut(&mut Settings) -> Option<T>,
+    ) -> Vec<T> {
+        let items = self.list(name).into_iter();
+        let first_key = |item: &Node| match &item.kind {
+            Kind::Map(entries) if let Some((key, _)) = entries.first() => key.span(),
+            _ => item.span,
+        };
+        items
+            .filter_map(|item| {
+                self.loader.element(&Text::new(name, first_key(&item)), item, &mut load)
+            })
+            .collect()
+    }
+
+    /// The scalars of the map under `name`, such as an endpoint's `parameters`.
+    pub(super) fn pairs(&mut self, name: &'static str) -> Option<Vec<(Text, Text)>> {
+        let Some((key, node)) = self.entry(name) else { return Some(vec![]) };
+        let entries = Settings::of_map(self.loader, &key, None, node)?.take_where(|_| true);
+        let pairs: Vec<_> = entries
+            .into_iter()
+            .map(|(key, node)| Some((key.clone(), self.loader.text(&key, &node)?)))
+            .collect();
+        pairs.into_iter().collect()
+    }
+
+    /// The element's expression: under `expression`, or directly under a language's name.
+    pub(super) fn expression(&mut self, usage: Usage) -> Option<Expression> {
+        let mut written = match self.entry("expression") {
+            Some((key, Node { kind: Kind::Scalar { text, .. }, .. })) => {
+                return self.loader.report.refuse(
+                    Diagnostic::error(
+                        "wrong-shape",
+                        key.span(),
+                        "`expression` needs a language inside it",
+                    )
+                    .help(format!("write `simple: \"{text}\"`")),
+                );
+            }
+            Some((key, node)) => {
+                Settings::of_map(self.loader, &key, None, node)?.take_where(|_| true)
+            }
+            None => vec![],
+        };
+        // The catalog is only opened for a language that we lack.
+        written.extend(self.take_where(|key| Language::named(key).is_some()));
+        if written.is_empty() {
+            written = self.take_where(|key| catalog::find(Scope::Languages, key).is_some());
+        }
+        if let Some((second, _)) = written.get(1) {
+            return self.refuse(
+                "wrong-shape",
+                second.span(),
+                format!("`{}` takes only one expression", self.owner),
+            );
+        }
+        let Some((name, node)) = written.pop() else {
+            let languages = LANGUAGES.iter().map(|language| language.name);
+            if languages.chain(["expression"]).any(|name| self.is_misspelt(name)) {
+                return None;
+            }
+            return self.loader.report.refuse(
+                Diagnostic::error(
+                    "missing-option",
+                    self.owner.span(),
+                    format!("`{}` needs an expression", self.owner),
+                )
+                .help("add one, such as `simple: \"${body}\"`"),
+            );
+        };
+        let Some(language) = Language::named(&name) else {
+            let known = LANGUAGES.iter().map(|language| language.name);
+            return self.loader.report.refuse(unknown_name(
+                &name,
+                "language",
+                Some(Scope::Languages),
+                known,
+            ));
+        };
+        self.loader.element(&name, node, |settings| {
+            settings.entry("id");
+            language.load(usage, settings)
+        })
+    }
+
+    /// The condition under `name`, such as `handled`: `Some(None)` if it is absent.
+    pub(super) fn condition(&mut self, name: &'static str) -> Option<Option<Expression>> {
+        self.nested(name, |settings| {
+            Labels::read(settings);
+            settings.expression(Usage::Predicate)
+        })
+    }
+}

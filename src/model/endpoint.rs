@@ -1,0 +1,91 @@
+//! Endpoints: a URI, and what its component made of it.
+
+use std::sync::Arc;
+
+use crate::catalog::{self, Scope};
+use crate::components::{self, COMPONENTS};
+use crate::endpoint::{Component, ConsumerConfig, ProducerConfig, Side};
+use crate::options::{Loader, Settings, Uri, unknown_name};
+use crate::source::{Diagnostic, Text};
+use crate::yaml::Node;
+
+/// An endpoint that routes send to.
+pub type Target = Endpoint<dyn ProducerConfig>;
+/// An endpoint that a route consumes from.
+pub type Source = Endpoint<dyn ConsumerConfig>;
+
+/// A loaded endpoint.
+#[derive(Debug)]
+pub struct Endpoint<T: ?Sized> {
+    pub uri: Uri,
+    /// `None` if an error was reported.
+    pub config: Option<Arc<T>>,
+}
+
+impl Target {
+    /// Loads the endpoint of a `to`.
+    pub fn producer(uri: Uri, loader: Loader) -> Target {
+        let side = component(&uri.scheme, loader)
+            .and_then(|component| side(&component.producer, &uri, "to", loader));
+        Self::load(uri, side, loader)
+    }
+}
+
+impl Source {
+    /// Loads the endpoint of a `from`.
+    pub fn consumer(uri: Uri, loader: Loader) -> Source {
+        let side = component(&uri.scheme, loader)
+            .and_then(|component| side(&component.consumer, &uri, "from", loader));
+        Self::load(uri, side, loader)
+    }
+}
+
+impl<T: ?Sized> Endpoint<T> {
+    fn load(uri: Uri, side: Option<&Side<T>>, loader: Loader) -> Self {
+        let config = side.and_then(|side| {
+            let options =
+                uri.options.iter().map(|(name, value)| (name.clone(), Node::scalar(value.clone())));
+            let scope = Some(Scope::Endpoint(&uri.scheme));
+            Settings::of_options(loader, &uri.scheme, scope, options.collect())
+                .read(|settings| (side.load)(&uri, settings))
+        });
+        Endpoint { uri, config }
+    }
+}
+
+/// The component of a scheme.
+pub(super) fn component(scheme: &Text, loader: Loader) -> Option<&'static Component> {
+    components::named(scheme).or_else(|| {
+        let known = COMPONENTS.iter().flat_map(|component| component.schemes).copied();
+        loader.report.refuse(unknown_name(scheme, "component", Some(Scope::Components), known))
+    })
+}
+
+/// The producer or the consumer of a component; `place` is "to" or "from".
+pub(super) fn side<'a, T: ?Sized>(
+    side: &'a Option<Side<T>>,
+    uri: &Uri,
+    place: &str,
+    loader: Loader,
+) -> Option<&'a Side<T>> {
+    side.as_ref().or_else(|| {
+        let (scheme, span) = (&uri.scheme, uri.scheme.span());
+        let camel = catalog::find(Scope::Components, scheme)?;
+        loader.report.refuse(match camel.is_consumer_only() || camel.is_producer_only() {
+            true => Diagnostic::error(
+                "endpoint-uri",
+                span,
+                format!("`{scheme}` cannot be used in `{place}`"),
+            ),
+            false => Diagnostic::unsupported(span, format!("`{scheme}` in `{place}`")),
+        })
+    })
+}
+
+impl Settings<'_> {
+    /// The element's `uri` with its `parameters`.
+    pub(super) fn uri(&mut self) -> Option<Uri> {
+        let (text, parameters) = (self.option::<Text>("uri", None), self.pairs("parameters"));
+        self.loader.report.ok(Uri::parse(&text?, parameters?))
+    }
+}

@@ -1,0 +1,244 @@
+//! Error handlers, `onException` clauses, and the route configurations that hold them.
+
+use std::sync::Arc;
+
+use super::element::Labels;
+use super::{RedeliveryPolicy, Step, Target};
+use crate::lang::Expression;
+use crate::options;
+use crate::options::{OptionValue, Settings, Uri};
+use crate::source::{Diagnostic, Span, Text};
+use crate::value::Class;
+use crate::yaml::{Kind, Node};
+
+/// What a route does when one of its steps fails.
+#[derive(Clone, Debug, Default)]
+pub struct Recovery {
+    /// `None` is the default handler: log the failure and let it stand.
+    pub handler: Option<Arc<ErrorHandler>>,
+    pub clauses: Vec<Arc<OnException>>,
+}
+
+/// An `errorHandler`.
+#[derive(Debug)]
+pub enum ErrorHandler {
+    /// `noErrorHandler`: a failure goes back untouched to whoever called the route.
+    None,
+    /// `defaultErrorHandler`, or `deadLetterChannel`.
+    Redelivering {
+        policy: RedeliveryPolicy,
+        original: Original,
+        dead_letter: Option<Box<DeadLetter>>,
+    },
+}
+
+/// Where a `deadLetterChannel` sends what has failed for good.
+#[derive(Debug)]
+pub struct DeadLetter {
+    pub target: Target,
+    pub handles_new_failure: bool,
+}
+
+/// How much of the message as it arrived the error handling gets back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Original {
+    Nothing,
+    Body,
+    Message,
+}
+
+/// An `onException` clause.
+#[derive(Debug)]
+pub struct OnException {
+    pub span: Span,
+    pub classes: Vec<(Class, Span)>,
+    pub on_when: Option<Expression>,
+    pub policy: Option<RedeliveryPolicy>,
+    pub retry_while: Option<Expression>,
+    pub handled: Option<Expression>,
+    pub continued: Option<Expression>,
+    pub original: Original,
+    pub steps: Vec<Step>,
+}
+
+/// A `routeConfiguration`: error handling that routes pick by its id, or all get if it has none.
+#[derive(Debug)]
+pub struct RouteConfiguration {
+    pub id: Option<Text>,
+    pub recovery: Recovery,
+}
+
+options! {
+    /// The options that error handlers and `onException` share.
+    pub struct OriginalOptions {
+        /// Whether the error handling gets the body and headers as they arrived.
+        "useOriginalMessage" => message: bool = "false",
+        /// Whether it gets the body as it arrived, with the present headers.
+        "useOriginalBody" => body: bool = "false",
+    }
+}
+
+options! {
+    /// The options of `deadLetterChannel`.
+    pub struct DeadLetterOptions {
+        /// Where the message goes once its redeliveries have run out.
+        "deadLetterUri" => uri: Text,
+        /// Whether a failure to deliver it there counts as handled.
+        "deadLetterHandleNewException" => handles_new_failure: bool = "true",
+    }
+}
+
+impl Original {
+    fn load(settings: &mut Settings) -> Option<Original> {
+        match OriginalOptions::read(settings)? {
+            OriginalOptions { message: true, body: true } => settings.refuse(
+                "invalid-value",
+                settings.owner.span(),
+                "choose one of `useOriginalMessage` and `useOriginalBody`",
+            ),
+            OriginalOptions { message: true, .. } => Some(Original::Message),
+            OriginalOptions { body: true, .. } => Some(Original::Body),
+            _ => Some(Original::Nothing),
+        }
+    }
+}
+
+impl ErrorHandler {
+    pub(super) fn load(settings: &mut Settings) -> Option<Arc<ErrorHandler>> {
+        settings.entry("id");
+        let kinds = [
+            settings.nested("noErrorHandler", |settings| {
+                settings.entry("id");
+                Some(ErrorHandler::None)
+            }),
+            settings
+                .nested("defaultErrorHandler", |settings| Self::redelivering(settings, Some(None))),
+            settings.nested("deadLetterChannel", |settings| {
+                let dead_letter = DeadLetter::load(settings).map(Some);
+                Self::redelivering(settings, dead_letter)
+            }),
+        ];
+        let chosen = kinds.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().last();
+        // A kind that we lack is left for the settings to name.
+        Some(Arc::new(chosen.unwrap_or(ErrorHandler::None)))
+    }
+
+    fn redelivering(
+        settings: &mut Settings,
+        dead_letter: Option<Option<Box<DeadLetter>>>,
+    ) -> Option<ErrorHandler> {
+        settings.entry("id");
+        let (policy, original) =
+            (settings.nested("redeliveryPolicy", RedeliveryPolicy::load), Original::load(settings));
+        Some(ErrorHandler::Redelivering {
+            policy: policy?.unwrap_or_default(),
+            original: original?,
+            dead_letter: dead_letter?,
+        })
+    }
+}
+
+impl DeadLetter {
+    fn load(settings: &mut Settings) -> Option<Box<DeadLetter>> {
+        let DeadLetterOptions { uri, handles_new_failure } = DeadLetterOptions::read(settings)?;
+        let uri = settings.loader.report.ok(Uri::parse(&uri, vec![]))?;
+        Some(Box::new(DeadLetter {
+            target: Target::producer(uri, settings.loader),
+            handles_new_failure,
+        }))
+    }
+}
+
+impl OnException {
+    pub(super) fn load(settings: &mut Settings) -> Option<Arc<OnException>> {
+        Labels::read(settings);
+        let span = settings.owner.span();
+        let (classes, on_when) = (settings.exception_classes(), settings.condition("onWhen"));
+        let (handled, continued) = (settings.condition("handled"), settings.condition("continued"));
+        let (policy, retry_while) = (
+            settings.nested("redeliveryPolicy", RedeliveryPolicy::load),
+            settings.condition("retryWhile"),
+        );
+        let (original, steps) = (Original::load(settings), settings.steps());
+        let clause = OnException {
+            span,
+            classes: classes?,
+            on_when: on_when?,
+            policy: policy?,
+            retry_while: retry_while?,
+            handled: handled?,
+            continued: continued?,
+            original: original?,
+            steps,
+        };
+        if let (Some(_), Some(continued)) = (&clause.handled, &clause.continued) {
+            return settings.refuse(
+                "handled-and-continued",
+                continued.text.span(),
+                "choose one of `handled` and `continued`",
+            );
+        }
+        let decides = [&clause.handled, &clause.continued, &clause.retry_while]
+            .into_iter()
+            .any(Option::is_some);
+        if !decides
+            && clause.steps.is_empty()
+            && clause.policy.is_none()
+            && clause.original == Original::Nothing
+        {
+            return settings.refuse(
+                "missing-option",
+                span,
+                "this `onException` needs `steps`, `handled` or a `redeliveryPolicy`",
+            );
+        }
+        Some(Arc::new(clause))
+    }
+}
+
+impl RouteConfiguration {
+    pub(super) fn load(settings: &mut Settings) -> Option<RouteConfiguration> {
+        let (labels, loader) = (Labels::read(settings), settings.loader);
+        let handler = settings.nested("errorHandler", ErrorHandler::load).flatten();
+        let clause = |item: Node| {
+            if item.get("onException").is_none() {
+                return loader.report.refuse(
+                    item.mismatch("onException", "items that start with `- onException:`")?,
+                );
+            }
+            let (key, node) = loader.named_item("an `onException` item", item)?;
+            loader.element(&key, node, OnException::load)
+        };
+        let clauses = settings.list("onException").into_iter().filter_map(clause).collect();
+        Some(RouteConfiguration { id: labels?.id, recovery: Recovery { handler, clauses } })
+    }
+}
+
+impl Settings<'_> {
+    /// The classes under `exception`, of which there must be one at least.
+    pub(super) fn exception_classes(&mut self) -> Option<Vec<(Class, Span)>> {
+        let (loader, is_written) = (self.loader, self.has("exception"));
+        let is_list = |node: &Node| matches!(node.kind, Kind::List(_));
+        let items = match self.entry("exception") {
+            Some((key, node)) if !is_list(&node) => {
+                return loader.report.refuse(node.mismatch(&key, "a list")?);
+            }
+            entry => entry.map_or_else(Vec::new, |(key, node)| loader.list(&key, node)),
+        };
+        if items.is_empty() && (is_written || !self.is_misspelt("exception")) {
+            return loader.report.refuse(
+                Diagnostic::error(
+                    "handler-without-class",
+                    self.owner.span(),
+                    format!("`{}` names no exception class", self.owner),
+                )
+                .help("to take every failure, write `exception: [java.lang.Exception]`"),
+            );
+        }
+        let class = |item| {
+            let name = loader.text("exception", item)?;
+            Some((loader.report.ok(Class::parse(&name, loader))?, name.span()))
+        };
+        items.iter().map(class).collect::<Vec<_>>().into_iter().collect()
+    }
+}

@@ -1,0 +1,23 @@
+//! Routes, steps and error handlers as they were written, typed and checked one by one.
+
+mod beans;
+mod element;
+mod endpoint;
+mod errors;
+mod file;
+mod name_pattern;
+mod redelivery;
+mod route;
+pub mod steps;
+mod uri_template;
+
+pub use beans::{BeanDeclaration, BeanIdentity};
+pub use element::Labels;
+pub use endpoint::{Endpoint, Source, Target};
+pub use errors::{DeadLetterOptions, OriginalOptions, DeadLetter, ErrorHandler, OnException, Original, Recovery, RouteConfiguration};
+pub use file::{TOP_LEVEL, Document, RouteFile};
+pub use name_pattern::NamePattern;
+pub use redelivery::{DelayPattern, RedeliveryPolicy};
+pub use route::{Route, RouteOptions};
+pub use steps::{Step, StepKind};
+pub use uri_template::{UriTemplate, unresolved};

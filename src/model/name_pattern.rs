@@ -1,0 +1,43 @@
+//! Patterns that pick headers, properties and route configurations by name.
+
+use crate::options::{Loader, OptionKind, OptionValue};
+use crate::source::{Diagnostic, Text};
+
+/// Camel's pattern for names: the name itself, a prefix followed by `*`, or a regular expression,
+/// all ignoring case.
+#[derive(Clone, Debug)]
+pub struct NamePattern {
+    pub text: Text,
+    regex: Option<regex::Regex>,
+}
+
+impl NamePattern {
+    /// The pattern that `text` spells.
+    pub fn new(text: &Text) -> NamePattern {
+        // A prefix's own `*` also makes it a regular expression, but one that adds no real name.
+        let is_plain = text
+            .trim_end_matches('*')
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+        let regex = (!is_plain).then(|| regex::Regex::new(&format!("(?i)^(?:{text})$")).ok());
+        NamePattern { text: text.clone(), regex: regex.flatten() }
+    }
+
+    /// Whether `name` matches.
+    pub fn matches(&self, name: &str) -> bool {
+        let starts_with = |prefix: &str| {
+            name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        };
+        self.text.strip_suffix('*').is_some_and(starts_with)
+            || name.eq_ignore_ascii_case(&self.text)
+            || self.regex.as_ref().is_some_and(|regex| regex.is_match(name))
+    }
+}
+
+impl OptionValue for NamePattern {
+    const KIND: OptionKind = OptionKind::Text;
+
+    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
+        Ok(NamePattern::new(text))
+    }
+}

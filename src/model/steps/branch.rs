@@ -1,0 +1,75 @@
+//! `choice` and `filter`.
+
+use super::{Step, StepKind, StepType};
+use crate::lang::{Expression, Usage};
+use crate::model::element::Labels;
+use crate::options::Settings;
+use crate::source::Span;
+
+pub(super) const STEPS: &[StepType] = &[
+    StepType {
+        name: "choice",
+        help: "Runs the first `when` whose condition holds, or else `otherwise`.",
+        options: &[],
+        load: choice,
+    },
+    StepType {
+        name: "filter",
+        help: "Runs its steps if a condition holds.",
+        options: &[],
+        load: |settings| Some(StepKind::Filter(Branch::conditional(settings))),
+    },
+];
+
+/// A `choice`: each `when` in order, then the `otherwise` if there is one.
+#[derive(Debug)]
+pub struct Choice {
+    pub branches: Vec<Branch>,
+}
+
+/// A `when`, an `otherwise` or a `filter`.
+#[derive(Debug)]
+pub struct Branch {
+    pub span: Span,
+    pub is_otherwise: bool,
+    /// `None` for `otherwise`, and where an error was reported.
+    pub condition: Option<Expression>,
+    pub steps: Vec<Step>,
+}
+
+impl Branch {
+    fn conditional(settings: &mut Settings) -> Branch {
+        let condition = settings.expression(Usage::Predicate);
+        Branch {
+            span: settings.owner.span(),
+            is_otherwise: false,
+            condition,
+            steps: settings.steps(),
+        }
+    }
+
+    fn otherwise(settings: &mut Settings) -> Branch {
+        Branch {
+            span: settings.owner.span(),
+            is_otherwise: true,
+            condition: None,
+            steps: settings.steps(),
+        }
+    }
+}
+
+fn choice(settings: &mut Settings) -> Option<StepKind> {
+    let enabled = |load: fn(&mut Settings) -> Branch| {
+        move |settings: &mut Settings| {
+            Labels::read(settings);
+            let (is_disabled, branch) =
+                (settings.option("disabled", Some("false")), load(settings));
+            Some((is_disabled == Some(false)).then_some(branch))
+        }
+    };
+    let whens = settings.each("when", enabled(Branch::conditional));
+    let otherwise = settings.nested("otherwise", enabled(Branch::otherwise)).flatten();
+    Some(StepKind::Choice(Choice {
+        branches: whens.into_iter().chain(otherwise).flatten().collect(),
+    }))
+}

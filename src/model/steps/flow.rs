@@ -1,0 +1,108 @@
+//! Small steps that log, wait, group, stop or fail.
+
+use std::sync::Arc;
+
+use super::{StepKind, StepType};
+use crate::endpoint::TransactionPolicy;
+use crate::exchange::Level;
+use crate::lang::{Expression, Usage};
+use crate::options;
+use crate::options::{BeanRef, Settings};
+use crate::source::Text;
+use crate::value::Class;
+
+pub(super) const STEPS: &[StepType] = &[
+    StepType {
+        name: "log",
+        help: "Logs a line.",
+        options: &[Log::OPTIONS],
+        load: |settings| Log::read(settings).map(StepKind::Log),
+    },
+    StepType {
+        name: "delay",
+        help: "Waits for as many milliseconds as an expression gives.",
+        options: &[Delay::OPTIONS],
+        load: delay,
+    },
+    StepType {
+        name: "stop",
+        help: "Ends the routing of the message, with no failure.",
+        options: &[],
+        load: |_| Some(StepKind::Stop),
+    },
+    StepType {
+        name: "throwException",
+        help: "Fails the exchange.",
+        options: &[Throw::OPTIONS],
+        load: |settings| Throw::read(settings).map(StepKind::Throw),
+    },
+    StepType {
+        name: "transacted",
+        help: "Runs the whole route in one transaction.",
+        options: &[TransactedOptions::OPTIONS],
+        load: transacted,
+    },
+    StepType { name: "step", help: "Groups steps under one id.", options: &[], load: group },
+    StepType { name: "pipeline", help: "Groups steps.", options: &[], load: group },
+];
+
+options! {
+    /// A `log` step.
+    pub struct Log {
+        /// The line.
+        "message" => message: Expression,
+        /// Its level.
+        "loggingLevel" => level: Level = "INFO",
+        /// The logger's name; by default the step's file and line.
+        "logName" => logger: Option<Text>,
+    }
+}
+
+options! {
+    /// A `throwException`.
+    pub struct Throw {
+        /// The exception's class.
+        "exceptionType" => class: Class,
+        /// Its message.
+        "message" => message: Option<Expression>,
+    }
+}
+
+options! {
+    struct Delay {
+        /// Accepted: a wait never holds a thread.
+        "asyncDelayed" => _is_async: bool = "true",
+    }
+}
+
+options! {
+    struct TransactedOptions {
+        /// The transaction policy; by default the only one, or the only transaction manager.
+        "ref" => policy: Option<BeanRef>,
+    }
+}
+
+/// A `transacted` step.
+#[derive(Debug)]
+pub struct Transacted {
+    pub policy: Arc<dyn TransactionPolicy>,
+}
+
+fn delay(settings: &mut Settings) -> Option<StepKind> {
+    Delay::read(settings);
+    settings.expression(Usage::Value).map(StepKind::Delay)
+}
+
+fn group(settings: &mut Settings) -> Option<StepKind> {
+    Some(StepKind::Group(settings.steps()))
+}
+
+fn transacted(settings: &mut Settings) -> Option<StepKind> {
+    let policy = match TransactedOptions::read(settings)?.policy {
+        Some(name) => Arc::unwrap_or_clone(
+            settings.bean::<Arc<dyn TransactionPolicy>>(&name, "a transaction policy")?,
+        ),
+        None => settings.missing("ref")?,
+    };
+    Some(StepKind::Transacted(Transacted { policy }))
+}

@@ -1,0 +1,197 @@
+//! Steps that change the message, its variables or its properties.
+
+use std::sync::Arc;
+
+use super::{StepKind, StepType};
+use crate::catalog::{self, Scope};
+use crate::formats::{Codec, DATA_FORMATS};
+use crate::lang::{Expression, Usage};
+use crate::model::NamePattern;
+use crate::options;
+use crate::options::{Settings, unknown_name};
+use crate::value::JavaType;
+
+pub(super) const STEPS: &[StepType] = &[
+    StepType {
+        name: "setBody",
+        help: "Replaces the body.",
+        options: &[],
+        load: |settings| set(Some(Place::Body), settings),
+    },
+    StepType {
+        name: "transform",
+        help: "Replaces the body.",
+        options: &[],
+        load: |settings| set(Some(Place::Body), settings),
+    },
+    StepType {
+        name: "setHeader",
+        help: "Sets a header.",
+        options: &[Named::OPTIONS],
+        load: |settings| set(place(Store::Headers, settings), settings),
+    },
+    StepType {
+        name: "setProperty",
+        help: "Sets an exchange property.",
+        options: &[Named::OPTIONS],
+        load: |settings| set(place(Store::Properties, settings), settings),
+    },
+    StepType {
+        name: "setVariable",
+        help: "Sets a variable.",
+        options: &[Named::OPTIONS],
+        load: |settings| set(place(Store::Variables, settings), settings),
+    },
+    StepType {
+        name: "removeHeader",
+        help: "Removes a header.",
+        options: &[Named::OPTIONS],
+        load: |settings| place(Store::Headers, settings).map(StepKind::Remove),
+    },
+    StepType {
+        name: "removeProperty",
+        help: "Removes an exchange property.",
+        options: &[Named::OPTIONS],
+        load: |settings| place(Store::Properties, settings).map(StepKind::Remove),
+    },
+    StepType {
+        name: "removeVariable",
+        help: "Removes a variable.",
+        options: &[Named::OPTIONS],
+        load: |settings| place(Store::Variables, settings).map(StepKind::Remove),
+    },
+    StepType {
+        name: "removeHeaders",
+        help: "Removes the headers that match a pattern.",
+        options: &[Matching::OPTIONS],
+        load: |settings| remove_matching(Store::Headers, settings),
+    },
+    StepType {
+        name: "removeProperties",
+        help: "Removes the properties that match a pattern.",
+        options: &[Matching::OPTIONS],
+        load: |settings| remove_matching(Store::Properties, settings),
+    },
+    StepType {
+        name: "convertBodyTo",
+        help: "Converts the body to a Java type.",
+        options: &[Convert::OPTIONS],
+        load: |settings| Convert::read(settings).map(StepKind::Convert),
+    },
+    StepType {
+        name: "marshal",
+        help: "Writes the body in a data format.",
+        options: &[],
+        load: |settings| codec(settings).map(StepKind::Marshal),
+    },
+    StepType {
+        name: "unmarshal",
+        help: "Reads the body from a data format.",
+        options: &[],
+        load: |settings| codec(settings).map(StepKind::Unmarshal),
+    },
+    StepType {
+        name: "setExchangePattern",
+        help: "Says whether the sender waits for a reply.",
+        options: &[],
+        load: |settings| settings.option("pattern", None).map(StepKind::SetPattern),
+    },
+    StepType {
+        name: "script",
+        help: "Evaluates an expression for its effect.",
+        options: &[],
+        load: |settings| settings.expression(Usage::Value).map(StepKind::Evaluate),
+    },
+];
+
+/// Where an exchange keeps named values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Store {
+    Headers,
+    Properties,
+    Variables,
+}
+
+/// What a step sets or removes.
+#[derive(Clone, Debug)]
+pub enum Place {
+    Body,
+    /// The name is Simple, though nearly always a constant.
+    Named(Store, Expression),
+}
+
+options! {
+    struct Named {
+        /// Its name, which may hold Simple.
+        "name" => name: Expression,
+    }
+}
+
+options! {
+    struct Matching {
+        /// A name, a prefix followed by `*`, or a regular expression.
+        "pattern" => pattern: NamePattern,
+        /// The same, for those to keep.
+        "excludePattern" => except: Option<NamePattern>,
+    }
+}
+
+options! {
+    /// A `convertBodyTo`.
+    pub struct Convert {
+        /// The Java type, such as `String`.
+        "type" => target: JavaType,
+        /// Whether a body that has no conversion fails the exchange.
+        "mandatory" => is_mandatory: bool = "true",
+        /// The encoding of the text.
+        "charset" => charset: Option<Charset>,
+    }
+}
+
+crate::choices! {
+    /// The one encoding that arriero reads and writes.
+    pub enum Charset {
+        Utf8 = "UTF-8",
+    }
+}
+
+fn place(store: Store, settings: &mut Settings) -> Option<Place> {
+    Some(Place::Named(store, Named::read(settings)?.name))
+}
+
+fn set(place: Option<Place>, settings: &mut Settings) -> Option<StepKind> {
+    let value = settings.expression(Usage::Value);
+    Some(StepKind::Set(place?, value?))
+}
+
+fn remove_matching(store: Store, settings: &mut Settings) -> Option<StepKind> {
+    let Matching { pattern, except } = Matching::read(settings)?;
+    Some(StepKind::RemoveMatching { store, pattern, except })
+}
+
+fn codec(settings: &mut Settings) -> Option<Arc<dyn Codec>> {
+    let loader = settings.loader;
+    if let Some(format) = DATA_FORMATS.iter().find(|format| settings.has(format.name))
+        && let Some((name, node)) = settings.entry(format.name)
+    {
+        return loader.element(&name, node, |settings| {
+            settings.entry("id");
+            (format.load)(settings)
+        });
+    }
+    match settings
+        .take_where(|key| {
+            catalog::find(Scope::Element("marshal"), key).is_none_or(|entry| entry.keys().is_some())
+        })
+        .pop()
+    {
+        Some((name, _)) => {
+            loader.report.refuse(unknown_name(&name, "data format", Some(Scope::DataFormats), []))
+        }
+        None => settings.refuse(
+            "missing-option",
+            settings.owner.span(),
+            format!("`{}` needs a data format, such as `json: {{}}`", settings.owner),
+        ),
+    }
+}

@@ -1,0 +1,83 @@
+//! `to` and `toD`.
+
+use super::{StepKind, StepType};
+use crate::exchange::Pattern;
+use crate::model::endpoint::{component, side};
+use crate::model::{Target, UriTemplate};
+use crate::options;
+use crate::options::Settings;
+use crate::source::Text;
+
+pub(super) const STEPS: &[StepType] = &[
+    StepType {
+        name: "to",
+        help: "Sends the message to an endpoint.",
+        options: &[SendOptions::OPTIONS],
+        load: to,
+    },
+    StepType {
+        name: "toD",
+        help: "Sends the message to an endpoint whose URI holds Simple.",
+        options: &[SendOptions::OPTIONS, DynamicOptions::OPTIONS],
+        load: to_dynamic,
+    },
+];
+
+/// A `to` or a `toD`.
+#[derive(Debug)]
+pub struct Send {
+    pub address: Address,
+    pub options: SendOptions,
+}
+
+/// Where a message is sent.
+#[derive(Debug)]
+pub enum Address {
+    Fixed(Target),
+    Dynamic(UriTemplate, DynamicOptions),
+}
+
+options! {
+    /// The options of `to` and `toD`.
+    pub struct SendOptions {
+        /// The exchange pattern for this call only.
+        "pattern" => pattern: Option<Pattern>,
+        /// The variable whose value is sent as the body.
+        "variableSend" => variable_send: Option<Text>,
+        /// The variable that takes the reply, which then leaves the message as it was.
+        "variableReceive" => variable_receive: Option<Text>,
+    }
+}
+
+options! {
+    /// The options of `toD` alone.
+    pub struct DynamicOptions {
+        /// Whether a message with a bad address skips the step.
+        "ignoreInvalidEndpoint" => ignores_invalid: bool = "false",
+        /// How many addresses are kept ready; a negative number keeps none.
+        "cacheSize" => cache_size: i32 = "1000",
+        /// The only components that the address may name, separated by commas.
+        "allowedSchemes" => allowed_schemes: Option<Text>,
+    }
+}
+
+fn to(settings: &mut Settings) -> Option<StepKind> {
+    let (uri, options) = (settings.uri(), SendOptions::read(settings));
+    let address = Address::Fixed(Target::producer(uri?, settings.loader));
+    Some(StepKind::Send(Box::new(Send { address, options: options? })))
+}
+
+fn to_dynamic(settings: &mut Settings) -> Option<StepKind> {
+    let (text, parameters) = (settings.option::<Text>("uri", None), settings.pairs("parameters"));
+    let (options, dynamic) = (SendOptions::read(settings), DynamicOptions::read(settings));
+    let loader = settings.loader;
+    let template = UriTemplate::parse(&text?, parameters?, loader)?;
+    template.check(loader)?;
+    if let Some(uri) = template.uri() {
+        side(&component(&uri.scheme, loader)?.producer, uri, "to", loader)?;
+    }
+    Some(StepKind::Send(Box::new(Send {
+        address: Address::Dynamic(template, dynamic?),
+        options: options?,
+    })))
+}

@@ -1,0 +1,186 @@
+//! A URI with Simple in it. It is taken apart before any message data goes in, so data fills the
+//! path and the values of options, and can neither add an option nor change the component.
+
+use ecow::EcoString;
+
+use super::endpoint::component;
+use crate::catalog::{self, Scope};
+use crate::components;
+use crate::endpoint::AS_WRITTEN;
+use crate::exchange::Exchange;
+use crate::fault;
+use crate::lang::Expression;
+use crate::lang::simple::{self, Part};
+use crate::options::{Loader, OptionKind, OptionSpec, Uri, same_name, unknown_name};
+use crate::source::{Diagnostic, Text};
+use crate::value::Fault;
+
+/// Function number `n` stands in the text as the private-use character `FIRST_MARK + n`.
+const FIRST_MARK: u32 = 0x10_0000;
+
+/// The address of a `toD`.
+#[derive(Clone, Debug)]
+pub struct UriTemplate {
+    pub functions: Vec<Expression>,
+    shape: Shape,
+}
+
+#[derive(Clone, Debug)]
+enum Shape {
+    /// The author named the component.
+    Known(Uri),
+    /// The template starts with a function: the author lets that one value name the endpoint.
+    Open { rest: Text, parameters: Vec<(Text, Text)> },
+}
+
+impl UriTemplate {
+    /// Parses a template and the `parameters` beside it.
+    pub fn parse(
+        text: &Text,
+        parameters: Vec<(Text, Text)>,
+        loader: Loader,
+    ) -> Option<UriTemplate> {
+        let mut functions = Vec::new();
+        let marked = mark(&text.trimmed(), &mut functions, loader)?;
+        let parameters = parameters
+            .into_iter()
+            .map(|(name, value)| Some((name, mark(&value, &mut functions, loader)?)));
+        let parameters = parameters.collect::<Option<_>>()?;
+        let shape = match marked.strip_prefix(|first| function_index(first).is_some()) {
+            Some(rest) => Shape::Open { rest: marked.part(rest), parameters },
+            None => Shape::Known(loader.report.ok(Uri::parse(&marked, parameters))?),
+        };
+        Some(UriTemplate { functions, shape })
+    }
+
+    /// The URI, with a mark in place of each function, if the author named the component.
+    pub fn uri(&self) -> Option<&Uri> {
+        match &self.shape {
+            Shape::Known(uri) => Some(uri),
+            Shape::Open { .. } => None,
+        }
+    }
+
+    /// Reports what is wrong with the component and the option names, whatever the data.
+    pub(super) fn check(&self, loader: Loader) -> Option<()> {
+        let Some(uri) = self.uri() else { return Some(()) };
+        let mut names =
+            std::iter::once(&uri.scheme).chain(uri.options.iter().map(|(name, _)| name));
+        if let Some(name) = names.find(|name| name.chars().any(|c| function_index(c).is_some())) {
+            return loader.report.refuse(
+                Diagnostic::unsupported(name.span(), "message data as the name of a component or an option")
+                    .help("write the name, and let the data be its value; or set the `CamelHttpQuery` header"),
+            );
+        }
+        component(&uri.scheme, loader)?;
+        let scope = Scope::Endpoint(&uri.scheme);
+        for (name, _) in uri.options.iter().filter(|(name, _)| option(&uri.scheme, name).is_none())
+        {
+            let error = unknown_name(name, &format!("option of `{}`", uri.scheme), Some(scope), []);
+            let is_lenient = catalog::find(Scope::Components, &uri.scheme)
+                .is_some_and(|entry| entry.is_lenient());
+            if error.rule == Diagnostic::UNSUPPORTED || !is_lenient {
+                loader.report.add(error);
+            }
+        }
+        Some(())
+    }
+
+    /// The text of each function for this message; null is empty.
+    pub fn evaluate(&self, exchange: &mut Exchange) -> Result<Vec<EcoString>, Fault> {
+        let text =
+            |function: &Expression| Ok(function.evaluate(exchange)?.to_text().unwrap_or_default());
+        self.functions.iter().map(text).collect()
+    }
+
+    /// The URI with `data` from [`UriTemplate::evaluate`] in it; `None` if it is wholly empty.
+    pub fn fill(&self, data: &[EcoString]) -> Result<Option<Uri>, Fault> {
+        let mut uri = match &self.shape {
+            Shape::Known(uri) => uri.clone(),
+            Shape::Open { rest, .. } if data[0].is_empty() && rest.is_empty() => return Ok(None),
+            Shape::Open { rest, parameters } => {
+                let start = data[0].chars().filter(|&letter| function_index(letter).is_none());
+                let text = Text::unplaced(start.chain(rest.chars()).collect::<EcoString>());
+                Uri::parse(&text, parameters.clone()).map_err(|error| unresolved(&error.message))?
+            }
+        };
+        let escape =
+            components::named(&uri.scheme).map_or(AS_WRITTEN, |component| component.escape);
+        uri.path = substitute(&uri.path, data, escape)?;
+        for (name, value) in &mut uri.options {
+            let is_evaluated =
+                option(&uri.scheme, name).is_some_and(|spec| spec.kind == OptionKind::Expression);
+            *value = substitute(value, data, if is_evaluated { never_simple } else { AS_WRITTEN })?;
+        }
+        Ok(Some(uri))
+    }
+}
+
+/// The failure of an address that was made for one message.
+pub fn unresolved(reason: &str) -> Fault {
+    fault!(
+        "org.apache.camel.ResolveEndpointFailedException",
+        "Failed to resolve endpoint: {reason}"
+    )
+}
+
+/// Moves each function of `text` to `functions`, and leaves its mark.
+fn mark(text: &Text, functions: &mut Vec<Expression>, loader: Loader) -> Option<Text> {
+    let mut marked = Text::new("", text.span());
+    for part in loader.report.ok(simple::parts(text, loader.config))? {
+        match part {
+            Part::Literal(literal) => marked.push(&literal),
+            Part::Function(function) => {
+                marked.push(&Text::new(
+                    char::from_u32(FIRST_MARK + functions.len() as u32)?,
+                    function.text.span(),
+                ));
+                functions.push(function);
+            }
+        }
+    }
+    Some(marked)
+}
+
+fn function_index(character: char) -> Option<usize> {
+    u32::from(character).checked_sub(FIRST_MARK).map(|index| index as usize)
+}
+
+fn substitute(
+    marked: &Text,
+    data: &[EcoString],
+    escape: crate::endpoint::Escape,
+) -> Result<Text, Fault> {
+    let mut filled = String::with_capacity(marked.len() + 16);
+    for character in marked.chars() {
+        match function_index(character).and_then(|index| data.get(index)) {
+            Some(data) => escape(&mut filled, data)?,
+            None => filled.push(character),
+        }
+    }
+    Ok(Text::unplaced(filled))
+}
+
+/// Keeps data from being evaluated by an option such as `fileName`, which is Simple itself.
+fn never_simple(value: &mut String, data: &str) -> Result<(), Fault> {
+    value.push_str(data);
+    match value.contains("${") || value.contains("$simple{") {
+        true => Err(unresolved("message data would be evaluated as Simple")),
+        false => Ok(()),
+    }
+}
+
+fn option(scheme: &str, name: &str) -> Option<&'static OptionSpec> {
+    let component = components::named(scheme)?;
+    let tables = [
+        component.producer.as_ref().map(|side| side.options),
+        component.consumer.as_ref().map(|side| side.options),
+    ];
+    tables
+        .into_iter()
+        .flatten()
+        .flatten()
+        .copied()
+        .flatten()
+        .find(|spec| same_name(spec.name, name))
+}
