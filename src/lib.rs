@@ -25,3 +25,7 @@ pub mod components;
 pub mod model;
 
 pub mod check;
+
+pub mod engine;
+
+pub mod cli;

@@ -1,17 +1,25 @@
 //! The components, one for each kind of endpoint, and the classes that beans may have.
 
+pub mod direct;
 mod file;
 mod jsonata;
 mod language;
+mod log;
 mod mustache;
 mod resource;
+mod seda;
 pub mod sql;
+mod timer;
 
 use crate::endpoint::Component;
 use crate::options::BeanClass;
 
 /// Every component that arriero runs.
 pub static COMPONENTS: &[&Component] = &[
+    &direct::COMPONENT,
+    &seda::COMPONENT,
+    &timer::COMPONENT,
+    &log::COMPONENT,
     &file::FILE,
     &file::SFTP,
     &jsonata::COMPONENT,

@@ -69,8 +69,9 @@ pub enum Delivery {
     Inline(Arc<dyn Processor>),
     /// By a call that may have to wait.
     Awaited(Arc<dyn Producer>),
-    /// By running the route that consumes from this `direct` name, on the same task.
-    Route(EcoString),
+    /// By running the route that consumes from this `direct` name, on the same task. If there is
+    /// none, by `otherwise`.
+    Route { name: EcoString, otherwise: Arc<dyn Producer> },
 }
 
 /// Work that never waits, and so costs no future. If it fails, the message is as it was.

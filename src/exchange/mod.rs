@@ -140,6 +140,17 @@ impl Exchange {
         self.serial = self.context.next_serial();
     }
 
+    /// Takes over the outcome of a fork of this exchange, as if it had gone that way itself.
+    pub fn take_result(&mut self, fork: Exchange) {
+        (self.message, self.fault) = (fork.message, fork.fault);
+        fork.variables.iter().for_each(|(name, value)| self.variables.set(name, value.clone()));
+        let properties =
+            fork.properties.iter().filter(|(name, _)| ***name != *names::CORRELATION_ID);
+        properties.for_each(|(name, value)| self.properties.set(name, value.clone()));
+        let Progress { route, first_route, depth, .. } = self.progress;
+        self.progress = Progress { route, first_route, depth, ..fork.progress };
+    }
+
     /// Whether the next step should run: nothing has failed, stopped or been handled.
     #[inline]
     pub fn can_continue(&self) -> bool {

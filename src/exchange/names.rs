@@ -10,3 +10,5 @@ pub static CONTENT_TYPE: Name = Name::known("Content-Type");
 pub static HTTP_RESPONSE_CODE: Name = Name::known("CamelHttpResponseCode");
 /// Header: a file's name, relative to the endpoint's folder.
 pub static FILE_NAME: Name = Name::known("CamelFileName");
+/// Property: the id of the exchange that this one is a copy or a part of.
+pub static CORRELATION_ID: Name = Name::known("CamelCorrelationId");

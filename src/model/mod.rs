@@ -14,8 +14,11 @@ mod uri_template;
 pub use beans::{BeanDeclaration, BeanIdentity};
 pub use element::Labels;
 pub use endpoint::{Endpoint, Source, Target};
-pub use errors::{DeadLetterOptions, OriginalOptions, DeadLetter, ErrorHandler, OnException, Original, Recovery, RouteConfiguration};
-pub use file::{TOP_LEVEL, Document, RouteFile};
+pub use errors::{
+    DeadLetter, DeadLetterOptions, ErrorHandler, OnException, Original, OriginalOptions, Recovery,
+    RouteConfiguration,
+};
+pub use file::{Document, RouteFile, TOP_LEVEL};
 pub use name_pattern::NamePattern;
 pub use redelivery::{DelayPattern, RedeliveryPolicy};
 pub use route::{Route, RouteOptions};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{StepKind, StepType};
+use crate::components::sql::default_transaction_policy;
 use crate::endpoint::TransactionPolicy;
 use crate::exchange::Level;
 use crate::lang::{Expression, Usage};
@@ -102,7 +103,7 @@ fn transacted(settings: &mut Settings) -> Option<StepKind> {
         Some(name) => Arc::unwrap_or_clone(
             settings.bean::<Arc<dyn TransactionPolicy>>(&name, "a transaction policy")?,
         ),
-        None => settings.missing("ref")?,
+        None => default_transaction_policy(settings)?,
     };
     Some(StepKind::Transacted(Transacted { policy }))
 }

@@ -46,19 +46,19 @@ pub(super) const STEPS: &[StepType] = &[
         name: "removeHeader",
         help: "Removes a header.",
         options: &[Named::OPTIONS],
-        load: |settings| place(Store::Headers, settings).map(StepKind::Remove),
+        load: |settings| remove(Store::Headers, settings),
     },
     StepType {
         name: "removeProperty",
         help: "Removes an exchange property.",
         options: &[Named::OPTIONS],
-        load: |settings| place(Store::Properties, settings).map(StepKind::Remove),
+        load: |settings| remove(Store::Properties, settings),
     },
     StepType {
         name: "removeVariable",
         help: "Removes a variable.",
         options: &[Named::OPTIONS],
-        load: |settings| place(Store::Variables, settings).map(StepKind::Remove),
+        load: |settings| remove(Store::Variables, settings),
     },
     StepType {
         name: "removeHeaders",
@@ -112,7 +112,7 @@ pub enum Store {
     Variables,
 }
 
-/// What a step sets or removes.
+/// What a step sets.
 #[derive(Clone, Debug)]
 pub enum Place {
     Body,
@@ -162,6 +162,10 @@ fn place(store: Store, settings: &mut Settings) -> Option<Place> {
 fn set(place: Option<Place>, settings: &mut Settings) -> Option<StepKind> {
     let value = settings.expression(Usage::Value);
     Some(StepKind::Set(place?, value?))
+}
+
+fn remove(store: Store, settings: &mut Settings) -> Option<StepKind> {
+    Some(StepKind::Remove(store, Named::read(settings)?.name))
 }
 
 fn remove_matching(store: Store, settings: &mut Settings) -> Option<StepKind> {

@@ -12,8 +12,8 @@ pub use branch::{Branch, Choice};
 pub use catch::{Catch, Try};
 pub use flow::{Log, Throw, Transacted};
 pub use message::{Convert, Place, Store};
-pub use send::{Address, Send};
-pub use split::Split;
+pub use send::{Address, DynamicOptions, Send, SendOptions};
+pub use split::{Split, SplitOptions};
 
 use std::sync::Arc;
 
@@ -53,7 +53,7 @@ pub struct Step {
 pub enum StepKind {
     Send(Box<Send>),
     Set(Place, Expression),
-    Remove(Place),
+    Remove(Store, Expression),
     RemoveMatching {
         store: Store,
         pattern: NamePattern,

@@ -1,0 +1,89 @@
+//! Log lines on standard output, in the shape that `camel run` gives them.
+
+use std::fmt::{self, Write as _};
+use std::io::Write as _;
+
+use jiff::tz::TimeZone;
+use tracing::field::{Field, Visit};
+use tracing::level_filters::LevelFilter;
+use tracing::span::{Attributes, Id, Record};
+use tracing::{Event, Metadata, Subscriber};
+
+use crate::exchange::{Clock, Level};
+
+/// Sends this process's events at `level` and above to standard output.
+pub fn install(level: Level) {
+    let filter = level.to_string().parse().unwrap_or(LevelFilter::OFF);
+    let console = Console {
+        filter,
+        clock: Clock::real(),
+        zone: TimeZone::system(),
+        process: std::process::id(),
+    };
+    tracing::subscriber::set_global_default(console).ok();
+}
+
+struct Console {
+    filter: LevelFilter,
+    clock: Clock,
+    zone: TimeZone,
+    process: u32,
+}
+
+#[derive(Default)]
+struct Fields {
+    logger: String,
+    message: String,
+}
+
+impl Visit for Fields {
+    fn record_str(&mut self, _: &Field, logger: &str) {
+        self.logger.push_str(logger);
+    }
+
+    fn record_debug(&mut self, _: &Field, message: &dyn fmt::Debug) {
+        write!(self.message, "{message:?}").ok();
+    }
+}
+
+impl Subscriber for Console {
+    /// Only our own events: a library's may hold SQL or headers.
+    fn enabled(&self, metadata: &Metadata) -> bool {
+        metadata.target() == "arriero" && *metadata.level() <= self.filter
+    }
+
+    fn max_level_hint(&self) -> Option<LevelFilter> {
+        Some(self.filter)
+    }
+
+    fn event(&self, event: &Event) {
+        let mut fields = Fields::default();
+        event.record(&mut fields);
+        let time = self.zone.to_datetime(self.clock.now());
+        let thread = std::thread::current();
+        let line = format!(
+            "{} {:.3} {:>5} {} --- [{:>15}] {:<40} : {}\n",
+            time.date(),
+            time.time(),
+            event.metadata().level().as_str(),
+            self.process,
+            thread.name().unwrap_or_default(),
+            fields.logger,
+            fields.message,
+        );
+        // A closed pipe must not stop the routes.
+        std::io::stdout().write_all(line.as_bytes()).ok();
+    }
+
+    fn new_span(&self, _: &Attributes) -> Id {
+        Id::from_u64(1)
+    }
+
+    fn record(&self, _: &Id, _: &Record) {}
+
+    fn record_follows_from(&self, _: &Id, _: &Id) {}
+
+    fn enter(&self, _: &Id) {}
+
+    fn exit(&self, _: &Id) {}
+}

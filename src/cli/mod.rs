@@ -1,0 +1,45 @@
+//! The command line.
+
+mod logging;
+mod run;
+
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::source::{Diagnostic, Sources};
+
+/// Runs, grades and lints Apache Camel YAML routes, with no JVM.
+#[derive(Parser)]
+#[command(name = "arriero", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+}
+
+/// Does what the process's arguments say.
+pub fn main() -> ExitCode {
+    match Arguments::parse().command {
+        Command::Run(run) => run.execute(),
+    }
+}
+
+/// Whether to use colour on a stream: only on a terminal, and never under `NO_COLOR`.
+fn is_coloured(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Writes diagnostics with their excerpts to standard error.
+fn print_diagnostics(sources: &Sources, diagnostics: &[Diagnostic]) {
+    let mut stderr = std::io::stderr().lock();
+    let colour = is_coloured(&stderr);
+    for diagnostic in diagnostics {
+        writeln!(stderr, "{}\n", sources.render(diagnostic, colour)).ok();
+    }
+}

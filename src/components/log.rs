@@ -1,0 +1,145 @@
+//! `log`: a line that shows the message.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+
+use crate::endpoint::{AS_WRITTEN, Component, Delivery, Processor, ProducerConfig, Side, Wiring};
+use crate::exchange::{Exchange, Level, Name};
+use crate::options;
+use crate::value::{Fault, Map, Value};
+
+pub static COMPONENT: Component = Component {
+    schemes: &["log"],
+    help: "Logs the message, under the logger that the path names.",
+    producer: Some(Side {
+        options: &[LogOptions::OPTIONS],
+        load: |uri, settings| {
+            Some(Arc::new(Logger {
+                name: uri.path.value().clone(),
+                options: LogOptions::read(settings)?,
+            }))
+        },
+    }),
+    consumer: None,
+    bean: None,
+    escape: AS_WRITTEN,
+};
+
+options! {
+    struct LogOptions {
+        /// The level of the line.
+        "level" => level: Level = "INFO",
+        /// Whether the line is the body and nothing else.
+        "plain" => is_plain: bool = "false",
+        /// Whether each part has a line of its own.
+        "multiline" => is_multiline: bool = "false",
+        /// How many characters of a line are kept.
+        "maxChars" => max_chars: usize = "10000",
+        /// Shows the id, route, pattern, variables, headers and body.
+        "showAll" => shows_all: bool = "false",
+        /// Shows the exchange id.
+        "showExchangeId" => shows_id: bool = "false",
+        /// Shows the route id.
+        "showRouteId" => shows_route: bool = "false",
+        /// Shows the exchange pattern.
+        "showExchangePattern" => shows_pattern: bool = "false",
+        /// Shows the exchange properties.
+        "showProperties" => shows_properties: bool = "false",
+        /// Shows the variables.
+        "showVariables" => shows_variables: bool = "false",
+        /// Shows the headers.
+        "showHeaders" => shows_headers: bool = "false",
+        /// Shows the Java type of the body.
+        "showBodyType" => shows_body_type: bool = "true",
+        /// Shows the body.
+        "showBody" => shows_body: bool = "true",
+        /// Accepted: a stream has always been read.
+        "showStreams" => _shows_streams: bool = "false",
+        /// Shows the exception that was caught.
+        "showCaughtException" => shows_caught: bool = "false",
+        /// Whether line breaks in the body are left out.
+        "skipBodyLineSeparator" => joins_lines: bool = "true",
+    }
+}
+
+#[derive(Debug)]
+struct Logger {
+    name: EcoString,
+    options: LogOptions,
+}
+
+impl ProducerConfig for Logger {
+    fn wire(self: Arc<Self>, _: &Wiring) -> Result<Delivery, Fault> {
+        Ok(Delivery::Inline(self))
+    }
+}
+
+impl Processor for Logger {
+    fn process(&self, exchange: &mut Exchange) -> Result<(), Fault> {
+        if exchange.context.logs(self.options.level) {
+            exchange.context.log(
+                self.options.level,
+                &self.name,
+                format_args!("{}", self.line(exchange)),
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Logger {
+    fn line(&self, exchange: &Exchange) -> String {
+        let options = &self.options;
+        let body = exchange.body().to_text().unwrap_or_else(|| "[Body is null]".into());
+        if options.is_plain {
+            return body.into();
+        }
+        let mut parts = Vec::new();
+        let mut show = |is_shown: bool, label: &str, value: &dyn Fn() -> String| {
+            if is_shown || options.shows_all {
+                parts.push(format!("{label}: {}", value()));
+            }
+        };
+        show(options.shows_id, "Id", &|| exchange.id().into());
+        show(options.shows_route, "RouteId", &|| {
+            exchange.route_id().map(String::from).unwrap_or_default()
+        });
+        show(options.shows_pattern, "ExchangePattern", &|| exchange.pattern.to_string());
+        show(options.shows_properties, "Properties", &|| sorted(exchange.properties.iter()));
+        if exchange.variables.iter().len() > 0 {
+            show(options.shows_variables, "Variables", &|| sorted(exchange.variables.iter()));
+        }
+        show(options.shows_headers, "Headers", &|| sorted(exchange.message.headers.iter()));
+        show(options.shows_body_type, "BodyType", &|| {
+            exchange.body().class_name().trim_start_matches("java.lang.").into()
+        });
+        show(options.shows_body, "Body", &|| {
+            if options.joins_lines { body.replace("\n", "") } else { body.clone() }.into()
+        });
+        if let Some(caught) = exchange.exception() {
+            show(options.shows_caught, "CaughtExceptionType", &|| caught.class().name().into());
+            show(options.shows_caught, "CaughtExceptionMessage", &|| {
+                caught.message().map_or("null", |message| message).into()
+            });
+        }
+        let clip = |line: &str| match line.char_indices().nth(options.max_chars) {
+            Some((end, _)) if options.max_chars > 0 => format!("{}...", &line[..end]),
+            _ => line.to_owned(),
+        };
+        match options.is_multiline {
+            true => format!(
+                "Exchange[\n{}]",
+                parts.iter().map(|part| clip(&format!("  {part}")) + "\n").collect::<String>()
+            ),
+            false => format!("Exchange[{}]", clip(&parts.join(", "))),
+        }
+    }
+}
+
+fn sorted<'a>(entries: impl Iterator<Item = (&'a Name, &'a Value)>) -> String {
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by_key(|(name, _)| name.to_lowercase());
+    Value::from(entries.into_iter().map(|(name, value)| (&**name, value.clone())).collect::<Map>())
+        .to_string()
+}

@@ -1,0 +1,235 @@
+//! `seda`: an in-memory queue between routes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use ecow::EcoString;
+use parking_lot::Mutex;
+use tokio::sync::{Semaphore, mpsc, oneshot};
+
+use crate::endpoint::{
+    AS_WRITTEN, BoxFuture, Busy, Component, ConsumerConfig, Delivery, Inlet, Lifecycle, Producer,
+    ProducerConfig, Side, Wiring,
+};
+use crate::exchange::{Exchange, Level, Pattern, Progress, UnitOfWork, names};
+use crate::options::{Millis, Settings, Uri};
+use crate::value::Fault;
+use crate::{choices, fault, options};
+
+const DEFAULT_SIZE: usize = 1000;
+
+pub static COMPONENT: Component = Component {
+    schemes: &["seda"],
+    help: "An in-memory queue. A shutdown drains it.",
+    producer: Some(Side {
+        options: &[SedaOptions::OPTIONS],
+        load: |uri, settings| Some(load(uri, settings)?),
+    }),
+    consumer: Some(Side {
+        options: &[SedaOptions::OPTIONS],
+        load: |uri, settings| Some(load(uri, settings)?),
+    }),
+    bean: None,
+    escape: AS_WRITTEN,
+};
+
+options! {
+    /// Both ends take every option, since routes often repeat one URI.
+    struct SedaOptions {
+        /// How many messages the queue holds; 1000 unless some endpoint says.
+        "size" => size: Option<u32>,
+        /// How many messages its route works on at once.
+        "concurrentConsumers" => consumers: u16 = "1",
+        /// Accepted: a consumer is woken, and never polls.
+        "pollTimeout" => _poll_timeout: Millis = "1000",
+        /// Whether the sender waits for the route to end, and takes its result.
+        "waitForTaskToComplete" => wait: Wait = "IfReplyExpected",
+        /// How long it waits; zero or less means no limit.
+        "timeout" => timeout: Millis = "30000",
+        /// Whether a sender waits for room in a full queue, instead of failing.
+        "blockWhenFull" => blocks: bool = "false",
+        /// How long it waits for room; zero means no limit.
+        "offerTimeout" => offer_timeout: Millis = "0",
+        /// Whether a message for a full queue is dropped.
+        "discardWhenFull" => discards_when_full: bool = "false",
+        /// Whether sending to a queue that no route reads fails. In Camel the default is `false`.
+        "failIfNoConsumers" => fails_unread: bool = "true",
+        /// Whether a message for a queue that no route reads is dropped.
+        "discardIfNoConsumers" => discards_unread: bool = "false",
+    }
+}
+
+choices! {
+    enum Wait {
+        Never = "Never",
+        IfReplyExpected = "IfReplyExpected",
+        Always = "Always",
+    }
+}
+
+#[derive(Debug)]
+struct Seda {
+    name: EcoString,
+    options: SedaOptions,
+}
+
+fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<Seda>> {
+    Some(Arc::new(Seda { name: uri.path.value().clone(), options: SedaOptions::read(settings)? }))
+}
+
+#[derive(Default)]
+struct Queues(Mutex<HashMap<EcoString, Arc<Queue>>>);
+
+struct Queue {
+    sender: mpsc::UnboundedSender<Queued>,
+    receiver: tokio::sync::Mutex<mpsc::UnboundedReceiver<Queued>>,
+    /// The bound is kept apart from the channel, since any endpoint may be the one that sets it.
+    room: Semaphore,
+    size: AtomicUsize,
+    is_read: AtomicBool,
+}
+
+struct Queued {
+    /// `None` once it has been taken.
+    exchange: Option<Box<Exchange>>,
+    reply: Option<oneshot::Sender<Box<Exchange>>>,
+    _busy: Option<Busy>,
+}
+
+impl Drop for Queued {
+    fn drop(&mut self) {
+        if let Some(exchange) = &self.exchange {
+            let line = format_args!("Cut off exchange {}, which was still queued", exchange.id());
+            exchange.context.log(Level::Error, "shutdown", line);
+        }
+    }
+}
+
+impl Seda {
+    fn queue(&self, wiring: &Wiring) -> Arc<Queue> {
+        let queues = wiring.shared::<Queues>();
+        let mut queues = queues.0.lock();
+        let queue = queues.entry(self.name.clone()).or_insert_with(|| {
+            let (sender, receiver) = mpsc::unbounded_channel();
+            let (room, size) = (Semaphore::new(DEFAULT_SIZE), DEFAULT_SIZE.into());
+            Arc::new(Queue { sender, receiver: receiver.into(), room, size, is_read: false.into() })
+        });
+        if let Some(size) = self.options.size.map(|size| size as usize) {
+            let before = queue.size.swap(size, Relaxed);
+            queue.room.add_permits(size.saturating_sub(before));
+            queue.room.forget_permits(before.saturating_sub(size));
+        }
+        queue.clone()
+    }
+}
+
+impl ConsumerConfig for Seda {
+    fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
+        let queue = self.queue(wiring);
+        queue.is_read.store(true, Relaxed);
+        for _ in 0..self.options.consumers {
+            wiring.lifecycle.spawn(consume(queue.clone(), inlet.clone()));
+        }
+        Ok(())
+    }
+}
+
+async fn consume(queue: Arc<Queue>, inlet: Inlet) {
+    loop {
+        let Some(mut queued) = queue.receiver.lock().await.recv().await else { return };
+        queue.room.add_permits(1);
+        // A sender that has timed out was told that its message failed.
+        let is_wanted = !queued.reply.as_ref().is_some_and(oneshot::Sender::is_closed);
+        if let Some(mut exchange) = queued.exchange.take().filter(|_| is_wanted) {
+            inlet.process(&mut exchange).await;
+            queued.reply.take().map(|reply| reply.send(exchange));
+        }
+    }
+}
+
+impl ProducerConfig for Seda {
+    fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
+        Ok(Delivery::Awaited(Arc::new(Sender {
+            queue: self.queue(wiring),
+            lifecycle: wiring.lifecycle.clone(),
+            seda: self,
+        })))
+    }
+}
+
+struct Sender {
+    seda: Arc<Seda>,
+    queue: Arc<Queue>,
+    lifecycle: Arc<Lifecycle>,
+}
+
+impl Sender {
+    /// Takes a place in the queue. Returns false if the message is to be dropped.
+    async fn make_room(&self) -> Result<bool, Fault> {
+        let (options, name) = (&self.seda.options, &self.seda.name);
+        if !self.queue.is_read.load(Relaxed) && (options.discards_unread || options.fails_unread) {
+            return match options.discards_unread {
+                true => Ok(false),
+                false => Err(fault!(
+                    "org.apache.camel.component.seda.SedaConsumerNotAvailableException",
+                    "No consumers available on endpoint: seda://{name}"
+                )),
+            };
+        }
+        let place = match self.queue.room.try_acquire() {
+            Ok(place) => Some(place),
+            Err(_) if options.discards_when_full => return Ok(false),
+            Err(_) if options.blocks => {
+                within(options.offer_timeout, self.queue.room.acquire()).await.and_then(Result::ok)
+            }
+            Err(_) => None,
+        };
+        place.ok_or_else(|| fault!("java.lang.IllegalStateException", "Queue full"))?.forget();
+        Ok(true)
+    }
+}
+
+impl Producer for Sender {
+    fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            if !self.make_room().await? {
+                return Ok(());
+            }
+            let options = &self.seda.options;
+            let waits = options.wait == Wait::Always
+                || (options.wait == Wait::IfReplyExpected && exchange.pattern == Pattern::InOut);
+            let mut copy = Box::new(exchange.fork());
+            copy.properties.set(&names::CORRELATION_ID, exchange.id());
+            copy.progress = Progress::default();
+            copy.work = UnitOfWork {
+                receipt: copy.work.receipt.take().filter(|_| !waits),
+                ..UnitOfWork::default()
+            };
+
+            let (reply, result) = waits.then(oneshot::channel).unzip();
+            let _busy = self.queue.is_read.load(Relaxed).then(|| Busy::new(self.lifecycle.clone()));
+            self.queue.sender.send(Queued { exchange: Some(copy), reply, _busy }).ok();
+            if let Some(result) = result {
+                let done = within(options.timeout, result).await.and_then(Result::ok).ok_or_else(
+                    || {
+                        fault!(
+                            "org.apache.camel.ExchangeTimedOutException",
+                            "The OUT message was not received within: {} millis",
+                            options.timeout.0
+                        )
+                    },
+                )?;
+                exchange.take_result(*done);
+            }
+            Ok(())
+        })
+    }
+}
+
+async fn within<T>(limit: Millis, work: impl Future<Output = T>) -> Option<T> {
+    match limit.limit() {
+        Some(limit) => tokio::time::timeout(limit, work).await.ok(),
+        None => Some(work.await),
+    }
+}

@@ -1,0 +1,102 @@
+//! `timer`: an empty message every so often.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+use tokio::time::sleep;
+
+use crate::endpoint::{AS_WRITTEN, Component, ConsumerConfig, Inlet, Side, Wiring};
+use crate::exchange::{Exchange, Name, Pattern};
+use crate::options;
+use crate::options::Millis;
+use crate::value::{Fault, Value};
+
+pub static COMPONENT: Component = Component {
+    schemes: &["timer"],
+    help: "Sends an empty message every so often. Ticks never overlap.",
+    producer: None,
+    consumer: Some(Side {
+        options: &[TimerOptions::OPTIONS],
+        load: |uri, settings| {
+            Some(Arc::new(Timer {
+                name: uri.path.value().clone(),
+                options: TimerOptions::read(settings)?,
+            }))
+        },
+    }),
+    bean: None,
+    escape: AS_WRITTEN,
+};
+
+options! {
+    struct TimerOptions {
+        /// The wait before the first tick. If negative, ticks follow each other with no wait at all.
+        "delay" => delay: Millis = "1000",
+        /// The time between ticks; zero or less means one tick.
+        "period" => period: Millis = "1000",
+        /// How many ticks there are; zero or less means no end.
+        "repeatCount" => count: i64 = "0",
+        /// Whether late ticks are made up for.
+        "fixedRate" => is_fixed_rate: bool = "false",
+        /// Whether each message has the timer's name, time and count.
+        "includeMetadata" => has_metadata: bool = "false",
+        /// The exchange pattern of the messages.
+        "exchangePattern" => pattern: Pattern = "InOnly",
+        /// Accepted: ticks never overlap.
+        "synchronous" => _is_synchronous: bool = "false",
+    }
+}
+
+#[derive(Debug)]
+struct Timer {
+    name: EcoString,
+    options: TimerOptions,
+}
+
+impl ConsumerConfig for Timer {
+    fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
+        wiring.lifecycle.spawn(async move { self.tick(&inlet).await });
+        Ok(())
+    }
+}
+
+impl Timer {
+    async fn tick(&self, inlet: &Inlet) {
+        let TimerOptions { delay, period, count, .. } = self.options;
+        let (clock, stopping) = (&inlet.context.clock, &inlet.lifecycle.stopping);
+        let last = match count {
+            _ if delay.0 >= 0 && period.0 <= 0 => 1,
+            1.. => count,
+            _ => i64::MAX,
+        };
+        let mut due = clock.elapsed() + delay.duration();
+        for number in 1..=last {
+            if delay.0 >= 0 {
+                stopping.run_until_cancelled(sleep(due.saturating_sub(clock.elapsed()))).await;
+                due = period.duration()
+                    + if self.options.is_fixed_rate { due } else { clock.elapsed() };
+            } else {
+                tokio::task::coop::consume_budget().await;
+            }
+            if stopping.is_cancelled() {
+                return;
+            }
+            let mut exchange = inlet.exchange(self.options.pattern);
+            if self.options.has_metadata {
+                self.describe(number, &mut exchange);
+            }
+            inlet.process(&mut exchange).await;
+        }
+    }
+
+    fn describe(&self, number: i64, exchange: &mut Exchange) {
+        let now = exchange.context.clock.now().as_millisecond();
+        let fired = const { Name::known("CamelTimerFiredTime") };
+        exchange.properties.set(&const { Name::known("CamelTimerCounter") }, number);
+        exchange.properties.set(&const { Name::known("CamelTimerName") }, self.name.clone());
+        exchange.properties.set(&const { Name::known("CamelTimerPeriod") }, self.options.period.0);
+        exchange.properties.set(&fired, Value::Time(now));
+        exchange.message.headers.set(&fired, Value::Time(now));
+        exchange.message.headers.set(&const { Name::known("CamelMessageTimestamp") }, now);
+    }
+}

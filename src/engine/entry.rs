@@ -1,0 +1,54 @@
+//! The start and the end of an exchange's way through the routes.
+
+use std::sync::Arc;
+
+use super::machine::Machine;
+use crate::endpoint::{BoxFuture, RouteEntry};
+use crate::exchange::{Exchange, Level};
+
+/// One route of a machine, as consumers see it.
+pub struct Entry {
+    machine: Arc<Machine>,
+    route: u32,
+}
+
+impl Entry {
+    pub fn new(machine: &Arc<Machine>, route: u32) -> Entry {
+        Entry { machine: machine.clone(), route }
+    }
+}
+
+impl RouteEntry for Entry {
+    fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>> {
+        let machine = &*self.machine;
+        if machine.keeps_original {
+            exchange.work.original = Some(Arc::new(exchange.message.clone()));
+        }
+        exchange.progress.first_route = self.route;
+        exchange.fault = machine.enter(self.route, exchange).err();
+        let block = &machine.routes[self.route as usize].block;
+        let Some(halt) = machine.advance(block, 0, exchange) else {
+            report_unseen_failure(exchange);
+            return None;
+        };
+        Some(Box::pin(async move {
+            machine.resume(block, halt, exchange).await;
+            report_unseen_failure(exchange);
+        }))
+    }
+}
+
+/// Logs a failure that no error handler has logged, so that none passes in silence.
+fn report_unseen_failure(exchange: &Exchange) {
+    if let Some(fault) = &exchange.fault
+        && !exchange.progress.failure_handled
+        && !exchange.progress.exhausted
+    {
+        let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
+        exchange.context.log(
+            Level::Warn,
+            "errorHandler",
+            format_args!("Error processing exchange {id} in route {route}: {fault:#}"),
+        );
+    }
+}

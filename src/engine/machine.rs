@@ -1,0 +1,269 @@
+//! The interpreter.
+//!
+//! It has two gears. [`Machine::advance`] is a plain loop that runs instructions, and the routes
+//! that they call, for as long as nothing has to wait: no future and no allocation. When something
+//! does, it returns a [`Halt`], and [`Machine::resume`] takes over for that one instruction.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ecow::EcoString;
+
+use super::code::{Guard, Instruction, Op, RouteCode};
+use super::recovery::Attempts;
+use super::{Event, Observer, Stubs};
+use crate::endpoint::{BoxFuture, Wiring};
+use crate::exchange::Exchange;
+use crate::fault;
+use crate::value::{Fault, Value};
+
+/// A lowered program.
+pub struct Machine {
+    pub routes: Vec<RouteCode>,
+    /// The route that consumes from each `direct` name.
+    pub direct: HashMap<EcoString, u32>,
+    pub wiring: Wiring,
+    pub stubs: Option<Stubs>,
+    pub observer: Option<Arc<dyn Observer>>,
+    pub max_depth: u32,
+    /// Whether any error handler wants the message as it arrived.
+    pub keeps_original: bool,
+}
+
+/// Where a block stopped being able to go on without waiting.
+pub struct Halt {
+    at: usize,
+    reason: Reason,
+}
+
+enum Reason {
+    /// The instruction has not run.
+    Waits,
+    /// It failed, and the error handler has a say.
+    Failed,
+    /// It called a route, which halted.
+    Called { caller: u32, callee: Box<Halt> },
+}
+
+impl Machine {
+    /// Runs a block to its end, or until the exchange fails or stops.
+    #[inline]
+    pub async fn run(&self, block: &[Instruction], exchange: &mut Exchange) {
+        if let Some(halt) = self.advance(block, 0, exchange) {
+            self.resume(block, halt, exchange).await;
+        }
+    }
+
+    /// Runs a route on behalf of the one that the exchange is in.
+    pub async fn call(&self, route: u32, exchange: &mut Exchange) -> Result<(), Fault> {
+        let caller = self.enter(route, exchange)?;
+        self.run(&self.routes[route as usize].block, exchange).await;
+        self.leave(caller, exchange);
+        Ok(())
+    }
+
+    /// Tells the observer, if there is one.
+    #[inline]
+    pub fn observe(&self, event: Event, exchange: &mut Exchange) {
+        if let Some(observer) = &self.observer {
+            observer.observe(event, exchange);
+        }
+    }
+
+    /// Runs a block from instruction `at` for as long as nothing has to wait.
+    pub fn advance(
+        &self,
+        block: &[Instruction],
+        mut at: usize,
+        exchange: &mut Exchange,
+    ) -> Option<Halt> {
+        while let Some(instruction) = block.get(at) {
+            if !exchange.can_continue() {
+                break;
+            }
+            let next = match self.try_inline(instruction, at, instruction.guard, exchange) {
+                Ok(next) => next,
+                Err(reason) => return Some(Halt { at, reason }),
+            };
+            if needs_recovery(instruction, exchange) {
+                return Some(Halt { at, reason: Reason::Failed });
+            }
+            at = next;
+        }
+        None
+    }
+
+    /// Goes on from a halt to the end of the block.
+    pub fn resume<'a>(
+        &'a self,
+        block: &'a [Instruction],
+        halt: Halt,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, ()> {
+        Box::pin(async move {
+            let mut halt = Some(halt);
+            while let Some(Halt { at, reason }) = halt {
+                let instruction = &block[at];
+                // Work that never waits leaves the message alone if it fails, so this is never late.
+                let before =
+                    (instruction.guard == Guard::Retries).then(|| exchange.message.clone());
+                let mut next = self.finish(instruction, at, reason, exchange).await;
+                if needs_recovery(instruction, exchange) {
+                    let mut attempts = Attempts::new(self, instruction, before, exchange);
+                    while needs_recovery(instruction, exchange)
+                        && Box::pin(attempts.recover(exchange)).await
+                    {
+                        next = self.finish(instruction, at, Reason::Waits, exchange).await;
+                    }
+                }
+                halt = self.advance(block, next, exchange);
+            }
+        })
+    }
+
+    /// Runs an instruction that never waits, and returns the index of the next.
+    #[inline(always)]
+    fn try_inline(
+        &self,
+        instruction: &Instruction,
+        at: usize,
+        guard: Guard,
+        exchange: &mut Exchange,
+    ) -> Result<usize, Reason> {
+        let begin = |exchange: &mut Exchange| self.observe(Event::Step(instruction.span), exchange);
+        let (outcome, next) = match &instruction.op {
+            Op::Jump(target) => return Ok(*target),
+            Op::Do(processor) => {
+                begin(exchange);
+                (processor.process(exchange), at + 1)
+            }
+            Op::Choose { arms, end } => {
+                begin(exchange);
+                let mut outcome = Ok(());
+                for arm in arms {
+                    match arm
+                        .condition
+                        .as_ref()
+                        .map_or(Ok(true), |condition| condition.matches(exchange))
+                    {
+                        Ok(false) => continue,
+                        Ok(true) => {
+                            self.observe(Event::Branch(arm.span), exchange);
+                            return Ok(arm.start);
+                        }
+                        Err(fault) => outcome = Err(fault),
+                    }
+                    break;
+                }
+                (outcome, *end)
+            }
+            // A call that may be retried has to wait until the message has been kept.
+            &Op::Call(route) if guard != Guard::Retries => {
+                begin(exchange);
+                let entered = self.enter(route, exchange);
+                if let Ok(caller) = entered {
+                    if let Some(halt) =
+                        self.advance(&self.routes[route as usize].block, 0, exchange)
+                    {
+                        return Err(Reason::Called { caller, callee: Box::new(halt) });
+                    }
+                    self.leave(caller, exchange);
+                }
+                (entered.map(drop), at + 1)
+            }
+            Op::Call(_) | Op::Send(_) | Op::Scope(_) => return Err(Reason::Waits),
+        };
+        self.record(instruction, outcome, exchange);
+        Ok(next)
+    }
+
+    /// Takes an instruction from where it halted to its end, and returns the index of the next.
+    async fn finish(
+        &self,
+        instruction: &Instruction,
+        at: usize,
+        reason: Reason,
+        exchange: &mut Exchange,
+    ) -> usize {
+        let reason = match reason {
+            Reason::Waits => match self.try_inline(instruction, at, Guard::None, exchange) {
+                Ok(next) => return next,
+                Err(reason) => reason,
+            },
+            reason => reason,
+        };
+        if matches!(reason, Reason::Waits) {
+            self.observe(Event::Step(instruction.span), exchange);
+        }
+        let outcome = match (reason, &instruction.op) {
+            (Reason::Waits, Op::Send(producer)) => producer.send(exchange).await,
+            (Reason::Waits, Op::Scope(scope)) => scope.run(self, exchange).await,
+            (Reason::Called { caller, callee }, &Op::Call(route)) => {
+                self.resume(&self.routes[route as usize].block, *callee, exchange).await;
+                self.leave(caller, exchange);
+                Ok(())
+            }
+            (_, Op::Choose { end, .. }) => return *end,
+            _ => Ok(()),
+        };
+        self.record(instruction, outcome, exchange);
+        at + 1
+    }
+
+    #[inline]
+    fn record(
+        &self,
+        instruction: &Instruction,
+        outcome: Result<(), Fault>,
+        exchange: &mut Exchange,
+    ) {
+        if let Err(fault) = outcome {
+            exchange.fault = Some(fault);
+            self.observe(Event::Failure(instruction.span), exchange);
+        }
+    }
+
+    /// Moves the exchange into a route, and returns the one that it was in.
+    #[inline]
+    pub fn enter(&self, route: u32, exchange: &mut Exchange) -> Result<u32, Fault> {
+        if exchange.progress.depth >= self.max_depth {
+            return Err(self.too_deep());
+        }
+        if let Some(variable) = &self.routes[route as usize].variable_receive {
+            super::steps::receive(variable, exchange)?;
+            exchange.message.set_body(Value::Null);
+        }
+        exchange.progress.depth += 1;
+        Ok(std::mem::replace(&mut exchange.progress.route, route))
+    }
+
+    #[inline]
+    fn leave(&self, caller: u32, exchange: &mut Exchange) {
+        // A route with no error handler hands its failure back as a fresh one.
+        if exchange.progress.exhausted
+            && self.routes[exchange.progress.route as usize].handler.is_none()
+        {
+            exchange.progress.exhausted = false;
+        }
+        exchange.progress.depth -= 1;
+        exchange.progress.route = caller;
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Fault {
+        fault!(
+            "java.lang.IllegalStateException",
+            "Routes call each other over {} deep. If that is meant, raise arriero.limits.directDepth",
+            self.max_depth
+        )
+    }
+}
+
+#[inline]
+fn needs_recovery(instruction: &Instruction, exchange: &Exchange) -> bool {
+    let progress = &exchange.progress;
+    exchange.fault.is_some()
+        && instruction.guard != Guard::None
+        && !progress.failure_handled
+        && !progress.exhausted
+}

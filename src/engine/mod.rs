@@ -1,0 +1,184 @@
+//! Runs a [`Program`]: lowers its routes to flat code, wires their endpoints, starts and stops.
+
+mod code;
+mod entry;
+mod lower;
+mod machine;
+mod observer;
+mod recovery;
+mod steps;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ecow::eco_format;
+
+pub use observer::{Event, Observer};
+
+use crate::check::{MainOptions, Program};
+use crate::components::direct;
+use crate::endpoint::{Delivery, Inlet, Wiring};
+use crate::exchange::{Clock, Context, Exchange, Level, Log, Name, Pattern, TracingLog};
+use crate::options::Uri;
+use crate::value::{Fault, Value};
+use entry::Entry;
+use machine::Machine;
+
+/// Picks what stands in for an endpoint; `None` leaves it to its component.
+pub type Stubs = Arc<dyn Fn(&Uri) -> Option<Delivery> + Send + Sync>;
+
+/// All that an application gets from outside. It is the only seam: tests change this, never the YAML.
+pub struct Environment {
+    pub clock: Clock,
+    /// Decides every id and random number.
+    pub seed: u64,
+    pub log: Arc<dyn Log>,
+    pub observer: Option<Arc<dyn Observer>>,
+    pub stubs: Option<Stubs>,
+    /// Runs before any endpoint is wired, to [provide](Wiring::provide) transports and the like.
+    pub prepare: Box<dyn FnOnce(&Wiring) + Send>,
+}
+
+/// The real world.
+impl Default for Environment {
+    fn default() -> Self {
+        Environment {
+            clock: Clock::real(),
+            seed: fastrand::u64(..),
+            log: Arc::new(TracingLog),
+            observer: None,
+            stubs: None,
+            prepare: Box::new(|_| {}),
+        }
+    }
+}
+
+/// An application that is ready to run. It needs a tokio runtime, and [`Engine::stop`] to free it.
+pub struct Engine {
+    machine: Arc<Machine>,
+    main: MainOptions,
+    /// `id (uri)` of each route that starts.
+    started_lines: Vec<String>,
+}
+
+impl Engine {
+    /// Lowers and wires a program that has no errors. Nothing is opened yet.
+    pub fn new(program: &Program, environment: Environment) -> Result<Engine, Fault> {
+        let Environment { clock, seed, log, observer, stubs, prepare } = environment;
+        let main = program.main.clone().ok_or_else(lower::has_errors)?;
+        let mut context = Context::new(program.config.clone(), clock, seed, log);
+        context.name = main.name.clone();
+        context.routes = program.routes.iter().map(|route| route.id.value().clone()).collect();
+        for (name, value) in program.config.properties.under("camel.variable.") {
+            let name = name.strip_prefix("global.").unwrap_or(&name);
+            context
+                .variables
+                .get_mut()
+                .set(&Name::new(eco_format!("global:{name}")), preset(&value));
+        }
+        let wiring = Wiring::new(Arc::new(context));
+        prepare(&wiring);
+
+        let machine = Arc::new(lower::program(program, wiring, stubs, observer, main.max_depth)?);
+        let mut started_lines = Vec::new();
+        for (index, route) in
+            program.routes.iter().enumerate().filter(|(_, route)| route.options.starts)
+        {
+            let from = route.from.as_ref().ok_or_else(lower::has_errors)?;
+            let inlet = Inlet::new(Arc::new(Entry::new(&machine, index as u32)), &machine.wiring);
+            from.config.clone().ok_or_else(lower::has_errors)?.wire(inlet, &machine.wiring)?;
+            started_lines.push(format!("{} ({})", route.id, from.uri));
+        }
+        Ok(Engine { machine, main, started_lines })
+    }
+
+    /// The application's context, lifecycle and shared resources.
+    pub fn wiring(&self) -> &Wiring {
+        &self.machine.wiring
+    }
+
+    /// Binds ports, announces each route, and lets the consumers go.
+    pub async fn start(&self) -> Result<(), Fault> {
+        let Wiring { context, lifecycle, .. } = self.wiring();
+        self.wiring().prepare().await?;
+        let log = |message: std::fmt::Arguments| context.log(Level::Info, "arriero", message);
+        log(format_args!("Routes startup (total:{})", self.started_lines.len()));
+        self.started_lines.iter().for_each(|line| log(format_args!("    Started {line}")));
+        log(format_args!("{} started in {}ms", context.name, context.clock.elapsed().as_millis()));
+        lifecycle.stop_after(self.main.max_messages.try_into().unwrap_or(0));
+        lifecycle.started.cancel();
+        Ok(())
+    }
+
+    /// An empty exchange to fill and [send](Engine::send).
+    pub fn exchange(&self, pattern: Pattern) -> Exchange {
+        Exchange::new(self.wiring().context.clone(), pattern)
+    }
+
+    /// Runs the route that consumes from `direct:<name>`. If it fails, the exchange's `fault` says why.
+    pub async fn send(&self, name: &str, exchange: &mut Exchange) {
+        match self.machine.direct.get(name) {
+            Some(&route) => {
+                Inlet::new(Arc::new(Entry::new(&self.machine, route)), self.wiring())
+                    .process(exchange)
+                    .await
+            }
+            None => exchange.fault = Some(direct::no_consumer(name)),
+        }
+    }
+
+    /// Waits until one of the limits `camel.main.durationMax…` is reached, which may be never.
+    pub async fn limit_reached(&self) {
+        let lifecycle = &self.wiring().lifecycle;
+        let seconds = |limit: i32| u64::try_from(limit).ok().filter(|&limit| limit > 0);
+        let elapsed = async {
+            tokio::time::sleep(Duration::from_secs(seconds(self.main.max_seconds)?)).await;
+            Some(())
+        };
+        let idle = async {
+            let (limit, mut quiet) = (seconds(self.main.max_idle_seconds)?, 0);
+            while quiet < limit {
+                let before = lifecycle.finished();
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                quiet = if lifecycle.in_flight() == 0 && lifecycle.finished() == before {
+                    quiet + 1
+                } else {
+                    0
+                };
+            }
+            Some(())
+        };
+        tokio::select! {
+            Some(()) = elapsed => {}
+            Some(()) = idle => {}
+            () = lifecycle.stopping.cancelled() => {}
+        }
+    }
+
+    /// Stops taking input, and finishes what is in flight or queued. Returns false if the
+    /// shutdown timeout cut some of it off; each such exchange is logged.
+    pub async fn stop(self) -> bool {
+        let Wiring { context, lifecycle, .. } = self.wiring();
+        lifecycle.stopping.cancel();
+        let (waiting, limit) = (lifecycle.in_flight(), self.main.shutdown_seconds);
+        if waiting > 0 {
+            context.log(
+                Level::Info,
+                "arriero",
+                format_args!("Waiting up to {limit}s for the work in flight"),
+            );
+        }
+        let drained =
+            tokio::time::timeout(Duration::from_secs(limit.into()), lifecycle.idle()).await.is_ok();
+        lifecycle.halt().await;
+        self.wiring().clear();
+        context.log(Level::Info, "arriero", format_args!("{} stopped", context.name));
+        drained
+    }
+}
+
+/// The value of `camel.variable.x`, which Camel types by its looks.
+fn preset(text: &str) -> Value {
+    let number = text.parse().ok().map(Value::integer);
+    number.or_else(|| text.parse::<bool>().ok().map(Value::from)).unwrap_or_else(|| text.into())
+}

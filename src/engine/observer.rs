@@ -1,0 +1,25 @@
+//! The one hook for tracing, coverage and limits on work.
+
+use std::time::Duration;
+
+use crate::exchange::Exchange;
+use crate::source::Span;
+
+/// Something that happens to an exchange. Each span is the name of a step or a clause.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// A step is about to run.
+    Step(Span),
+    /// A `when`, `otherwise`, `filter`, `doCatch` or `onException` was taken.
+    Branch(Span),
+    /// A step failed; the exchange holds the fault.
+    Failure(Span),
+    /// A step will be tried again after a wait.
+    Redelivery { step: Span, attempt: i32, wait: Duration },
+}
+
+/// Watches every exchange. It may end one by marking its progress as stopped.
+pub trait Observer: Send + Sync {
+    /// Takes one event.
+    fn observe(&self, event: Event, exchange: &mut Exchange);
+}

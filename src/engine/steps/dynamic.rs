@@ -1,0 +1,78 @@
+//! `toD`: an endpoint for each address, loaded on first use.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ecow::EcoString;
+use parking_lot::RwLock;
+
+use super::send::{deliver, perform};
+use crate::endpoint::BoxFuture;
+use crate::engine::code::{Op, Scope};
+use crate::engine::machine::Machine;
+use crate::exchange::Exchange;
+use crate::model::steps::DynamicOptions;
+use crate::model::{Target, UriTemplate, unresolved};
+use crate::options::Loader;
+use crate::source::Report;
+use crate::value::Fault;
+
+pub struct Dynamic {
+    template: UriTemplate,
+    options: DynamicOptions,
+    /// By the data in the address. It is emptied when full: loading an endpoint again is cheap.
+    ready: RwLock<HashMap<Vec<EcoString>, Arc<Op>, foldhash::fast::RandomState>>,
+}
+
+impl Dynamic {
+    pub fn new(template: &UriTemplate, options: &DynamicOptions) -> Dynamic {
+        Dynamic { template: template.clone(), options: options.clone(), ready: RwLock::default() }
+    }
+
+    /// The way to the address that `data` makes; `None` if it is empty.
+    fn resolve(&self, data: Vec<EcoString>, machine: &Machine) -> Result<Option<Arc<Op>>, Fault> {
+        if let Some(op) = self.ready.read().get(&data) {
+            return Ok(Some(op.clone()));
+        }
+        let Some(uri) = self.template.fill(&data)? else { return Ok(None) };
+        let allowed = self.options.allowed_schemes.as_deref();
+        if allowed
+            .is_some_and(|allowed| !allowed.split(',').any(|scheme| uri.scheme == *scheme.trim()))
+        {
+            return Err(unresolved(&format!("`{}` is not among the allowedSchemes", uri.scheme)));
+        }
+        let report = Report::default();
+        let target = Target::producer(
+            uri,
+            Loader { config: &machine.wiring.context.config, report: &report },
+        );
+        if let Some(error) = report.finish().iter().find(|diagnostic| diagnostic.is_error()) {
+            return Err(unresolved(&error.message));
+        }
+        let op = Arc::new(deliver(&target, machine)?);
+        if let Ok(limit) = usize::try_from(self.options.cache_size) {
+            let mut ready = self.ready.write();
+            if ready.len() >= limit {
+                ready.clear();
+            }
+            ready.insert(data, op.clone());
+        }
+        Ok(Some(op))
+    }
+}
+
+impl Scope for Dynamic {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            match self.resolve(self.template.evaluate(exchange)?, machine) {
+                Ok(Some(op)) => perform(&op, machine, exchange).await,
+                Err(fault) if !self.options.ignores_invalid => Err(fault),
+                Ok(None) | Err(_) => Ok(()),
+            }
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! Small steps that log, wait, stop, fail or hold a transaction.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+
+use crate::endpoint::{BoxFuture, Producer, TransactionPolicy};
+use crate::engine::code::{Block, Op, Scope};
+use crate::engine::machine::Machine;
+use crate::exchange::Exchange;
+use crate::lang::Expression;
+use crate::model::steps::{Log, Throw};
+use crate::options::Millis;
+use crate::value::Fault;
+
+pub fn log(log: &Log, place: EcoString) -> Op {
+    let Log { message, level, logger } = log.clone();
+    let logger = logger.map_or(place, |logger| logger.value().clone());
+    Op::from_fn(move |exchange| {
+        if exchange.context.logs(level) {
+            let line = message.evaluate(exchange)?;
+            exchange.context.log(level, &logger, format_args!("{line}"));
+        }
+        Ok(())
+    })
+}
+
+pub fn stop() -> Op {
+    Op::from_fn(|exchange| {
+        exchange.progress.stopped = true;
+        Ok(())
+    })
+}
+
+pub fn throw(throw: &Throw) -> Op {
+    let Throw { class, message } = throw.clone();
+    Op::from_fn(move |exchange| {
+        let message = message.as_ref().map(|message| message.evaluate(exchange)).transpose()?;
+        Err(Fault::new(class, message.and_then(|message| message.to_text())))
+    })
+}
+
+pub fn delay(millis: &Expression) -> Op {
+    Op::Send(Arc::new(Delay(millis.clone())))
+}
+
+struct Delay(Expression);
+
+impl Producer for Delay {
+    fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            if let Some(wait) =
+                self.0.evaluate(exchange)?.to_long()?.and_then(|millis| Millis(millis).limit())
+            {
+                tokio::time::sleep(wait).await;
+            }
+            Ok(())
+        })
+    }
+}
+
+pub fn transaction(policy: &Arc<dyn TransactionPolicy>, block: Block) -> Op {
+    Op::Scope(Box::new(Transaction { policy: policy.clone(), block }))
+}
+
+struct Transaction {
+    policy: Arc<dyn TransactionPolicy>,
+    block: Block,
+}
+
+impl Scope for Transaction {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            let scope = self.policy.enter(&machine.wiring, exchange).await?;
+            machine.run(&self.block, exchange).await;
+            let commit = exchange.fault.is_none();
+            let ended = scope.leave(exchange, commit).await;
+            // A rollback that fails must not hide why it was needed.
+            if commit { ended } else { Ok(()) }
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! `to` and `toD`.
+
+use ecow::eco_format;
+
+use super::dynamic::Dynamic;
+use crate::endpoint::{BoxFuture, Delivery};
+use crate::engine::code::{Op, Scope};
+use crate::engine::lower::has_errors;
+use crate::engine::machine::Machine;
+use crate::exchange::{Exchange, Name, Pattern, Variable};
+use crate::model::Target;
+use crate::model::steps::{Address, Send};
+use crate::value::Fault;
+
+pub fn send(send: &Send, machine: &Machine) -> Result<Op, Fault> {
+    let op = match &send.address {
+        Address::Fixed(target) => deliver(target, machine)?,
+        Address::Dynamic(template, options) => Op::Scope(Box::new(Dynamic::new(template, options))),
+    };
+    let variable = |name: &Option<_>| name.as_deref().map(Variable::named);
+    let options = &send.options;
+    Ok(
+        match (
+            options.pattern,
+            variable(&options.variable_send),
+            variable(&options.variable_receive),
+        ) {
+            (None, None, None) => op,
+            (pattern, sent, received) => {
+                Op::Scope(Box::new(Adjusted { op, pattern, sent, received }))
+            }
+        },
+    )
+}
+
+/// Sends to `target` without asking for a reply, as a dead letter channel does.
+pub fn send_one_way(target: &Target, machine: &Machine) -> Result<Op, Fault> {
+    let op = deliver(target, machine)?;
+    Ok(Op::Scope(Box::new(Adjusted {
+        op,
+        pattern: Some(Pattern::InOnly),
+        sent: None,
+        received: None,
+    })))
+}
+
+/// The operation that takes a message to `target`, or to its stub.
+pub(super) fn deliver(target: &Target, machine: &Machine) -> Result<Op, Fault> {
+    let config = target.config.clone().ok_or_else(has_errors)?;
+    let stub = machine.stubs.as_ref().and_then(|stubs| stubs(&target.uri));
+    Ok(match stub.map_or_else(|| config.wire(&machine.wiring), Ok)? {
+        Delivery::Inline(processor) => Op::Do(processor),
+        Delivery::Awaited(producer) => Op::Send(producer),
+        Delivery::Route { name, otherwise } => {
+            machine.direct.get(&name).map_or(Op::Send(otherwise), |&route| Op::Call(route))
+        }
+    })
+}
+
+/// Runs what [`deliver`] made, from inside another step.
+pub(super) async fn perform(
+    op: &Op,
+    machine: &Machine,
+    exchange: &mut Exchange,
+) -> Result<(), Fault> {
+    match op {
+        Op::Do(processor) => processor.process(exchange),
+        Op::Send(producer) => producer.send(exchange).await,
+        Op::Scope(scope) => scope.run(machine, exchange).await,
+        Op::Call(route) => machine.call(*route, exchange).await,
+        Op::Choose { .. } | Op::Jump(_) => unreachable!("a delivery never jumps"),
+    }
+}
+
+/// A call with `pattern`, `variableSend` or `variableReceive`.
+struct Adjusted {
+    op: Op,
+    pattern: Option<Pattern>,
+    sent: Option<Variable>,
+    received: Option<Variable>,
+}
+
+impl Scope for Adjusted {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            let kept = self.received.as_ref().map(|variable| (variable, exchange.message.clone()));
+            if let Some(variable) = &self.sent {
+                exchange.message.set_body(variable.get(exchange)?);
+            }
+            let pattern = exchange.pattern;
+            exchange.pattern = self.pattern.unwrap_or(pattern);
+            let outcome = perform(&self.op, machine, exchange).await;
+            exchange.pattern = pattern;
+            outcome?;
+            if let Some((variable, message)) = kept.filter(|_| exchange.can_continue()) {
+                receive(variable, exchange)?;
+                exchange.message = message;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Stores the body in `variable`, and each header in `header:<variable>.<name>`.
+pub fn receive(variable: &Variable, exchange: &mut Exchange) -> Result<(), Fault> {
+    variable.set(exchange, exchange.body().clone())?;
+    if let Variable::Local(name) = variable {
+        for (header, value) in exchange.message.headers.iter() {
+            let name = Name::new(eco_format!("header:{}.{}", &**name, &**header));
+            exchange.variables.set_or_remove(&name, value.clone());
+        }
+    }
+    Ok(())
+}
