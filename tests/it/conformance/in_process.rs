@@ -6,7 +6,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use arriero::catalog::Scope;
-use arriero::exchange::{Clock, Context, Exchange, Level, Log, Name, Pattern, Variable, names};
+use arriero::check::{Project, analyze};
+use arriero::engine::{Engine, Environment};
+use arriero::exchange::{
+    Clock, Context, Exchange, Level, Log, Name, Pattern, Table, Variable, names,
+};
 use arriero::lang::{Language, Usage};
 use arriero::options::{Config, Loader, Settings};
 use arriero::source::{Diagnostic, Report, Sources, Text};
@@ -14,14 +18,18 @@ use arriero::value::Value;
 use arriero::yaml::{Kind, Node};
 use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
+use tokio::runtime::Builder;
+use tokio::time::timeout;
 
 use super::case::{Evaluation, Message, plain};
+use super::driver::PATIENCE;
 use super::runtime::{LogLine, Refusal, Runtime};
-use super::values::{decode, decode_fault, encode, encode_fault};
+use super::values::{decode, decode_fault, encode, encode_all, encode_fault};
 
 #[derive(Default)]
 pub struct Arriero {
     log: Arc<Lines>,
+    running: Option<(Engine, tokio::runtime::Runtime)>,
 }
 
 #[derive(Default)]
@@ -82,12 +90,48 @@ impl Runtime for Arriero {
         ))
     }
 
-    fn start(&mut self, _: &[PathBuf], _: &BTreeMap<String, String>) -> Result<(), Refusal> {
-        Err(Refusal { reason: "there is no engine to run routes".into(), unsupported: false })
+    fn start(
+        &mut self,
+        files: &[PathBuf],
+        properties: &BTreeMap<String, String>,
+    ) -> Result<(), Refusal> {
+        let mut project = Project::default();
+        project.properties.environment = std::env::vars().collect();
+        files.iter().for_each(|file| project.add_path(file, "dev"));
+        properties.iter().for_each(|(key, value)| project.set_property(&format!("{key}={value}")));
+        let (program, diagnostics) = analyze(project);
+        accept(&diagnostics, &program.sources)?;
+
+        // The routes need a thread of their own, since the driver blocks.
+        let tokio = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let environment = Environment { log: self.log.clone(), ..Environment::default() };
+        let engine = tokio.block_on(async {
+            let engine = Engine::new(&program, environment)?;
+            engine.start().await.map(|()| engine)
+        });
+        let engine =
+            engine.map_err(|fault| Refusal { reason: format!("{fault:#}"), unsupported: false })?;
+        self.running = Some((engine, tokio));
+        Ok(())
     }
 
-    fn send(&mut self, _: &str, _: &Message) -> Json {
-        unreachable!("no routes start")
+    fn send(&mut self, uri: &str, message: &Message) -> Json {
+        let (engine, tokio) = self.running.as_ref().unwrap();
+        let name = uri.strip_prefix("direct:").expect("a case sends only to `direct:`");
+        let pattern =
+            message.pattern.as_deref().map_or(Pattern::InOut, |name| Pattern::named(name).unwrap());
+        let mut exchange = engine.exchange(pattern);
+        fill(&mut exchange, message);
+        let sent =
+            tokio.block_on(async { timeout(PATIENCE, engine.send(name, &mut exchange)).await });
+        sent.expect("the route should end");
+        json!({
+            "body": encode(exchange.body()),
+            "headers": encode_table(&exchange.message.headers),
+            "variables": encode_table(&exchange.variables),
+            "properties": encode_table(&exchange.properties),
+            "exception": exchange.fault.as_ref().map(encode_fault),
+        })
     }
 
     fn logs(&mut self) -> Vec<LogLine> {
@@ -95,6 +139,8 @@ impl Runtime for Arriero {
     }
 
     fn stop(&mut self) -> Vec<LogLine> {
+        let (engine, tokio) = self.running.take().unwrap();
+        tokio.block_on(engine.stop());
         self.logs()
     }
 }
@@ -128,4 +174,8 @@ fn fill(exchange: &mut Exchange, message: &Message) {
     if !message.exception.is_null() {
         exchange.properties.set(&names::EXCEPTION_CAUGHT, decode_fault(&message.exception));
     }
+}
+
+fn encode_table<const IGNORE_CASE: bool>(table: &Table<IGNORE_CASE>) -> Json {
+    encode_all(table.iter().map(|(name, value)| (&**name, value)))
 }
