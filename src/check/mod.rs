@@ -30,6 +30,7 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
 
     let loader = Loader { config: &config, report: &report };
     let main = MainOptions::load(loader);
+    crate::components::http::ServerOptions::load(loader);
     let parse = |&file| Document::parse(file, &sources[file].text, loader);
     let mut documents: Vec<_> = route_files.iter().map(parse).collect();
 

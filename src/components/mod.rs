@@ -2,6 +2,7 @@
 
 pub mod direct;
 mod file;
+pub mod http;
 mod jsonata;
 mod language;
 mod log;
@@ -20,6 +21,8 @@ pub static COMPONENTS: &[&Component] = &[
     &seda::COMPONENT,
     &timer::COMPONENT,
     &log::COMPONENT,
+    &http::PLATFORM_HTTP,
+    &http::HTTP,
     &file::FILE,
     &file::SFTP,
     &jsonata::COMPONENT,

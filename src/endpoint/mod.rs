@@ -60,6 +60,11 @@ pub const AS_WRITTEN: Escape = |path, data| {
 pub trait ProducerConfig: Any + fmt::Debug + Send + Sync {
     /// Makes the producer. Connections are opened on first use, not here.
     fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault>;
+
+    /// Makes the producer for an address that a `toD` has worked out.
+    fn wire_dynamic(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
+        self.wire(wiring)
+    }
 }
 
 /// How a message reaches an endpoint.

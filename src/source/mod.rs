@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use diagnostic::{Diagnostic, Report, Severity, nearest};
 pub use files::{Files, read_text};
-pub use redact::redact;
+pub use redact::{names_secret, redact};
 pub use text::Text;
 
 /// One of the files in [`Sources`].

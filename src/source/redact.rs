@@ -19,6 +19,14 @@ pub fn redact(text: &str) -> String {
     masked
 }
 
+/// Whether a header or a parameter is named like a secret, as `X-Api-Key` is.
+pub fn names_secret(name: &str) -> bool {
+    let mut letters = ecow::EcoBytes::new();
+    letters.extend(name.bytes().filter(u8::is_ascii_alphabetic).map(|byte| byte | 0x20));
+    let letters = str::from_utf8(&letters).unwrap_or_default();
+    SECRET_WORDS.iter().any(|word| letters.contains(word))
+}
+
 /// The value after a key that ends at `at`: `password=…` or `password: …`.
 fn option_value(text: &str, at: usize) -> Option<&str> {
     let line = text[at..].lines().next()?.trim_start_matches(['"', '\'', ' ']);

@@ -36,7 +36,7 @@
   cases:
     - peer: [{ cut: close }]
     - peer: [{ cut: reset }]
-    - peer: [{ cut: body, body: accepted }]
+    - { peer: [{ cut: body, body: accepted }], differs: http-broken-reply }
     - steps: [{ to: "http://<closed>/orders" }]
 
 - name: a request is answered

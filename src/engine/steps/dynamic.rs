@@ -6,8 +6,8 @@ use std::sync::Arc;
 use ecow::EcoString;
 use parking_lot::RwLock;
 
-use super::send::{deliver, perform};
-use crate::endpoint::BoxFuture;
+use super::send::{deliver_by, perform};
+use crate::endpoint::{BoxFuture, ProducerConfig};
 use crate::engine::code::{Op, Scope};
 use crate::engine::machine::Machine;
 use crate::exchange::Exchange;
@@ -49,7 +49,7 @@ impl Dynamic {
         if let Some(error) = report.finish().iter().find(|diagnostic| diagnostic.is_error()) {
             return Err(unresolved(&error.message));
         }
-        let op = Arc::new(deliver(&target, machine)?);
+        let op = Arc::new(deliver_by(ProducerConfig::wire_dynamic, &target, machine)?);
         if let Ok(limit) = usize::try_from(self.options.cache_size) {
             let mut ready = self.ready.write();
             if ready.len() >= limit {

@@ -1,9 +1,11 @@
 //! `to` and `toD`.
 
+use std::sync::Arc;
+
 use ecow::eco_format;
 
 use super::dynamic::Dynamic;
-use crate::endpoint::{BoxFuture, Delivery};
+use crate::endpoint::{BoxFuture, Delivery, ProducerConfig, Wiring};
 use crate::engine::code::{Op, Scope};
 use crate::engine::lower::has_errors;
 use crate::engine::machine::Machine;
@@ -46,9 +48,18 @@ pub fn send_one_way(target: &Target, machine: &Machine) -> Result<Op, Fault> {
 
 /// The operation that takes a message to `target`, or to its stub.
 pub(super) fn deliver(target: &Target, machine: &Machine) -> Result<Op, Fault> {
+    deliver_by(ProducerConfig::wire, target, machine)
+}
+
+/// Like [`deliver`], for a producer that `wire` makes.
+pub(super) fn deliver_by(
+    wire: fn(Arc<dyn ProducerConfig>, &Wiring) -> Result<Delivery, Fault>,
+    target: &Target,
+    machine: &Machine,
+) -> Result<Op, Fault> {
     let config = target.config.clone().ok_or_else(has_errors)?;
     let stub = machine.stubs.as_ref().and_then(|stubs| stubs(&target.uri));
-    Ok(match stub.map_or_else(|| config.wire(&machine.wiring), Ok)? {
+    Ok(match stub.map_or_else(|| wire(config, &machine.wiring), Ok)? {
         Delivery::Inline(processor) => Op::Do(processor),
         Delivery::Awaited(producer) => Op::Send(producer),
         Delivery::Route { name, otherwise } => {

@@ -82,6 +82,11 @@ impl Normaliser {
 
     pub fn http(&self, mut message: Received) -> Json {
         message.headers.retain(|(name, _)| !TRANSPORT.contains(&name.as_str()) || self.keeps(name));
+        // reqwest always sends what a missing `Accept` means.
+        let is_default = |(name, value): &(String, String)| name == "accept" && value == "*/*";
+        if !message.start_line.starts_with("HTTP/") && !self.keeps("accept") {
+            message.headers.retain(|header| !is_default(header));
+        }
         self.parts(message.to_json())
     }
 

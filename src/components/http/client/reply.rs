@@ -1,0 +1,149 @@
+//! From a reply to the message, or to `HttpOperationFailedException`.
+
+use std::io::Read;
+
+use ecow::{EcoBytes, EcoString, eco_format};
+use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use http::header::{CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
+use http::response::Parts;
+use http::{HeaderMap, HeaderName, Method, Response, StatusCode, Uri};
+use hyper::ext::ReasonPhrase;
+
+use super::{Endpoint, NetworkFailure};
+use crate::components::http::{charset, headers};
+use crate::exchange::{Exchange, Headers, Name, names};
+use crate::fault;
+use crate::source::redact;
+use crate::value::{Fault, Map, Value};
+
+/// The most bytes in the body of a reply, packed or unpacked.
+pub const MAX_REPLY_SIZE: usize = 256 << 20;
+
+static STATUS_TEXT: Name = Name::known("CamelHttpResponseText");
+
+/// Puts the reply in the message's place. After a bad status, only the status is set.
+pub fn apply(
+    endpoint: &Endpoint,
+    method: &Method,
+    uri: &Uri,
+    reply: Response<EcoBytes>,
+    exchange: &mut Exchange,
+) -> Result<(), Fault> {
+    let Endpoint { options, inherited, .. } = endpoint;
+    let (mut head, bytes) = reply.into_parts();
+    let content_type = head.headers.get(CONTENT_TYPE).map(headers::text);
+    let encoding = content_type.as_deref().map(|text| charset::of(text).unwrap_or("UTF-8"));
+    let is_bodiless = method == Method::HEAD
+        || matches!(head.status, StatusCode::NO_CONTENT | StatusCode::NOT_MODIFIED);
+    let body = match is_bodiless || options.ignore_response_body {
+        true => Value::Null,
+        false => charset::decode(unpack(bytes, &mut head.headers, uri)?, encoding),
+    };
+    if let Some(encoding) = encoding {
+        exchange.properties.set(&charset::CHARSET_NAME, encoding);
+    }
+    let table = &mut exchange.message.headers;
+    if options.throw_on_failure && !options.ok_statuses.contains(head.status) {
+        set_status(table, &head);
+        return Err(failure(uri, &head, &body));
+    }
+
+    let earlier = std::mem::take(table);
+    table.reserve(earlier.iter().len() + head.headers.len() + 2);
+    set_status(table, &head);
+    for (name, value) in head.headers.iter().filter(|_| !inherited.skip_response_headers) {
+        if !headers::is_internal(name.as_str()) {
+            headers::append(table, &headers::spelt(name), listed(headers::text(value)));
+        }
+    }
+    for (name, value) in earlier.iter().filter(|_| inherited.copy_headers) {
+        let is_outdated = || headers::wire_name(name).is_some_and(|name| is_about_one_call(&name));
+        if !value.is_null() && table.get(name).is_none() && !is_outdated() {
+            table.set(name, value.clone());
+        }
+    }
+    exchange.message.set_body(body);
+    Ok(())
+}
+
+fn set_status(table: &mut Headers, head: &Parts) {
+    table.set(&names::HTTP_RESPONSE_CODE, i32::from(head.status.as_u16()));
+    table.set(&STATUS_TEXT, reason(head));
+}
+
+fn reason(head: &Parts) -> EcoString {
+    match head.extensions.get::<ReasonPhrase>() {
+        Some(own) => String::from_utf8_lossy(own.as_bytes()).into(),
+        None => head.status.canonical_reason().unwrap_or_default().into(),
+    }
+}
+
+/// Undoes `Content-Encoding`, and removes the headers that were about the packed bytes.
+fn unpack(bytes: EcoBytes, wire: &mut HeaderMap, uri: &Uri) -> Result<EcoBytes, Fault> {
+    let Some(coding) = wire.get(CONTENT_ENCODING).filter(|_| !bytes.is_empty()) else {
+        return Ok(bytes);
+    };
+    let decoder: Box<dyn Read> = match &*coding.as_bytes().to_ascii_lowercase() {
+        b"gzip" | b"x-gzip" => Box::new(MultiGzDecoder::new(&*bytes)),
+        b"deflate" => Box::new(ZlibDecoder::new(&*bytes)),
+        _ => return Ok(bytes),
+    };
+    let mut plain = Vec::new();
+    let size = decoder.take(MAX_REPLY_SIZE as u64 + 1).read_to_end(&mut plain);
+    if size.map_err(|error| fault!("java.util.zip.ZipException", "{error}"))? > MAX_REPLY_SIZE {
+        return Err(NetworkFailure::TooLarge(MAX_REPLY_SIZE).fault(uri));
+    }
+    wire.remove(CONTENT_ENCODING);
+    wire.remove(CONTENT_LENGTH);
+    Ok(plain.into())
+}
+
+/// `[a, b]` is how Camel sends a list. JSON is left whole.
+fn listed(text: EcoString) -> Value {
+    match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(items) if !items.contains(['"', '{', '[']) => {
+            items.split(',').map(|item| item.trim().into()).collect::<Vec<Value>>().into()
+        }
+        _ => text.into(),
+    }
+}
+
+fn failure(uri: &Uri, head: &Parts, body: &Value) -> Fault {
+    let (uri, code) = (redact(&uri.to_string()), i32::from(head.status.as_u16()));
+    let location =
+        head.headers.get(LOCATION).filter(|_| head.status.is_redirection()).map(headers::text);
+    let redirect = location.as_ref().map(|to| eco_format!(", redirectLocation: {}", redact(to)));
+    let wire = head.headers.iter();
+    let wire: Map = wire
+        .map(|(name, value)| (EcoString::from(&*headers::spelt(name)), headers::text(value).into()))
+        .collect();
+    fault!(
+        "org.apache.camel.http.base.HttpOperationFailedException",
+        "HTTP operation failed invoking {uri} with statusCode: {code}{}",
+        redirect.unwrap_or_default()
+    )
+    .with("uri", uri)
+    .with("statusCode", code)
+    .with("httpResponseCode", code)
+    .with("statusText", reason(head))
+    .with("httpResponseStatus", reason(head))
+    .with("redirectError", head.status.is_redirection())
+    .with("redirectLocation", location)
+    .with("responseHeaders", wire.ignoring_case())
+    .with("responseBody", body.to_text())
+}
+
+/// Whether a header is dropped from the message once the call has been made.
+#[rustfmt::skip]
+fn is_about_one_call(name: &HeaderName) -> bool {
+    headers::is_local(name) || matches!(
+        name.as_str(),
+        "content-encoding" | "content-language" | "content-location" | "content-md5"
+            | "content-range" | "dav" | "depth" | "destination" | "etag" | "expect" | "expires"
+            | "from" | "if" | "if-match" | "if-modified-since" | "if-none-match" | "if-range"
+            | "if-unmodified-since" | "last-modified" | "location" | "lock-token" | "max-forwards"
+            | "overwrite" | "proxy-authenticate" | "proxy-authorization" | "range" | "referer"
+            | "retry-after" | "server" | "status-uri" | "te" | "timeout" | "user-agent" | "vary"
+            | "www-authenticate"
+    )
+}

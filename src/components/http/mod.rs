@@ -1,0 +1,12 @@
+//! The `platform-http` consumer and the `http` and `https` producers.
+//!
+//! Two seams let a test do without sockets: a [`Transport`] takes the calls that routes make, and
+//! [`Server::call`] hands a request to the routes.
+
+mod charset;
+mod client;
+mod headers;
+mod server;
+
+pub use client::{Connecting, HTTP, NetworkFailure, Reply, ReplyBody, Transport, reply_body};
+pub use server::{PLATFORM_HTTP, Server, ServerOptions};

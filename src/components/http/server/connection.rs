@@ -1,0 +1,194 @@
+//! One client's connection: its time limits, and when a shutdown must wait for it.
+
+use std::convert::Infallible;
+use std::io::{self, Cursor, IoSlice};
+use std::net::SocketAddr;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use ecow::{EcoBytes, eco_format};
+use http::header::CONNECTION;
+use http::{HeaderValue, Request, Response};
+use http_body_util::Full;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::TcpStream;
+
+use super::request::{Addresses, Refusal, read_body};
+use super::{STOPPING, Site};
+use crate::endpoint::{Busy, Lifecycle};
+
+/// The most bytes in a request's line and headers. hyper itself allows 100 headers.
+const MAX_HEAD_SIZE: usize = 64 * 1_024;
+/// How long a request's head may take, and how long a body or a reply may stand still.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// Longer than clients keep a connection, so that it is they who close it.
+const MAX_IDLE: Duration = Duration::from_secs(15 * 60);
+/// How often the limits are checked. One slow timer costs less than one for each request.
+const TICK: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Idle,
+    Head,
+    Body,
+    Routing,
+    Reply,
+}
+
+struct State<'a> {
+    phase: Phase,
+    waited: Duration,
+    /// Held from a request's head until its reply is written.
+    busy: Option<Busy<&'a Arc<Lifecycle>>>,
+}
+
+impl State<'_> {
+    fn enter(&mut self, phase: Phase) {
+        (self.phase, self.waited) = (phase, Duration::ZERO);
+    }
+}
+
+/// Serves requests until the client leaves or takes too long.
+pub async fn serve(site: Arc<Site>, stream: TcpStream) {
+    stream.set_nodelay(true).ok();
+    let text = |address: io::Result<SocketAddr>| address.ok().map(|at| eco_format!("{at}")).into();
+    let addresses =
+        Addresses { local: text(stream.local_addr()), remote: text(stream.peer_addr()) };
+    let state = Mutex::new(State { phase: Phase::Head, waited: Duration::ZERO, busy: None });
+    let connection = http1::Builder::new()
+        // With this, hyper does not drop a route half way when its client hangs up.
+        .half_close(true)
+        .title_case_headers(true)
+        .max_header_size(MAX_HEAD_SIZE)
+        .header_read_timeout(None)
+        .serve_connection(
+            TokioIo::new(Watched { stream, state: &state }),
+            service_fn(|request| respond(&site, &state, &addresses, request)),
+        );
+    tokio::select! {
+        biased;
+        // A broken connection is the client's affair.
+        _ = connection => {}
+        () = overdue(&state) => {}
+    }
+}
+
+async fn respond<'a>(
+    site: &'a Site,
+    state: &Mutex<State<'a>>,
+    addresses: &Addresses,
+    request: Request<Incoming>,
+) -> Result<Response<Full<Cursor<EcoBytes>>>, Infallible> {
+    // Counted before the check, so that a shutdown either waits for the request or is seen by it.
+    let busy = Some(Busy::new(&site.lifecycle));
+    let is_late = site.lifecycle.stopping.is_cancelled();
+    *state.lock() =
+        State { phase: Phase::Body, waited: Duration::ZERO, busy: busy.filter(|_| !is_late) };
+    let (head, body) = request.into_parts();
+    // Even a late request is read: closing on unread bytes would reset the connection.
+    let mut reply = match read_body(body, site.max_body_size).await {
+        Ok(_) if is_late => {
+            let mut reply = Refusal::Stopping.reply();
+            reply.headers_mut().insert(STOPPING, site.identity.clone());
+            reply
+        }
+        Ok(body) => {
+            state.lock().enter(Phase::Routing);
+            site.answer(head, body, Some(addresses)).await
+        }
+        Err(refusal) => refusal.reply(),
+    };
+    if site.lifecycle.stopping.is_cancelled() {
+        reply.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
+    state.lock().enter(Phase::Reply);
+    Ok(reply.map(|body| Full::new(Cursor::new(body))))
+}
+
+/// Ends when the client has kept the connection waiting for too long.
+async fn overdue(state: &Mutex<State<'_>>) {
+    loop {
+        tokio::time::sleep(TICK).await;
+        let mut state = state.lock();
+        state.waited += TICK;
+        match state.phase {
+            Phase::Idle if state.waited > MAX_IDLE => return,
+            Phase::Head | Phase::Body | Phase::Reply if state.waited > PATIENCE => return,
+            _ => {}
+        }
+    }
+}
+
+/// A socket that notes its progress in the connection's state.
+struct Watched<'a, 'site> {
+    stream: TcpStream,
+    state: &'a Mutex<State<'site>>,
+}
+
+impl AsyncRead for Watched<'_, '_> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        task: &mut Context,
+        buffer: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
+        ready!(Pin::new(&mut self.stream).poll_read(task, buffer))?;
+        let mut state = self.state.lock();
+        match state.phase {
+            Phase::Idle => state.enter(Phase::Head),
+            Phase::Body => state.enter(Phase::Body),
+            _ => {}
+        }
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl AsyncWrite for Watched<'_, '_> {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        task: &mut Context,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.poll_write_vectored(task, &[IoSlice::new(bytes)])
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        task: &mut Context,
+        slices: &[IoSlice],
+    ) -> Poll<io::Result<usize>> {
+        let written = ready!(Pin::new(&mut self.stream).poll_write_vectored(task, slices));
+        let mut state = self.state.lock();
+        state.waited = Duration::ZERO;
+        match written {
+            // An earlier, pipelined reply has failed. The route that is running ends first, and
+            // wakes this task when it does.
+            Err(_) if state.phase == Phase::Routing => Poll::Pending,
+            written => Poll::Ready(written),
+        }
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        true
+    }
+
+    /// hyper flushes once it has written all that it holds, and TCP itself needs no flush.
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+        let mut state = self.state.lock();
+        if state.phase == Phase::Reply {
+            state.enter(Phase::Idle);
+            state.busy = None;
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, task: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_shutdown(task)
+    }
+}

@@ -1,0 +1,194 @@
+//! `platform-http`: one HTTP/1.1 server for all the routes of an application.
+
+mod connection;
+mod endpoint;
+mod options;
+mod path;
+mod reply;
+mod request;
+
+use std::net::SocketAddr;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use bytes::Bytes;
+use ecow::EcoBytes;
+use http::request::Parts;
+use http::{HeaderName, HeaderValue, Request, Response, StatusCode};
+use http_body_util::Full;
+use parking_lot::Mutex;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+
+pub use self::endpoint::PLATFORM_HTTP;
+use self::endpoint::Route;
+pub use self::options::ServerOptions;
+use self::request::{Addresses, Refusal};
+use super::NetworkFailure;
+use crate::endpoint::{Busy, Lifecycle, Wiring};
+use crate::exchange::{Context, Level, Pattern};
+use crate::fault;
+use crate::value::Fault;
+
+const LOGGER: &str = "platform-http";
+/// Names the process that turned a request away because it is stopping.
+const STOPPING: HeaderName = HeaderName::from_static("camel-stopping");
+
+/// The server of one application, kept in its [`Wiring`].
+#[derive(Default)]
+pub struct Server {
+    is_unbound: bool,
+    /// The routes wired so far. They move to `site` before the start, so requests need no lock.
+    wired: Mutex<Vec<Route>>,
+    site: OnceLock<Arc<Site>>,
+    address: OnceLock<SocketAddr>,
+}
+
+/// What is needed to answer a request.
+struct Site {
+    routes: Vec<Route>,
+    max_body_size: usize,
+    context: Arc<Context>,
+    lifecycle: Arc<Lifecycle>,
+    /// The value of [`STOPPING`].
+    identity: HeaderValue,
+}
+
+impl Server {
+    /// A server that binds no port and is reached only by [`Server::call`]. Give it to
+    /// [`Wiring::provide`] before the routes are wired.
+    pub fn unbound() -> Server {
+        Server { is_unbound: true, ..Server::default() }
+    }
+
+    /// Where it listens, once it does.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.address.get().copied()
+    }
+
+    /// Hands a request to the routes, which serve it even while they are draining. As over a
+    /// socket, the exchange goes on if the caller gives up.
+    pub async fn call(&self, request: Request<Bytes>) -> Result<Response<Bytes>, NetworkFailure> {
+        let site = self.site.get().filter(|site| !site.lifecycle.stopped.is_cancelled());
+        let site = site.ok_or(NetworkFailure::Refused)?.clone();
+        let lifecycle = site.lifecycle.clone();
+        let (answer, answered) = oneshot::channel();
+        let busy = Busy::new(lifecycle.clone());
+        lifecycle.spawn(async move {
+            let (head, body) = request.into_parts();
+            let is_head = head.method == http::Method::HEAD;
+            let reply = match request::read_body(Full::new(body), site.max_body_size).await {
+                Ok(body) => site.answer(head, body, None).await,
+                Err(refusal) => refusal.reply(),
+            };
+            let reply =
+                reply.map(|body| if is_head { Bytes::new() } else { Bytes::from_owner(body) });
+            answer.send((reply, busy)).ok();
+        });
+        answered.await.map(|(reply, _)| reply).map_err(|_| NetworkFailure::NoResponse)
+    }
+
+    /// Whether a reply is this very server's refusal to take a request while it stops.
+    pub(super) fn turned_away<B>(&self, reply: &Response<B>) -> bool {
+        reply.status() == StatusCode::SERVICE_UNAVAILABLE
+            && self
+                .site
+                .get()
+                .is_some_and(|site| reply.headers().get(STOPPING) == Some(&site.identity))
+    }
+
+    fn add(route: Route, wiring: &Wiring) {
+        let server = wiring.shared::<Server>();
+        let mut wired = server.wired.lock();
+        if wired.is_empty() {
+            wiring.before_start(
+                server.clone().open(wiring.context.clone(), wiring.lifecycle.clone()),
+            );
+        }
+        wired.push(route);
+    }
+
+    async fn open(
+        self: Arc<Self>,
+        context: Arc<Context>,
+        lifecycle: Arc<Lifecycle>,
+    ) -> Result<(), Fault> {
+        let options = ServerOptions::of(&context.config)?;
+        let site = self.site.get_or_init(|| {
+            Arc::new(Site {
+                routes: std::mem::take(&mut self.wired.lock()),
+                max_body_size: usize::try_from(options.max_body_size).unwrap_or(usize::MAX),
+                identity: context.random(|random| random.u64(..)).into(),
+                context,
+                lifecycle,
+            })
+        });
+        if self.is_unbound {
+            return Ok(());
+        }
+        let ServerOptions { host, port, .. } = options;
+        let cannot_listen = |error| {
+            fault!(
+                "java.net.BindException",
+                "Cannot listen on {host}:{port}: {error}. Choose another port with --port or camel.server.port"
+            )
+        };
+        let listener = TcpListener::bind((host.as_str(), port)).await.map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        self.address.get_or_init(|| address);
+        site.context.log(Level::Info, LOGGER, format_args!("HTTP server listening on {address}"));
+        site.lifecycle.spawn(site.clone().accept(listener));
+        Ok(())
+    }
+}
+
+impl Site {
+    /// Goes on while the application drains, since its routes may still call its own port.
+    async fn accept(self: Arc<Self>, listener: TcpListener) {
+        loop {
+            match listener.accept().await {
+                Ok((stream, _)) => self.lifecycle.spawn(connection::serve(self.clone(), stream)),
+                Err(error) => {
+                    self.context.log(
+                        Level::Warn,
+                        LOGGER,
+                        format_args!("Cannot accept a connection: {error}"),
+                    );
+                    // Most likely no file descriptor is free; one will be when a connection ends.
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                }
+            }
+        }
+    }
+
+    async fn answer(
+        &self,
+        mut head: Parts,
+        body: EcoBytes,
+        addresses: Option<&Addresses>,
+    ) -> Response<EcoBytes> {
+        let admit = || {
+            let path = path::normalise(head.uri.path()).ok_or(Refusal::Malformed)?;
+            let route = endpoint::choose(&self.routes, &head, &path)?;
+            let mut exchange = route.inlet.exchange(Pattern::InOut);
+            request::fill(&mut exchange, &route.endpoint, &head, &path, body, addresses)?;
+            Ok::<_, Refusal>((route, exchange))
+        };
+        let (route, mut exchange) = match admit() {
+            Ok(admitted) => admitted,
+            Err(refusal) => return refusal.reply(),
+        };
+        route.inlet.process(&mut exchange).await;
+        // The request's map is used again, which spares the reply its allocations.
+        head.headers.clear();
+        reply::build(&exchange, &route.endpoint, head.headers).unwrap_or_else(|fault| {
+            let route = exchange.route_id().map_or("", |id| id);
+            self.context.log(
+                Level::Error,
+                LOGGER,
+                format_args!("Cannot write the reply of route {route}: {fault}"),
+            );
+            Refusal::Unwritable.reply()
+        })
+    }
+}
