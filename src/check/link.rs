@@ -61,12 +61,6 @@ fn configured(route: &Route, configurations: &[RouteConfiguration]) -> Recovery 
 }
 
 fn check_steps(route: &Route, report: &Report) {
-    if route.steps.is_empty() && !report.has_errors() {
-        report.add(
-            Diagnostic::error("missing-option", route.span, "this route has no steps")
-                .help("list them under `steps`, inside `from`"),
-        );
-    }
     let mut allowed = route.steps.iter().find(|step| matches!(step.kind, StepKind::Transacted(_)));
     Step::walk(&route.steps, &mut |step| {
         if matches!(step.kind, StepKind::Transacted(_))

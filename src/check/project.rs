@@ -81,7 +81,9 @@ impl Project {
     fn add_file(&mut self, path: &Path) {
         let Some(file) = self.report.ok(self.sources.read(path)) else { return };
         match path.extension().and_then(|extension| extension.to_str()) {
-            Some("properties") => self.properties.load(file, &self.sources[file].text),
+            Some("properties") => {
+                self.properties.load(file, &self.sources[file].text, &self.report)
+            }
             Some("yaml" | "yml") => self.route_files.push(file),
             Some(kind @ ("java" | "groovy" | "xml")) => {
                 self.report.add(Diagnostic::unsupported(

@@ -48,6 +48,9 @@ struct Direct {
 }
 
 fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<Direct>> {
+    if uri.path.is_empty() {
+        return settings.missing("name");
+    }
     Some(Arc::new(Direct {
         name: uri.path.value().clone(),
         options: DirectOptions::read(settings)?,

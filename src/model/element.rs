@@ -35,7 +35,7 @@ impl Loader<'_> {
                 span: node.span,
                 kind: Kind::Map(vec![(Text::new(main.name, key.span()), node)]),
             },
-            _ => node,
+            _ => with_camel_case_keys(node),
         };
         Settings::of_map(self, key, Some(scope), node)?.read(load)
     }
@@ -67,6 +67,20 @@ impl Loader<'_> {
             ),
         }
     }
+}
+
+/// Camel takes `logging-level` for an element's `loggingLevel`, though not `set-body` for a step.
+fn with_camel_case_keys(mut node: Node) -> Node {
+    if let Kind::Map(entries) = &mut node.kind {
+        for (key, _) in entries.iter_mut().filter(|(key, _)| key.contains('-')) {
+            let words = key.match_indices('-').filter_map(|(at, _)| {
+                let initial = key.get(at + 1..at + 2).filter(|&initial| initial != "-")?;
+                Some((at..at + 2, initial.to_uppercase()))
+            });
+            *key = key.replacing(words);
+        }
+    }
+    node
 }
 
 impl Settings<'_> {
@@ -125,7 +139,8 @@ impl Settings<'_> {
                 );
             }
             Some((key, node)) => {
-                Settings::of_map(self.loader, &key, None, node)?.take_where(|_| true)
+                Settings::of_map(self.loader, &key, None, with_camel_case_keys(node))?
+                    .take_where(|_| true)
             }
             None => vec![],
         };
@@ -163,6 +178,10 @@ impl Settings<'_> {
                 Some(Scope::Languages),
                 known,
             ));
+        };
+        let node = match node.kind {
+            Kind::Empty => Node::scalar(Text::new("", node.span)),
+            _ => node,
         };
         self.loader.element(&name, node, |settings| {
             settings.entry("id");

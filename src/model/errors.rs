@@ -106,6 +106,10 @@ impl Original {
 impl ErrorHandler {
     pub(super) fn load(settings: &mut Settings) -> Option<Arc<ErrorHandler>> {
         settings.entry("id");
+        if settings.is_empty() {
+            let message = "`errorHandler` needs a kind, such as `defaultErrorHandler: {}`";
+            return settings.refuse("missing-option", settings.owner.span(), message);
+        }
         let kinds = [
             settings.nested("noErrorHandler", |settings| {
                 settings.entry("id");
@@ -218,10 +222,9 @@ impl Settings<'_> {
     /// The classes under `exception`, of which there must be one at least.
     pub(super) fn exception_classes(&mut self) -> Option<Vec<(Class, Span)>> {
         let (loader, is_written) = (self.loader, self.has("exception"));
-        let is_list = |node: &Node| matches!(node.kind, Kind::List(_));
         let items = match self.entry("exception") {
-            Some((key, node)) if !is_list(&node) => {
-                return loader.report.refuse(node.mismatch(&key, "a list")?);
+            Some((_, Node { kind: Kind::Scalar { text, .. }, .. })) => {
+                text.split(' ').map(|name| Node::scalar(text.part(name))).collect()
             }
             entry => entry.map_or_else(Vec::new, |(key, node)| loader.list(&key, node)),
         };

@@ -33,6 +33,10 @@ impl Document {
         let mut document = Document::default();
         let Some(mut root) = loader.report.ok(yaml::parse(file, text)) else { return document };
         if matches!(root.kind, Kind::Empty) {
+            loader.report.add(
+                Diagnostic::error("wrong-shape", root.span, "Camel refuses an empty route file")
+                    .help("write a route in it, or `[]` for none"),
+            );
             return document;
         }
         loader.config.properties.resolve_tree(&mut root, loader.report);
@@ -54,12 +58,12 @@ impl Document {
     pub fn load(self, loader: Loader) -> RouteFile {
         let mut file = RouteFile::default();
         for (key, node) in self.elements {
-            if let ("onException" | "errorHandler", Some(route)) = (&*key, file.routes.first()) {
+            if let ("onException", Some(route)) = (&*key, file.routes.first()) {
                 loader.report.add(
                     Diagnostic::error(
                         "handler-after-route",
                         key.span(),
-                        format!("`{key}` must come before the file's routes"),
+                        "`onException` must come before the file's routes",
                     )
                     .related(route.span, "move it above this"),
                 );

@@ -7,7 +7,7 @@ use super::{ErrorHandler, Recovery, Source, Step, StepKind};
 use crate::endpoint::TransactionPolicy;
 use crate::options;
 use crate::options::Settings;
-use crate::source::{Span, Text};
+use crate::source::{Diagnostic, Span, Text};
 
 /// A route.
 #[derive(Debug)]
@@ -44,10 +44,14 @@ impl Route {
     pub(super) fn load(settings: &mut Settings) -> Option<Route> {
         let (labels, options) = (Labels::read(settings), RouteOptions::read(settings));
         let handler = settings.nested("errorHandler", ErrorHandler::load).flatten();
-        let beside = settings.steps();
-        let mut route =
-            settings.nested("from", Route::load_from)?.or_else(|| settings.missing("from"))?;
-        route.steps.extend(beside);
+        let beside = settings.take_where(|key| key == "steps").pop();
+        if let Some((key, _)) = &beside {
+            let error =
+                Diagnostic::error("misplaced-steps", key.span(), "`steps` belongs inside `from`");
+            settings.loader.report.add(error.help("indent it to the level of `uri`"));
+        }
+        let from = |from: &mut Settings| Route::with_source(from, beside.is_some());
+        let mut route = settings.nested("from", from)?.or_else(|| settings.missing("from"))?;
         route.id = labels?.id.unwrap_or(route.id);
         route.recovery.handler = handler;
         Some(Route { span: settings.owner.span(), options: options?, ..route })
@@ -55,6 +59,10 @@ impl Route {
 
     /// Loads a `from` element, which is a whole route when it stands alone.
     pub(super) fn load_from(settings: &mut Settings) -> Option<Route> {
+        Route::with_source(settings, false)
+    }
+
+    fn with_source(settings: &mut Settings, steps_are_misplaced: bool) -> Option<Route> {
         Labels::read(settings);
         let (span, loader) = (settings.owner.span(), settings.loader);
         Some(Route {
@@ -62,7 +70,7 @@ impl Route {
             span,
             from: settings.uri().map(|uri| Source::consumer(uri, loader)),
             variable_receive: settings.option("variableReceive", None).flatten(),
-            steps: settings.steps(),
+            steps: if steps_are_misplaced { settings.steps() } else { settings.required_steps() },
             options: RouteOptions::read(&mut Settings::of_options(
                 loader,
                 &settings.owner,

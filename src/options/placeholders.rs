@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use ecow::EcoString;
+
 use super::Properties;
+use crate::catalog::{self, Scope};
 use crate::source::{Diagnostic, Report, Span, Text};
 use crate::yaml::{Kind, Node};
 
@@ -27,13 +30,19 @@ const OTHER_FUNCTIONS: [&str; 11] = [
 impl Properties {
     /// The text with its placeholders filled in; `None` if it is just an optional one with no value.
     pub fn resolve(&self, text: &Text) -> Result<Option<Text>, Diagnostic> {
-        Expansion { properties: self, budget: MAX_EXPANSIONS }.expand(text, 0)
+        self.resolve_under("", text)
     }
 
     /// Resolves every scalar in a tree. A key whose optional placeholder has no value is dropped.
-    pub fn resolve_tree(&self, node: &mut Node, report: &Report) -> bool {
+    pub fn resolve_tree(&self, node: &mut Node, report: &Report) {
+        self.resolve_node("", node, report);
+    }
+
+    /// Resolves the value of `key`, and says whether any is left.
+    fn resolve_node(&self, key: &str, node: &mut Node, report: &Report) -> bool {
         match &mut node.kind {
-            Kind::Scalar { text, .. } if text.contains("{{") => match self.resolve(text) {
+            Kind::Scalar { text, .. } if text.contains("{{") => match self.resolve_under(key, text)
+            {
                 Ok(Some(resolved)) => *text = resolved,
                 Ok(None) => return false,
                 Err(error) => {
@@ -41,20 +50,38 @@ impl Properties {
                     node.kind = Kind::Invalid;
                 }
             },
-            Kind::List(items) => items.retain_mut(|item| self.resolve_tree(item, report)),
+            Kind::List(items) => items.retain_mut(|item| self.resolve_node(key, item, report)),
             Kind::Map(entries) => entries.retain_mut(|(key, value)| {
                 let is_prose = matches!(&**key, "description" | "note");
-                is_prose || self.resolve_tree(value, report)
+                is_prose || self.resolve_node(key, value, report)
             }),
             _ => {}
         }
         true
+    }
+
+    fn resolve_under(&self, key: &str, text: &Text) -> Result<Option<Text>, Diagnostic> {
+        let is_uri = matches!(key, "uri" | "to" | "toD" | "deadLetterUri");
+        let resolved =
+            Expansion { properties: self, budget: MAX_EXPANSIONS, is_uri }.expand(text, 0)?;
+        if resolved.is_none()
+            && (key == "expression" || catalog::find(Scope::Languages, key).is_some())
+        {
+            return Err(Diagnostic::unsupported(
+                text.span(),
+                "an expression that is only an optional placeholder with no value",
+            )
+            .help("give a default, as in `{{name:value}}`"));
+        }
+        Ok(resolved)
     }
 }
 
 struct Expansion<'a> {
     properties: &'a Properties,
     budget: usize,
+    /// Whether an option whose optional placeholder has no value is dropped from the text.
+    is_uri: bool,
 }
 
 impl Expansion<'_> {
@@ -62,7 +89,7 @@ impl Expansion<'_> {
         if !text.contains("{{") {
             return Ok(Some(text.clone()));
         }
-        let mut edits = Vec::new();
+        let (mut edits, mut ends_in_separator) = (Vec::new(), false);
         for range in placeholders(text)? {
             let span = text.span_of(range.clone());
             if self.budget == 0 || depth > MAX_NESTING {
@@ -73,18 +100,30 @@ impl Expansion<'_> {
             }
             self.budget -= 1;
             let key = self.expand(&text.slice(range.start + 2..range.end - 2), depth + 1)?;
-            let value = match key.map(|key| self.look_up(&key, span)).transpose()?.flatten() {
-                Some(value) => {
+            let verbatim = key.as_deref().and_then(|key| key.strip_suffix("?nested=false"));
+            let name = verbatim.or(key.as_deref().map(|key| key.trim_end_matches("?nested=true")));
+            let value = match name.map(|name| self.look_up(name, span)).transpose()?.flatten() {
+                Some(value) if verbatim.is_none() => {
                     self.expand(&value, depth + 1).map_err(|error| Diagnostic { span, ..error })?
                 }
-                None => None,
+                value => value,
             };
-            if value.is_none() && range.len() == text.len() {
-                return Ok(None);
-            }
-            edits.push((range, value.map(|value| value.value().clone()).unwrap_or_default()));
+            edits.push(match value {
+                Some(value) => (range, value.value().clone()),
+                None if range.len() == text.len() => return Ok(None),
+                None if self.is_uri
+                    && let Some(option) = whole_option(text, &range) =>
+                {
+                    ends_in_separator |= option.end == text.len();
+                    (option, EcoString::new())
+                }
+                None => (range, EcoString::new()),
+            });
         }
-        let resolved = text.replacing(edits);
+        let mut resolved = text.replacing(edits);
+        if ends_in_separator {
+            resolved = resolved.slice(0..resolved.len() - 1);
+        }
         let escapes = resolved.match_indices('\\').map(|(at, _)| at);
         let escapes = escapes.filter(|&at| {
             resolved[at + 1..].starts_with("{{") || resolved[at + 1..].starts_with("}}")
@@ -133,10 +172,20 @@ impl Expansion<'_> {
     }
 }
 
+/// `name=value&` in a URI's query, if `value` is the whole value of an option.
+fn whole_option(uri: &str, value: &Range<usize>) -> Option<Range<usize>> {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || ".-_".contains(letter);
+    let before = uri[..value.start].strip_suffix('=')?.trim_end_matches(is_in_name);
+    let after = &uri[value.end..];
+    let after = after.strip_prefix('&').or(after.is_empty().then_some(after))?;
+    before.ends_with(['?', '&']).then_some(before.len()..uri.len() - after.len())
+}
+
 /// The outermost placeholders, braces included.
 fn placeholders(text: &Text) -> Result<Vec<Range<usize>>, Diagnostic> {
     let bytes = text.as_bytes();
     let (mut found, mut open, mut at) = (Vec::new(), Vec::new(), 0);
+    let braces_at = |at: usize| bytes[at..].iter().take_while(|&&byte| byte == b'{').count();
     while at + 1 < bytes.len() {
         let (before, after) =
             (at.checked_sub(1).map(|before| bytes[before]), bytes.get(at + 2).copied());
@@ -144,7 +193,8 @@ fn placeholders(text: &Text) -> Result<Vec<Range<usize>>, Diagnostic> {
             before == Some(b'\\') || (before == after && matches!(before, Some(b'"' | b'\'')));
         match &bytes[at..at + 2] {
             b"{{" | b"}}" if is_literal => {}
-            b"{{" if after != Some(b'{') => open.push(at),
+            // In a run of braces the pairs are counted from the right, as in `{{{key}}: 1}`.
+            b"{{" if before == Some(b'{') || braces_at(at) % 2 == 0 => open.push(at),
             b"}}" => match open.pop() {
                 Some(start) if open.is_empty() => found.push(start..at + 2),
                 Some(_) => {}

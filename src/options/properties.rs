@@ -6,7 +6,7 @@ use std::fmt;
 use ecow::EcoString;
 use indexmap::IndexMap;
 
-use crate::source::{FileId, Span, Text};
+use crate::source::{Diagnostic, FileId, Report, Span, Text};
 
 /// The properties of an application. A later one replaces an earlier one with the same key.
 #[derive(Clone, Default)]
@@ -23,7 +23,7 @@ impl Properties {
     }
 
     /// Adds the properties in a file of Java's format.
-    pub fn load(&mut self, file: FileId, text: &str) {
+    pub fn load(&mut self, file: FileId, text: &str, report: &Report) {
         let mut start = 0;
         while start < text.len() {
             let end = start + logical_line(&text[start..]);
@@ -32,7 +32,8 @@ impl Properties {
             let content = line.trim_start().trim_end_matches(['\r', '\n']);
             if !content.is_empty() && !content.starts_with(['#', '!']) {
                 let (key, value) = split(content);
-                self.set(unescape(&line.part(key)), unescape(&line.part(value.trim_end())));
+                let decode = |part| unescape(&line.part(part), report);
+                self.set(decode(key), decode(value.trim_end()));
             }
         }
     }
@@ -102,16 +103,25 @@ fn split(line: &str) -> (&str, &str) {
     (&line[..end], rest.strip_prefix(['=', ':']).unwrap_or(rest).trim_start())
 }
 
-fn unescape(text: &Text) -> Text {
+fn unescape(text: &Text, report: &Report) -> Text {
     let mut edits = Vec::new();
     let mut from = 0;
     while let Some(at) = text[from..].find('\\').map(|at| from + at) {
         let rest = &text[at + 1..];
-        let unicode = || char::from_u32(u32::from_str_radix(rest.get(1..5)?, 16).ok()?);
         let (length, character) = match rest.chars().next() {
             None => (0, None),
             Some('\r' | '\n') => (rest.len() - rest.trim_start().len(), None),
-            Some('u') if let Some(character) = unicode() => (5, Some(character)),
+            Some('u') if let Some(character) = unicode(&text[at..]) => {
+                (character.len_utf16() * 6 - 1, Some(character))
+            }
+            Some('u') => {
+                let error = Diagnostic::error(
+                    "invalid-value",
+                    text.span_of(at..at + 2),
+                    "`\\u` needs the four hex digits of a character",
+                );
+                (1, report.refuse(error.help("write `\\\\` for a backslash")))
+            }
             Some('n') => (1, Some('\n')),
             Some('r') => (1, Some('\r')),
             Some('t') => (1, Some('\t')),
@@ -123,6 +133,12 @@ fn unescape(text: &Text) -> Text {
     text.replacing(edits)
 }
 
+/// The character of the `\uXXXX` at the start of `text`, or of the surrogate pair there.
+fn unicode(text: &str) -> Option<char> {
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    char::decode_utf16([0, 6].into_iter().map_while(unit)).next()?.ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -132,7 +148,7 @@ mod tests {
     fn reads_javas_format() {
         let text = "# a \\\r\na=1\r\n b : dos \\\r\n   años\r\nc\\ d=\\u00e9\\n\nempty\n";
         let mut properties = Properties::default();
-        properties.load(Sources::default().add("a.properties", text), text);
+        properties.load(Sources::default().add("a.properties", text), text, &Report::default());
         let values = ["a", "b", "c d", "empty"].map(|key| properties.get(key).unwrap());
         assert_eq!(values, ["1", "dos años", "é\n", ""]);
     }

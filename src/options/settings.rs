@@ -93,6 +93,16 @@ impl<'a> Settings<'a> {
         self.entries.iter().any(|(key, _)| same_name(key, name))
     }
 
+    /// The value of a key that is still waiting to be read.
+    pub fn peek(&self, name: &str) -> Option<&Node> {
+        self.entries.iter().find(|(key, _)| key == name).map(|(_, node)| node)
+    }
+
+    /// Whether every key has been read.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     /// Takes and parses one option; `None` means that an error was reported.
     pub fn option<T: OptionValue>(
         &mut self,

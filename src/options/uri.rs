@@ -96,6 +96,10 @@ fn parse_query(query: &Text) -> Result<Vec<(Text, Text)>, Diagnostic> {
             return Err(error(query.part(tail).span(), "a URI cannot end in `&`").help("remove it"));
         }
         let value = query.part(value);
+        if (value.starts_with("RAW(") || value.starts_with("RAW{")) && raw(&value).is_none() {
+            return Err(error(value.span_of(0..4), "this `RAW` is never closed")
+                .help("its closing bracket must end the URI, or stand before a `&`"));
+        }
         options.push((
             unescape(&query.part(name), true),
             raw(&value).unwrap_or_else(|| unescape(&value, true)),

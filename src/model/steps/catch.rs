@@ -1,6 +1,6 @@
 //! `doTry`, with its `doCatch` and `doFinally`.
 
-use super::{Step, StepKind, StepType};
+use super::{Step, StepKind, StepType, no_steps};
 use crate::lang::Expression;
 use crate::model::element::Labels;
 use crate::options::Settings;
@@ -33,6 +33,9 @@ pub struct Catch {
 
 fn load(settings: &mut Settings) -> Option<StepKind> {
     let loader = settings.loader;
+    if settings.lacks_steps() {
+        loader.report.add(no_steps(&settings.owner));
+    }
     let mut items = settings.list("steps");
     let (mut catches, mut finally) = (Vec::new(), None);
     // The clauses may also be written as the last items of `steps`.

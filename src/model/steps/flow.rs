@@ -13,12 +13,7 @@ use crate::source::Text;
 use crate::value::Class;
 
 pub(super) const STEPS: &[StepType] = &[
-    StepType {
-        name: "log",
-        help: "Logs a line.",
-        options: &[Log::OPTIONS],
-        load: |settings| Log::read(settings).map(StepKind::Log),
-    },
+    StepType { name: "log", help: "Logs a line.", options: &[Log::OPTIONS], load: log },
     StepType {
         name: "delay",
         help: "Waits for as many milliseconds as an expression gives.",
@@ -87,6 +82,14 @@ options! {
 #[derive(Debug)]
 pub struct Transacted {
     pub policy: Arc<dyn TransactionPolicy>,
+}
+
+fn log(settings: &mut Settings) -> Option<StepKind> {
+    let log = Log::read(settings)?;
+    if log.message.text.trim().is_empty() {
+        return settings.missing("message");
+    }
+    Some(StepKind::Log(log))
 }
 
 fn delay(settings: &mut Settings) -> Option<StepKind> {

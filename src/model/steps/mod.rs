@@ -25,7 +25,7 @@ use crate::formats::Codec;
 use crate::lang::Expression;
 use crate::options::{Loader, OptionTables, Settings, unknown_name};
 use crate::source::{Diagnostic, Text};
-use crate::yaml::Node;
+use crate::yaml::{Kind, Node};
 
 /// Every step that arriero runs.
 pub static STEPS: &[&[StepType]] =
@@ -110,12 +110,12 @@ impl Step {
         }
     }
 
-    /// The list of a step that was written with no `steps`, which Camel fills with the steps after it.
-    fn open_block(&mut self) -> Option<&mut Vec<Step>> {
+    /// The list of a step that Camel fills with the steps after it, if it was written with none.
+    fn block_mut(&mut self) -> Option<&mut Vec<Step>> {
         match &mut self.kind {
             StepKind::Filter(Branch { steps, .. })
             | StepKind::Split(Split { steps, .. })
-            | StepKind::Group(steps) => steps.is_empty().then_some(steps),
+            | StepKind::Group(steps) => Some(steps),
             _ => None,
         }
     }
@@ -124,29 +124,46 @@ impl Step {
 /// How many steps with no `steps` of their own may follow each other, each holding the rest.
 const MAX_OPEN_BLOCKS: usize = 100;
 
+/// One item of a `steps` list, before it has been given the steps after it.
+struct Item {
+    step: Step,
+    /// The steps of a `transacted`, which run as if they stood after it.
+    unnested: Vec<Step>,
+    /// Whether it could have `steps` but was written with none.
+    is_open: bool,
+    is_disabled: bool,
+}
+
 impl Loader<'_> {
-    /// Loads the items of a `steps` list.
+    /// Loads the items of a `steps` list. A disabled step is checked like any other, then left out.
     fn steps(self, items: Vec<Node>) -> Vec<Step> {
-        let items = items.into_iter().filter_map(|item| self.named_item("a step", item));
-        let mut steps: Vec<Step> = items.flat_map(|(name, node)| self.step(name, node)).collect();
-        let open: Vec<_> =
-            (0..steps.len()).filter(|&at| steps[at].open_block().is_some()).collect();
-        if let Some(&at) = open.get(MAX_OPEN_BLOCKS) {
-            let message = format!("over {MAX_OPEN_BLOCKS} steps in this list have no `steps`");
-            self.report.add(Diagnostic::error("wrong-shape", steps[at].name.span(), message));
-            return steps;
+        let items = items
+            .into_iter()
+            .map(|item| self.named_item("a step", item).map(|(name, node)| self.item(name, node)));
+        let items: Vec<_> = items.collect();
+        if let Some(Some(Item { step, is_open: true, .. })) = items.last() {
+            self.report.add(no_steps(&step.name));
         }
-        for at in open.into_iter().rev() {
-            let rest = steps.split_off(at + 1);
-            if let Some(block) = steps[at].open_block() {
-                *block = rest;
+        if let Some(item) = items.iter().flatten().filter(|item| item.is_open).nth(MAX_OPEN_BLOCKS)
+        {
+            let message = format!("over {MAX_OPEN_BLOCKS} steps in this list have no `steps`");
+            self.report.add(Diagnostic::error("wrong-shape", item.step.name.span(), message));
+            return vec![];
+        }
+        let mut reversed = Vec::with_capacity(items.len());
+        for Item { mut step, unnested, is_open, is_disabled } in items.into_iter().flatten().rev() {
+            if let Some(block) = step.block_mut().filter(|_| is_open) {
+                block.extend(reversed.drain(..).rev());
+            }
+            if !is_disabled {
+                reversed.extend(unnested.into_iter().rev().chain([step]));
             }
         }
-        steps
+        reversed.reverse();
+        reversed
     }
 
-    /// Loads one item: no step if it is disabled, and more if it is a `transacted` with steps.
-    fn step(self, name: Text, node: Node) -> Vec<Step> {
+    fn item(self, name: Text, node: Node) -> Item {
         let known = STEPS.iter().copied().flatten();
         let Some(step_type) = known.clone().find(|step_type| name == *step_type.name) else {
             self.report.add(misplaced(&name).unwrap_or_else(|| {
@@ -160,25 +177,29 @@ impl Loader<'_> {
             let inside = node
                 .get("steps")
                 .map_or_else(Vec::new, |steps| self.steps(self.list("steps", steps.clone())));
-            return vec![Step { name, id: None, kind: StepKind::Invalid(inside) }];
+            let step = Step { name, id: None, kind: StepKind::Invalid(inside) };
+            return Item { step, unnested: vec![], is_open: false, is_disabled: false };
         };
-        let (mut id, mut inside, mut is_disabled) = (None, vec![], false);
+        let (mut id, mut unnested, mut is_open, mut is_disabled) = (None, vec![], false, false);
         let kind = self.element(&name, node, |settings| {
             id = Labels::read(settings).and_then(|labels| labels.id);
             is_disabled = settings.option("disabled", Some("false")) == Some(true);
-            if is_disabled {
-                settings.take_where(|_| true);
-                return None;
-            }
+            is_open = settings.lacks_steps();
             let kind = (step_type.load)(settings);
             if matches!(kind, Some(StepKind::Transacted(_))) {
-                inside = settings.steps();
+                unnested = settings.steps();
             }
             kind
         });
-        let step = Step { name, id, kind: kind.unwrap_or(StepKind::Invalid(vec![])) };
-        if is_disabled { vec![] } else { std::iter::once(step).chain(inside).collect() }
+        let mut step = Step { name, id, kind: kind.unwrap_or(StepKind::Invalid(vec![])) };
+        is_open &= step.block_mut().is_some();
+        Item { step, unnested, is_open, is_disabled }
     }
+}
+
+fn no_steps(owner: &Text) -> Diagnostic {
+    Diagnostic::error("missing-option", owner.span(), format!("`{owner}` has no steps"))
+        .help(format!("list them under `steps`, inside `{owner}`"))
 }
 
 /// The error for a part of another element that stands where a step should.
@@ -201,5 +222,21 @@ impl Settings<'_> {
     pub(super) fn steps(&mut self) -> Vec<Step> {
         let items = self.list("steps");
         self.loader.steps(items)
+    }
+
+    /// The same, where Camel wants one at least.
+    pub(super) fn required_steps(&mut self) -> Vec<Step> {
+        if self.lacks_steps() {
+            self.loader.report.add(no_steps(&self.owner));
+        }
+        self.steps()
+    }
+
+    /// Whether `steps` is absent or an empty list, rather than misspelt or of the wrong shape.
+    fn lacks_steps(&self) -> bool {
+        match self.peek("steps") {
+            Some(node) => matches!(&node.kind, Kind::List(items) if items.is_empty()),
+            None => !self.is_misspelt("steps"),
+        }
     }
 }
