@@ -1,0 +1,26 @@
+# An unknown outcome is tried five more times, after about 1, 2, 4, 8 and 16 seconds.
+
+- routeConfiguration:
+    id: con-reintentos
+    onException:
+      - onException:
+          exception: [java.io.IOException]
+          redeliveryPolicy:
+            maximumRedeliveries: 5
+            redeliveryDelay: "{{reintentos.espera}}"
+            useExponentialBackOff: true
+            useCollisionAvoidance: true
+          handled:
+            constant: true
+          steps:
+            # TODO 3: the retries have run out and we still do not know. With a `sql:` step, set this
+            # operation's `estado` to 'conciliacion_pendiente'; reparto.camel.yaml has one like it.
+            - log:
+                loggingLevel: WARN
+                message: "orden=${variable.orden} canal=${variable.canal} is still unknown after every retry"
+
+# A route with this configuration hands its failure to its caller, which then repeats all of it.
+- routeConfiguration:
+    id: sin-manejo
+    errorHandler:
+      noErrorHandler: {}
