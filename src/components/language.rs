@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-
 use super::resource::{self, Compiler, Resource, ResourceOptions};
 use crate::catalog::Scope;
 use crate::endpoint::{Component, Delivery, Processor, ProducerConfig, Side, Wiring};
 use crate::exchange::{Exchange, Name};
 use crate::lang::{Expression, LANGUAGES, Language, Usage};
 use crate::options::{Config, Loader, Settings, Uri, unescape, unknown_name};
-use crate::source::{Diagnostic, Report, Span, Text};
+use crate::source::{Diagnostic, Report, Text};
 use crate::value::{Fault, JavaType};
 use crate::{fault, options};
 
@@ -53,48 +51,26 @@ fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
         return loader.report.refuse(error);
     };
     let written = rest.strip_prefix(':').map(|script| uri.path.part(script));
-    let expression = match (&options.script, written) {
-        (Some(script), _) if script.span() == Span::NONE => {
-            let message = "message data cannot become a `script`";
-            return settings.refuse("invalid-value", uri.span(), message);
-        }
-        (Some(script), _) if resource::has_scheme(script) => Resource::load(
-            language,
-            script,
-            &ResourceOptions { cache: options.cache_script, ..reading },
-            loader,
-        ),
-        (Some(script), _) => Resource::inline(language, script, &reading, loader),
-        (None, Some(path)) => match path.strip_prefix("resource:") {
-            Some(name) => Resource::load(language, &path.part(name), &reading, loader),
-            None if resource::has_scheme(&path) => Resource::load(
-                language,
-                &path,
-                &ResourceOptions { cache: options.cache_script, ..reading },
-                loader,
-            ),
-            None => Resource::inline(language, &unescape(&path, true), &reading, loader),
-        },
-        (None, None) => settings.missing("script"),
+    let script = options.script.clone().or(written).or_else(|| settings.missing("script"))?;
+    let expression = if let Some(name) = script.strip_prefix("resource:") {
+        Resource::load(language, &script.part(name), &reading, loader)
+    } else if resource::has_scheme(&script) {
+        // Without `resource:`, Camel's content cache is not used.
+        reading.cache = options.cache_script;
+        Resource::load(language, &script, &reading, loader)
+    } else {
+        let script = if options.script.is_some() { script } else { unescape(&script, true) };
+        Resource::inline(language, &script, &reading, loader)
     }?;
     Some(Arc::new(Script { expression, options }))
 }
 
-/// Data may be constant text or part of a file's name, but never part of an expression.
-fn escape(path: &mut String, data: &str) -> Result<(), Fault> {
-    match path.split_once(':') {
-        Some((_, rest)) if rest.starts_with("resource:") || resource::has_scheme(rest) => {
-            resource::escape(path, data)
-        }
-        Some(("constant", _)) => {
-            path.extend(utf8_percent_encode(data, NON_ALPHANUMERIC));
-            Ok(())
-        }
-        _ => Err(fault!(
-            "java.lang.IllegalArgumentException",
-            "Message data cannot become an expression: use `to`, and read the data in the expression"
-        )),
-    }
+/// Message data never becomes part of an expression.
+fn escape(_: &mut String, _: &str) -> Result<(), Fault> {
+    Err(fault!(
+        "java.lang.IllegalArgumentException",
+        "Message data cannot become an expression: use `to`, and read the data in the expression"
+    ))
 }
 
 impl ProducerConfig for Script {
@@ -114,6 +90,7 @@ impl Processor for Script {
         if self.options.transform {
             exchange.message.set_body(value);
         }
+        self.expression.forget_header(exchange);
         Ok(())
     }
 }
@@ -135,6 +112,7 @@ impl Compiler for InLanguage {
         let report = Report::default();
         let loader = Loader { config, report: &report };
         let mut defaults = Settings::of_options(loader, &Text::unplaced(self.0.name), None, vec![]);
+        let text = if self.0.name == "simple" { &text.trimmed() } else { text };
         (self.0.compile)(text, Usage::Value, &mut defaults).ok_or_else(|| {
             let error = report.finish().into_iter().find(Diagnostic::is_error);
             error.expect("a language that gives up reports why")

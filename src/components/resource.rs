@@ -113,6 +113,13 @@ impl<C: Compiler> Resource<C> {
         }
     }
 
+    /// Removes the header once it has been used, so that the next template does not see it.
+    pub fn forget_header(&self, exchange: &mut Exchange) {
+        if self.from_header {
+            exchange.message.headers.remove(&C::HEADER);
+        }
+    }
+
     /// Reads and compiles another file.
     pub fn read(&self, name: &str, config: &Config) -> Result<Arc<C::Compiled>, Fault> {
         self.compile(name, &read(name, config)?, config)
@@ -137,6 +144,7 @@ pub fn escape(path: &mut String, data: &str) -> Result<(), Fault> {
     if data.contains([':', '\\', '\0'])
         || (is_first && (data.is_empty() || data.starts_with('/')))
         || path[segment_start..].split('/').any(|segment| segment == "..")
+        || &path[segment_start..] == "."
     {
         return Err(fault!(
             "java.lang.IllegalArgumentException",

@@ -13,7 +13,7 @@ pub enum Input {
     Body,
     Header(Name),
     Property(Name),
-    Variable(Variable, Name),
+    Variable(Variable),
 }
 
 impl Input {
@@ -30,7 +30,7 @@ impl Input {
 
     /// The variable of this name.
     pub fn variable(name: &str) -> Input {
-        Input::Variable(Variable::named(name), Name::new(name))
+        Input::Variable(Variable::named(name))
     }
 
     /// The value; null if it is not set. As in Camel, a property stands in for a header.
@@ -44,12 +44,12 @@ impl Input {
                 .filter(|value| !value.is_null())
                 .or_else(|| exchange.properties.get(name)),
             Input::Property(name) => exchange.properties.get(name),
-            Input::Variable(variable, _) => return variable.get(exchange),
+            Input::Variable(variable) => return variable.get(exchange),
         };
         Ok(value.cloned().unwrap_or_default())
     }
 
-    /// The value, which only the body may lack.
+    /// The value; a header or a property must be there.
     pub fn require(&self, exchange: &Exchange) -> Result<Value, Fault> {
         let value = self.get(exchange)?;
         let missing = match self {
@@ -63,11 +63,6 @@ impl Input {
             Input::Property(name) if value.is_null() => fault!(
                 "org.apache.camel.NoSuchPropertyException",
                 "No '{}' exchange property available",
-                &**name
-            ),
-            Input::Variable(_, name) if value.is_null() => fault!(
-                "org.apache.camel.NoSuchVariableException",
-                "No '{}' variable available",
                 &**name
             ),
             _ => return Ok(value),

@@ -72,6 +72,11 @@ impl UriTemplate {
                     .help("write the name, and let the data be its value; or set the `CamelHttpQuery` header"),
             );
         }
+        if uri.scheme == *"language" {
+            // There it is not the component, but an expression that gives the address.
+            let error = Diagnostic::unsupported(uri.span(), "`language:` in a dynamic address");
+            return loader.report.refuse(error.help("write the address in Simple"));
+        }
         component(&uri.scheme, loader)?;
         let scope = Scope::Endpoint(&uri.scheme);
         for (name, _) in uri.options.iter().filter(|(name, _)| option(&uri.scheme, name).is_none())

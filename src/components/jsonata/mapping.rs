@@ -7,6 +7,7 @@ use jsonata_core::evaluator::{self, Evaluator, EvaluatorError, EvaluatorOptions}
 use jsonata_core::parser::{ParserError, parse};
 use jsonata_core::value::JValue;
 
+use super::copies::Copies;
 use super::values::Bridge;
 use crate::components::resource::Compiler;
 use crate::exchange::{Context, Name};
@@ -29,6 +30,7 @@ pub struct Jsonata;
 #[derive(Debug)]
 pub struct Mapping {
     tree: AstNode,
+    copies: Copies,
     /// Whether it may read the clock or draw random numbers.
     is_impure: bool,
 }
@@ -45,7 +47,8 @@ impl Compiler for Jsonata {
             Diagnostic::error("jsonata-syntax", text.span_of(start..start), error.to_string())
         })?;
         let impure = ["$now", "$millis", "$random", "$shuffle", "$eval"];
-        Ok(Mapping { tree, is_impure: impure.iter().any(|name| source.contains(name)) })
+        let is_impure = impure.iter().any(|name| source.contains(name));
+        Ok(Mapping { tree, copies: Copies::find(&source), is_impure })
     }
 }
 
@@ -62,13 +65,14 @@ fn start_of_bad_line(text: &str, error: &ParserError) -> usize {
 
 impl Mapping {
     pub fn evaluate(&self, input: &Value, context: &Context) -> Result<Value, Fault> {
-        let mut bridge = Bridge::default();
-        let input = bridge.import(input)?;
+        let mut bridge = Bridge::new(&self.copies);
+        let input = bridge.import(Copies::ROOT, input)?;
         let mut evaluator = Evaluator::with_options(evaluator::Context::new(), LIMITS);
         if self.is_impure {
             use_context(&mut evaluator, context).map_err(explain)?;
         }
-        bridge.export(&evaluator.evaluate(&self.tree, &input).map_err(explain)?, 0)
+        let output = evaluator.evaluate(&self.tree, &input).map_err(explain)?;
+        bridge.export(Copies::ROOT, &output, 0)
     }
 }
 
@@ -104,7 +108,32 @@ fn explain(error: EvaluatorError) -> Fault {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
+    use crate::exchange::{Clock, TracingLog};
+    use crate::value::json;
+
+    fn failure(source: &str, input: &str) -> String {
+        let config = Arc::new(Config::default());
+        let mapping = Jsonata.compile(&Text::unplaced(source), &config).unwrap();
+        let context = Context::new(config, Clock::real(), 1, Arc::new(TracingLog));
+        let input = json::parse(input.as_bytes()).unwrap();
+        mapping.evaluate(&input, &context).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn what_cannot_be_done_right_fails_the_message() {
+        for (source, input, reason) in [
+            ("($f := function($n) { 1 + $f($n) }; $f(0))", "0", "D1011"),
+            ("$reduce([1..999], function($all, $n) { {'a': $all} })", "0", "nests deeper"),
+            ("$[0] = $[1]", "[9007199254740992, 9007199254740993]", "apart"),
+            ("'id ' & $", "1234567890123456789", "as text"),
+        ] {
+            let failure = failure(source, input);
+            assert!(failure.contains(reason), "{source}: {failure}");
+        }
+    }
 
     #[test]
     fn a_mistake_is_placed_on_its_line() {

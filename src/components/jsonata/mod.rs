@@ -1,5 +1,6 @@
 //! `jsonata`: maps JSON to JSON with an expression kept in a file.
 
+mod copies;
 mod mapping;
 mod values;
 
@@ -84,9 +85,7 @@ impl Processor for Transform {
                 exchange.message.json(|_| Ok(output))?;
             }
         }
-        if self.mapping.from_header {
-            exchange.message.headers.remove(&<Jsonata as resource::Compiler>::HEADER);
-        }
+        self.mapping.forget_header(exchange);
         Ok(())
     }
 }

@@ -1,10 +1,13 @@
 //! Carries values into the evaluator and back.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use ecow::EcoString;
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use jsonata_core::value::JValue;
 
+use super::copies::Copies;
 use crate::fault;
 use crate::value::{Fault, Map, Value};
 
@@ -15,34 +18,46 @@ const WIDE: f64 = (1_u64 << 53) as f64;
 
 /// The evaluator has only doubles, which would round a long id. The bridge gives such a number
 /// its digits back when it comes out, and fails where it cannot.
-#[derive(Default)]
-pub struct Bridge {
-    wide: HashMap<u64, Value, foldhash::fast::RandomState>,
+pub struct Bridge<'a> {
+    wide: HashMap<u64, Value, RandomState>,
+    /// The whole numbers that came in as doubles, each with the name of its field.
+    round: HashSet<(EcoString, u64), RandomState>,
+    copies: &'a Copies,
 }
 
-impl Bridge {
-    pub fn import(&mut self, value: &Value) -> Result<JValue, Fault> {
+impl<'a> Bridge<'a> {
+    pub fn new(copies: &'a Copies) -> Self {
+        Bridge { wide: HashMap::default(), round: HashSet::default(), copies }
+    }
+
+    /// Converts the value under `key`, which the items of a list share.
+    pub fn import(&mut self, key: &str, value: &Value) -> Result<JValue, Fault> {
         Ok(match value {
             Value::Null => JValue::Null,
             Value::Bool(flag) => JValue::Bool(*flag),
             Value::Int(number) => JValue::Number(f64::from(*number)),
             Value::Long(number) | Value::Time(number) => self.number(*number as f64, value)?,
-            Value::Double(number) => JValue::Number(*number),
+            Value::Double(number) => {
+                if number.fract() == 0.0 {
+                    self.round.insert((key.into(), number.to_bits()));
+                }
+                JValue::Number(*number)
+            }
             Value::BigInt(_) | Value::Decimal(_) => {
                 self.number(value.to_string().parse().unwrap_or(f64::NAN), value)?
             }
             Value::Str(text) => JValue::string(text.as_str()),
-            Value::List(items) => {
-                JValue::array(items.iter().map(|item| self.import(item)).collect::<Result<_, _>>()?)
-            }
+            Value::List(items) => JValue::array(
+                items.iter().map(|item| self.import(key, item)).collect::<Result<_, _>>()?,
+            ),
             Value::Map(map) => {
                 let mut entries = IndexMap::with_capacity(map.len());
                 for (key, value) in map.iter() {
-                    entries.insert(String::from(key.as_str()), self.import(value)?);
+                    entries.insert(String::from(key.as_str()), self.import(key, value)?);
                 }
                 JValue::object(entries)
             }
-            Value::Object(object) => self.import(&object.to_json())?,
+            Value::Object(object) => self.import(key, &object.to_json())?,
             Value::Bytes(_) | Value::Fault(_) => {
                 return Err(fault!(
                     "java.lang.IllegalArgumentException",
@@ -65,11 +80,12 @@ impl Bridge {
         Ok(JValue::Number(rounded))
     }
 
-    pub fn export(&self, value: &JValue, depth: usize) -> Result<Value, Fault> {
+    pub fn export(&self, key: &str, value: &JValue, depth: usize) -> Result<Value, Fault> {
         Ok(match value {
             JValue::Null | JValue::Undefined => Value::Null,
             JValue::Bool(flag) => Value::Bool(*flag),
             JValue::Number(number) if let Some(exact) = self.exact(*number) => exact.clone(),
+            JValue::Number(number) if self.is_copied_double(key, *number) => Value::Double(*number),
             JValue::Number(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => {
                 Value::integer(*number as i64)
             }
@@ -85,18 +101,23 @@ impl Bridge {
                 return Err(failure(&format!("The result nests deeper than {MAX_DEPTH} levels")));
             }
             JValue::Array(items) => {
-                let items = items.iter().map(|item| self.export(item, depth + 1));
+                let items = items.iter().map(|item| self.export(key, item, depth + 1));
                 items.collect::<Result<Vec<_>, _>>()?.into()
             }
             JValue::Object(entries) => {
                 let mut map = Map::with_capacity(entries.len());
                 for (key, value) in entries.iter().filter(|(_, value)| !value.is_undefined()) {
-                    map.insert(key.as_str(), self.export(value, depth + 1)?);
+                    map.insert(key.as_str(), self.export(key, value, depth + 1)?);
                 }
                 map.into()
             }
             _ => return Err(failure("The result holds a function, which is not JSON")),
         })
+    }
+
+    fn is_copied_double(&self, key: &str, number: f64) -> bool {
+        let came_as_double = |field: &str| self.round.contains(&(field.into(), number.to_bits()));
+        !self.round.is_empty() && self.copies.field(key).is_some_and(came_as_double)
     }
 
     fn exact(&self, rounded: f64) -> Option<&Value> {

@@ -9,7 +9,7 @@ mod render;
 use std::sync::Arc;
 
 use self::parse::Syntax;
-use super::resource::{self, Compiler, Resource, ResourceOptions};
+use super::resource::{self, Resource, ResourceOptions};
 use crate::endpoint::{Component, Delivery, Processor, ProducerConfig, Side, Wiring};
 use crate::exchange::{Exchange, Name};
 use crate::options;
@@ -80,8 +80,8 @@ impl Processor for Fill {
         exchange.message.set_body(text);
         if resource.from_header {
             exchange.message.headers.remove(&RESOURCE_URI);
-            exchange.message.headers.remove(&Syntax::HEADER);
         }
+        resource.forget_header(exchange);
         Ok(())
     }
 }

@@ -27,7 +27,7 @@ impl Compiler for Syntax {
     const HEADER: Name = Name::known("MustacheTemplate");
 
     fn compile(&self, text: &Text, _: &Config) -> Result<Template, Diagnostic> {
-        let mut parser = Parser { text, at: 0, syntax: self, roots: Vec::new() };
+        let mut parser = Parser { text, at: 0, lines: 0, syntax: self, roots: Vec::new() };
         let nodes = parser.block(None, self.delimiters.clone(), true, 0)?;
         Ok(Template { nodes, roots: parser.roots, size: text.len() })
     }
@@ -44,6 +44,8 @@ pub fn delimiters(open: &Text, close: &Text) -> Result<[EcoString; 2], Diagnosti
 struct Parser<'a> {
     text: &'a Text,
     at: usize,
+    /// How many lines have ended so far, outside tags.
+    lines: usize,
     syntax: &'a Syntax,
     roots: Vec<&'static str>,
 }
@@ -73,6 +75,7 @@ impl<'a> Parser<'a> {
                 match next {
                     '\r' => after_return = true,
                     '\n' => {
+                        self.lines += 1;
                         if !(may_vanish && is_blank) {
                             pending.push_str(if after_return { "\r\n" } else { "\n" });
                         }
@@ -93,10 +96,10 @@ impl<'a> Parser<'a> {
                     return fail(&format!("sections nest deeper than {MAX_NESTING} levels"));
                 }
                 Some(sigil @ ('#' | '^')) => {
-                    let starts_line = at_line_start && is_blank;
+                    let (starts_line, first_line) = (at_line_start && is_blank, self.lines);
                     let body =
                         self.block(Some(&tag), delimiters.clone(), starts_line, depth + 1)?;
-                    may_vanish = self.text[tag.range.end..self.at].contains('\n');
+                    may_vanish = self.lines > first_line;
                     if is_blank && may_vanish {
                         pending.clear();
                     }
@@ -156,12 +159,10 @@ impl<'a> Parser<'a> {
             Some('=') => format!("={close}"),
             _ => close.to_string(),
         };
-        let split = rest.split_once(&close).filter(|(name, _)| {
-            sigil == Some('!')
-                || !name.contains(open.as_str())
-                || open.len() == 1
-                || sigil == Some('=')
-        });
+        // A name that runs into the next tag has lost its own end.
+        let is_name = !matches!(sigil, Some('!' | '='));
+        let split =
+            rest.split_once(&close).filter(|(name, _)| !(is_name && name.contains(&**open)));
         let Some((name, after)) = split else {
             return Err(mistake(
                 text,

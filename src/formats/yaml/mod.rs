@@ -2,6 +2,7 @@
 
 mod scalar;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Codec, DataFormat, body_bytes};
@@ -67,9 +68,13 @@ fn value(node: Node) -> Result<Value, Fault> {
             .flatten()
             .unwrap_or_else(|| text.value().clone().into()),
         Kind::List(items) => items.into_iter().map(value).collect::<Result<Vec<_>, _>>()?.into(),
-        Kind::Map(entries) => {
+        Kind::Map(mut entries) => {
+            // The last of a repeated key decides its place as well as its value.
+            let mut seen = HashSet::with_capacity(entries.len());
+            entries.reverse();
+            entries.retain(|(key, _)| key == "<<" || seen.insert(key.value().clone()));
             let mut map = Map::with_capacity(entries.len());
-            for (key, node) in entries {
+            for (key, node) in entries.into_iter().rev() {
                 match &*key {
                     "<<" => merge(&value(node)?, &mut map)?,
                     _ => drop(map.insert(key.value().clone(), value(node)?)),

@@ -135,19 +135,13 @@ impl JsonPath {
                 &filled
             }
         };
-        let other;
+        let input = source.require(exchange)?;
+        if input.is_null() && (flags.suppress_exceptions || flags.leaf_to_null) {
+            return Ok(always_list.then(Vec::new).into());
+        }
         let document = match source {
-            Input::Body
-                if exchange.body().is_null()
-                    && (flags.suppress_exceptions || flags.leaf_to_null) =>
-            {
-                return Ok(always_list.then(Vec::new).into());
-            }
             Input::Body => exchange.message.json(document)?,
-            _ => {
-                other = document(&source.require(exchange)?)?;
-                &other
-            }
+            _ => &document(&input)?,
         };
         Ok(match Walk::new(document, *flags).read(path)? {
             Value::Null if *always_list && flags.suppress_exceptions => Vec::new().into(),

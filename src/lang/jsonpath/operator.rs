@@ -22,7 +22,6 @@ pub enum Operator {
     AnyOf,
     NoneOf,
     Contains,
-    All,
     Size,
     Empty,
     Exists,
@@ -31,7 +30,7 @@ pub enum Operator {
 use Operator::*;
 
 impl Operator {
-    pub const ALL: [(&str, Operator); 18] = [
+    pub const ALL: [(&str, Operator); 17] = [
         ("==", Equal),
         ("!=", NotEqual),
         ("===", Identical),
@@ -46,7 +45,6 @@ impl Operator {
         ("anyof", AnyOf),
         ("noneof", NoneOf),
         ("contains", Contains),
-        ("all", All),
         ("size", Size),
         ("empty", Empty),
         ("exists", Exists),
@@ -82,7 +80,6 @@ impl Operator {
             SubsetOf => sets(|left, right| left.iter().all(|item| has(right, item)))?,
             AnyOf => sets(|left, right| left.iter().any(|item| has(right, item)))?,
             NoneOf => sets(|left, right| !left.iter().any(|item| has(right, item)))?,
-            All => SubsetOf.test(right, left)?,
             Contains => both(|left, right| match (left, right) {
                 (Value::Str(text), Value::Str(part)) => text.contains(part.as_str()),
                 (Value::List(list), item) => has(list, item),

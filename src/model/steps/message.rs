@@ -9,6 +9,7 @@ use crate::lang::{Expression, Usage};
 use crate::model::NamePattern;
 use crate::options;
 use crate::options::{Settings, unknown_name};
+use crate::source::Diagnostic;
 use crate::value::JavaType;
 
 pub(super) const STEPS: &[StepType] = &[
@@ -82,13 +83,13 @@ pub(super) const STEPS: &[StepType] = &[
         name: "marshal",
         help: "Writes the body in a data format.",
         options: &[],
-        load: |settings| codec(settings).map(StepKind::Marshal),
+        load: |settings| codec(settings, true).map(StepKind::Marshal),
     },
     StepType {
         name: "unmarshal",
         help: "Reads the body from a data format.",
         options: &[],
-        load: |settings| codec(settings).map(StepKind::Unmarshal),
+        load: |settings| codec(settings, false).map(StepKind::Unmarshal),
     },
     StepType {
         name: "setExchangePattern",
@@ -173,14 +174,19 @@ fn remove_matching(store: Store, settings: &mut Settings) -> Option<StepKind> {
     Some(StepKind::RemoveMatching { store, pattern, except })
 }
 
-fn codec(settings: &mut Settings) -> Option<Arc<dyn Codec>> {
+fn codec(settings: &mut Settings, marshals: bool) -> Option<Arc<dyn Codec>> {
     let loader = settings.loader;
     if let Some(format) = DATA_FORMATS.iter().find(|format| settings.has(format.name))
         && let Some((name, node)) = settings.entry(format.name)
     {
         return loader.element(&name, node, |settings| {
             settings.entry("id");
-            (format.load)(settings)
+            let codec = (format.load)(settings)?;
+            if marshals && !codec.can_marshal() {
+                let error = Diagnostic::unsupported(name.span(), format!("`marshal` to `{name}`"));
+                return loader.report.refuse(error);
+            }
+            Some(codec)
         });
     }
     match settings
