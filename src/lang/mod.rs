@@ -87,7 +87,10 @@ impl Expression {
     /// The compiled form, if it is a `T`: how a lint rule looks inside an expression.
     pub fn downcast<T: Evaluate>(&self) -> Option<&T> {
         let compiled: &dyn Any = &*self.compiled;
-        compiled.downcast_ref().or_else(|| compiled.downcast_ref::<Converted>()?.inner.downcast())
+        compiled
+            .downcast_ref()
+            .or_else(|| compiled.downcast_ref::<Converted>()?.inner.downcast())
+            .or_else(|| compiled.downcast_ref::<Truth>()?.0.downcast())
     }
 }
 
@@ -130,6 +133,9 @@ impl Language {
     /// Compiles the expression that `settings` hold.
     pub fn load(&self, usage: Usage, settings: &mut Settings) -> Option<Expression> {
         let common = CommonOptions::read(settings)?;
+        // Simple parses a boolean result as a condition.
+        let is_condition = self.name == simple::LANGUAGE.name
+            && matches!(common.result_type, Some(JavaType::Boolean | JavaType::PrimitiveBoolean));
         let inner = if self.name == tokenize::LANGUAGE.name {
             // Its text is an option of its own, and is never trimmed.
             tokenize::compile(common.expression, settings)?
@@ -140,9 +146,12 @@ impl Language {
                 Some(resource) => settings.loader.resource(&text.part(resource))?,
                 None => text,
             };
-            (self.compile)(&text, usage, settings)?
+            (self.compile)(&text, if is_condition { Usage::Predicate } else { usage }, settings)?
         };
         Some(match common.result_type {
+            Some(_) if is_condition && usage == Usage::Value => {
+                Expression::new(&inner.text.clone(), Truth(inner))
+            }
             Some(target) if usage == Usage::Value => {
                 Expression::new(&inner.text.clone(), Converted { inner, target })
             }
@@ -161,5 +170,15 @@ struct Converted {
 impl Evaluate for Converted {
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         self.inner.convert(self.inner.evaluate(exchange)?, self.target)
+    }
+}
+
+/// A condition used as a value.
+#[derive(Debug)]
+struct Truth(Expression);
+
+impl Evaluate for Truth {
+    fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
+        self.0.matches(exchange).map(Value::Bool)
     }
 }

@@ -59,7 +59,8 @@ pub(super) fn compile(short: Option<Text>, settings: &mut Settings) -> Option<Ex
         }
         pattern => {
             let pattern = if matches!(pattern, "\n" | r"\n") { r"\r?\n" } else { pattern };
-            let invalid = |error| Diagnostic::error("invalid-value", text.span(), error);
+            let invalid =
+                |error| Diagnostic::error("invalid-value", text.span(), format!("{error}"));
             Regex::new(pattern).map(Token::Fixed).map_err(invalid)
         }
     };

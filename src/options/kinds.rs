@@ -179,7 +179,7 @@ impl OptionValue for JavaType {
     const KIND: OptionKind = OptionKind::Class;
 
     fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
-        JavaType::named(text).ok_or_else(|| match text.contains('.') {
+        JavaType::named(text).ok_or_else(|| match JavaType::may_exist(text) {
             true => Diagnostic::unsupported(text.span(), format!("converting to `{text}`")),
             false => {
                 invalid_value(text, Self::KIND).help("write a name such as `java.lang.String`")

@@ -1,36 +1,16 @@
 //! Camel's type converters.
 
+use std::str::FromStr;
+
 use bigdecimal::ToPrimitive;
+use bigdecimal::num_bigint::BigInt;
 use ecow::{EcoBytes, EcoString, eco_format};
 
-use super::{Fault, Value};
+use super::{Fault, JavaType, Value, strings};
 use crate::fault;
 
-/// A Java type that a route can convert to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum JavaType {
-    Object,
-    String,
-    Bytes,
-    Boolean,
-    Integer,
-    Long,
-}
-
-impl JavaType {
-    /// The type with this name, as written in `resultType` or `convertBodyTo`.
-    pub fn named(name: &str) -> Option<JavaType> {
-        Some(match name.strip_prefix("java.lang.").unwrap_or(name) {
-            "Object" => JavaType::Object,
-            "String" => JavaType::String,
-            "byte[]" | "[B" => JavaType::Bytes,
-            "Boolean" | "boolean" => JavaType::Boolean,
-            "Integer" | "int" => JavaType::Integer,
-            "Long" | "long" => JavaType::Long,
-            _ => return None,
-        })
-    }
-}
+/// The longest text that is read as a number: the cost grows with the square of its length.
+pub(super) const MAX_DIGITS: usize = 1000;
 
 impl Value {
     /// The value as a `String`; `None` for null.
@@ -59,15 +39,51 @@ impl Value {
         Ok(match self {
             Value::Int(number) => Some(i64::from(*number)),
             Value::Long(number) | Value::Time(number) => Some(*number),
-            Value::Double(number) => Some(*number as i64),
-            Value::BigInt(number) => number.to_i64(),
-            Value::Decimal(number) => number.to_i64(),
+            Value::Double(number) => (!number.is_nan()).then_some(*number as i64),
+            Value::BigInt(number) => Some(low_bits(number)),
+            Value::Decimal(number) => Some(low_bits(&number.with_scale(0).as_bigint_and_scale().0)),
+            Value::Str(_) | Value::Bytes(_) => Some(self.parsed(JavaType::Long)?),
+            _ => None,
+        })
+    }
+
+    /// The value as an `Integer`; `None` for null and for kinds that are not numbers.
+    pub fn to_int(&self) -> Result<Option<i32>, Fault> {
+        Ok(match self {
+            Value::Double(number) => (!number.is_nan()).then_some(*number as i32),
+            Value::Str(_) | Value::Bytes(_) => Some(self.parsed(JavaType::Integer)?),
+            Value::Time(_) => None,
+            other => other.to_long()?.map(|number| number as i32),
+        })
+    }
+
+    /// The value as a `Double`; `None` for null and for kinds that are not numbers.
+    pub fn to_double(&self) -> Result<Option<f64>, Fault> {
+        Ok(match self {
+            Value::Int(number) => Some(f64::from(*number)),
+            Value::Long(number) => Some(*number as f64),
+            Value::Double(number) => Some(*number),
+            Value::BigInt(number) => number.to_f64(),
+            Value::Decimal(number) => number.to_scientific_notation().parse().ok(),
             Value::Str(_) | Value::Bytes(_) => {
-                let text = self.to_text().unwrap_or_default();
-                Some(text.parse().map_err(|_| self.not_a_number(JavaType::Long))?)
+                let number = parse_double(&self.to_text().unwrap_or_default());
+                Some(number.ok_or_else(|| self.not_a_number(JavaType::Double))?)
             }
             _ => None,
         })
+    }
+
+    /// The value as a `Boolean`: only "true", "false" and Integers convert.
+    pub fn to_boolean(&self) -> Option<bool> {
+        let text = match self {
+            Value::Bool(truth) => return Some(*truth),
+            Value::Int(number) => return Some(*number > 0),
+            Value::Str(text) => text.as_bytes(),
+            Value::Bytes(bytes) => bytes,
+            _ => return None,
+        };
+        let is_true = text.eq_ignore_ascii_case(b"true");
+        (is_true || text.eq_ignore_ascii_case(b"false")).then_some(is_true)
     }
 
     /// The value as a condition: null, blank text, "false" and an empty list are false.
@@ -75,24 +91,64 @@ impl Value {
         match self {
             Value::Null => false,
             Value::Bool(value) => *value,
-            Value::Str(text) => !text.trim().is_empty() && !text.eq_ignore_ascii_case("false"),
+            Value::Str(text) => !strings::is_blank(text) && !text.eq_ignore_ascii_case("false"),
             Value::List(items) => !items.is_empty(),
             _ => true,
         }
     }
 
+    /// Whether the value is a `java.lang.Number`.
+    pub fn is_number(&self) -> bool {
+        use Value::*;
+        matches!(self, Int(_) | Long(_) | Double(_) | BigInt(_) | Decimal(_))
+    }
+
     /// The value as `target`. Null stays null, and a kind with no converter becomes null.
     pub fn convert(self, target: JavaType) -> Result<Value, Fault> {
-        Ok(match target {
-            _ if self.is_null() => self,
-            JavaType::Object => self,
-            JavaType::String => self.to_text().into(),
-            JavaType::Bytes => self.to_bytes().ok().into(),
-            JavaType::Boolean => {
-                self.to_text().map(|text| text.eq_ignore_ascii_case("true")).into()
+        use JavaType as To;
+        let is_text = matches!(self, Value::Str(_) | Value::Bytes(_));
+        Ok(match (target, &self) {
+            (To::PrimitiveBoolean, Value::Null) => false.into(),
+            (To::PrimitiveInt, Value::Null) => Value::Int(0),
+            (To::PrimitiveLong, Value::Null) => Value::Long(0),
+            (To::PrimitiveDouble, Value::Null) => Value::Double(0.0),
+            // Camel hands these on as they are.
+            (
+                To::PrimitiveInt | To::PrimitiveLong | To::PrimitiveDouble,
+                Value::Int(_) | Value::Long(_),
+            )
+            | (To::Object, _) => self,
+            _ if JavaType::of(&self) == Some(target) => self,
+            (To::String, _) => self.to_text().into(),
+            (To::Bytes | To::InputStream, _) if is_text => self.to_bytes()?.into(),
+            (To::Bytes, Value::List(items)) if items.is_empty() => EcoBytes::new().into(),
+            (To::Bytes, Value::List(_)) => {
+                let cause = fault!("java.lang.IllegalArgumentException", "argument type mismatch");
+                return Err(self.failed_conversion(target, cause));
             }
-            JavaType::Integer => self.to_long()?.map(|number| number as i32).into(),
-            JavaType::Long => self.to_long()?.into(),
+            (To::Boolean, _) => self.to_boolean().into(),
+            (To::PrimitiveBoolean, _) => Value::Bool(self.to_boolean().ok_or_else(|| {
+                let from = self.class_name();
+                fault!(
+                    "java.lang.IllegalArgumentException",
+                    "Cannot convert type: {from} to boolean"
+                )
+            })?),
+            (To::Integer | To::PrimitiveInt, _) => self.to_int()?.into(),
+            (To::Long | To::PrimitiveLong, _) => self.to_long()?.into(),
+            (To::Double | To::PrimitiveDouble, _) => self.to_double()?.into(),
+            (To::BigInteger, Value::Str(text)) if text.contains('_') => {
+                return Err(self.not_a_number(target));
+            }
+            (To::BigInteger, Value::Str(_)) => self.parsed::<BigInt>(target)?.into(),
+            (To::BigInteger, _) if self.is_number() => self.to_long()?.map(BigInt::from).into(),
+            (To::Number, _) if self.is_number() => self,
+            (To::Number, _) if is_text => match self.to_text().unwrap_or_default().contains('.') {
+                true => self.to_double()?.into(),
+                false => self.to_long()?.map(Value::integer).into(),
+            },
+            (To::Date, Value::Long(millis)) => Value::Time(*millis),
+            _ => Value::Null,
         })
     }
 
@@ -100,17 +156,43 @@ impl Value {
     pub fn no_converter(&self, target: JavaType) -> Fault {
         fault!(
             "org.apache.camel.NoTypeConversionAvailableException",
-            "No type converter available to convert from type: {} to the required type: {target:?}",
+            "No type converter available to convert from type: {} to the required type: {target}",
             self.class_name()
         )
     }
 
+    fn parsed<T: FromStr>(&self, target: JavaType) -> Result<T, Fault> {
+        let text = self.to_text().filter(|text| text.len() <= MAX_DIGITS);
+        text.and_then(|text| text.parse().ok()).ok_or_else(|| self.not_a_number(target))
+    }
+
+    #[cold]
     fn not_a_number(&self, target: JavaType) -> Fault {
+        let cause = fault!("java.lang.NumberFormatException", "The text is not a {target}");
+        self.failed_conversion(target, cause)
+    }
+
+    fn failed_conversion(&self, target: JavaType, cause: Fault) -> Fault {
         fault!(
             "org.apache.camel.TypeConversionException",
-            "Error during type conversion from type: {} to the required type: {target:?}",
+            "Error during type conversion from type: {} to the required type: {target}",
             self.class_name()
         )
-        .caused_by(fault!("java.lang.NumberFormatException", "The text is not a whole number"))
+        .caused_by(cause)
     }
+}
+
+/// `BigInteger.longValue()`.
+fn low_bits(number: &BigInt) -> i64 {
+    (number & BigInt::from(u64::MAX)).to_u64().unwrap_or_default() as i64
+}
+
+/// `Double.valueOf`, which allows white space around the number and a `d` or `f` after it.
+fn parse_double(text: &str) -> Option<f64> {
+    let text = strings::trim(text);
+    if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), "NaN" | "Infinity") {
+        return text.parse::<f64>().ok().map(|it| if it.is_nan() { f64::NAN } else { it });
+    }
+    let digits = text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text);
+    digits.parse().ok().filter(|_| digits.contains(|it: char| it.is_ascii_digit()))
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use bigdecimal::BigDecimal;
+
 use super::Value;
 
 /// Java's `String.valueOf`, except that bytes print as the UTF-8 text they hold.
@@ -14,7 +16,7 @@ impl Display for Value {
             Value::Long(number) => number.fmt(out),
             Value::Double(number) => double(*number, out),
             Value::BigInt(number) => number.fmt(out),
-            Value::Decimal(number) => number.write_plain_string(out),
+            Value::Decimal(number) => decimal(number, out),
             Value::Str(text) => out.write_str(text),
             Value::Bytes(bytes) => out.write_str(&String::from_utf8_lossy(bytes)),
             Value::List(items) => joined(out, "[", items.iter(), "]", |out, item| item.fmt(out)),
@@ -55,6 +57,20 @@ fn double(number: f64, out: &mut Formatter<'_>) -> fmt::Result {
         true => out.write_str(&scientific),
         false => out.write_str(&scientific.replace('E', ".0E")),
     }
+}
+
+/// Java keeps an exponent that is positive, and uses one for numbers under a millionth.
+fn decimal(number: &BigDecimal, out: &mut Formatter<'_>) -> fmt::Result {
+    let (unscaled, scale) = number.as_bigint_and_scale();
+    let digits = unscaled.magnitude().to_string();
+    let exponent = (digits.len() as i64 - 1).saturating_sub(scale);
+    if scale >= 0 && exponent >= -6 {
+        return number.write_plain_string(out);
+    }
+    let sign = if number.sign() == bigdecimal::num_bigint::Sign::Minus { "-" } else { "" };
+    let (first, rest) = digits.split_at(1);
+    let point = if rest.is_empty() { "" } else { "." };
+    write!(out, "{sign}{first}{point}{rest}E{exponent:+}")
 }
 
 fn date(millis: i64, out: &mut Formatter<'_>) -> fmt::Result {

@@ -1,11 +1,16 @@
 //! The values that messages carry. They have Java's kinds, since routes can tell them apart.
 
 mod class;
+mod compare;
 mod convert;
+pub mod date;
 mod fault;
 mod format;
+mod items;
+mod java_type;
 pub mod json;
 mod map;
+pub mod strings;
 
 use std::any::Any;
 use std::fmt;
@@ -16,8 +21,9 @@ use bigdecimal::num_bigint::BigInt;
 use ecow::{EcoBytes, EcoString};
 
 pub use class::Class;
-pub use convert::JavaType;
 pub use fault::Fault;
+pub use items::Entry;
+pub use java_type::{Instance, JavaType};
 pub use map::Map;
 
 /// A body, or the value of a header, variable or property. Cloning one never copies its content.

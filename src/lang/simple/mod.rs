@@ -1,18 +1,62 @@
 //! Simple, Camel's own language of templates and conditions.
+//!
+//! Text is parsed once into a [`Node`], which is what runs and what the linter reads:
+//! `expression.downcast::<Node>()`.
 
-use super::constant::Constant;
+mod evaluate;
+mod functions;
+mod methods;
+mod navigate;
+mod operator;
+mod parse;
+mod syntax;
+
+pub use self::functions::{Function, functions};
+pub use self::methods::{Method, methods};
+pub use self::operator::{Comparison, OPERATORS, Operator};
+use self::parse::Parser;
+pub use self::syntax::{Access, Call, Key, Kind, Node, Path, Place, Step, Store};
 use super::{Expression, Language, Usage};
 use crate::options::Config;
 use crate::source::{Diagnostic, Text};
+use crate::value::{Fault, Value};
+use crate::{fault, options};
 
 pub static LANGUAGE: Language = Language {
     name: "simple",
     help: "Camel's language of templates and conditions.",
-    options: &[],
+    options: &[Options::OPTIONS],
     compile: |text, usage, settings| {
-        settings.loader.report.ok(compile(text, usage, settings.loader.config))
+        let options = Options::read(settings)?;
+        let mut node = settings.loader.report.ok(parse(text, usage, settings.loader.config))?;
+        for (is_set, name, run) in [
+            (options.nested, "nested", functions::nested as syntax::Run),
+            (options.trim_result, "trimResult", functions::trim_result),
+            (options.pretty, "pretty", functions::pretty),
+        ] {
+            if is_set && usage == Usage::Value {
+                node = Node::new(text, Kind::call(name, run, vec![node]));
+            }
+        }
+        Some(Expression::new(text, node))
     },
 };
+
+options! {
+    struct Options {
+        /// Whether a result that holds `${…}` is evaluated in its turn. Never set it on message data.
+        "nested" => nested: bool = "false",
+        /// Whether white space around a text result is dropped.
+        "trimResult" => trim_result: bool = "false",
+        /// Whether a JSON result is laid out over several lines.
+        "pretty" => pretty: bool = "false",
+    }
+}
+
+/// The most characters, or items, that one function may generate.
+const MAX_GENERATED: usize = 1 << 22;
+
+type Outcome<T = Value> = Result<T, Fault>;
 
 /// A piece of a template.
 #[derive(Clone, Debug)]
@@ -24,14 +68,57 @@ pub enum Part {
 }
 
 /// Compiles a template or a condition.
-pub fn compile(text: &Text, _: Usage, _: &Config) -> Result<Expression, Diagnostic> {
-    match text.contains("${") {
-        true => Err(Diagnostic::unsupported(text.span(), "a Simple function")),
-        false => Ok(Expression::new(text, Constant(text.value().clone().into()))),
-    }
+pub fn compile(text: &Text, usage: Usage, config: &Config) -> Result<Expression, Diagnostic> {
+    Ok(Expression::new(text, parse(text, usage, config)?))
 }
 
 /// Splits a template, for callers that must treat the author's text and message data differently.
 pub fn parts(text: &Text, config: &Config) -> Result<Vec<Part>, Diagnostic> {
-    compile(text, Usage::Value, config).map(|_| vec![Part::Literal(text.clone())])
+    let pieces = Parser::new(config).pieces(text)?.into_iter();
+    Ok(pieces
+        .map(|(source, node)| match node {
+            None => Part::Literal(source),
+            Some(node) => Part::Function(Expression::new(&source, node)),
+        })
+        .collect())
+}
+
+fn parse(text: &Text, usage: Usage, config: &Config) -> Result<Node, Diagnostic> {
+    match usage {
+        Usage::Value => Parser::new(config).template(text),
+        Usage::Predicate => Parser::new(config).predicate(text),
+    }
+}
+
+/// Refuses to generate a value of more than [`MAX_GENERATED`] characters or items.
+fn bounded(size: usize) -> Outcome<usize> {
+    match size <= MAX_GENERATED {
+        true => Ok(size),
+        false => {
+            Err(illegal(&format!("A generated value is limited to a size of {MAX_GENERATED}")))
+        }
+    }
+}
+
+fn illegal(why: &str) -> Fault {
+    fault!("java.lang.IllegalArgumentException", "{why}")
+}
+
+fn null_pointer(what: &str) -> Fault {
+    fault!("java.lang.NullPointerException", "{what} is null")
+}
+
+/// A mistake in an expression that Camel finds only when it runs.
+fn late_syntax_error(why: &str) -> Fault {
+    fault!("org.apache.camel.language.simple.types.SimpleIllegalSyntaxException", "{why}")
+}
+
+/// How Camel throws a checked exception out of an expression.
+fn execution_failure(cause: Fault) -> Fault {
+    fault!("org.apache.camel.CamelExecutionException", "Exception occurred during execution")
+        .caused_by(cause)
+}
+
+fn runtime_failure(cause: Fault) -> Fault {
+    fault!("org.apache.camel.RuntimeCamelException", "{cause}").caused_by(cause)
 }

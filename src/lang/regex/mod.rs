@@ -1,0 +1,185 @@
+//! Java's regular expressions.
+
+mod translate;
+
+use std::fmt;
+use std::ops::Range;
+
+use ecow::EcoString;
+use fancy_regex::{Captures, RegexBuilder};
+
+use crate::fault;
+use crate::value::Fault;
+
+/// Only look-around and back-references backtrack; every other pattern runs in linear time.
+const BACKTRACK_LIMIT: usize = 1_000_000;
+
+/// A compiled regular expression.
+#[derive(Debug)]
+pub struct Regex(fancy_regex::Regex);
+
+/// Why a pattern does not compile.
+#[derive(Debug)]
+pub enum RegexError {
+    /// Java refuses it too.
+    Invalid(String),
+    /// Java has this construct and arriero does not.
+    Unsupported(String),
+}
+
+impl fmt::Display for RegexError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            RegexError::Invalid(why) => formatter.write_str(why),
+            RegexError::Unsupported(what) => write!(formatter, "arriero does not support {what}"),
+        }
+    }
+}
+
+impl From<RegexError> for Fault {
+    fn from(error: RegexError) -> Fault {
+        fault!("java.util.regex.PatternSyntaxException", "{error}")
+    }
+}
+
+impl Regex {
+    /// Compiles a pattern to search with.
+    pub fn new(pattern: &str) -> Result<Regex, RegexError> {
+        Regex::build(&translate::translate(pattern)?)
+    }
+
+    /// Compiles a pattern that must match the whole text, as in Java's `matches`.
+    pub fn whole(pattern: &str) -> Result<Regex, RegexError> {
+        let pattern = translate::translate(pattern)?;
+        // A last `$` says nothing more, and would need look-ahead.
+        let pattern = pattern.strip_suffix(translate::END).unwrap_or(&pattern);
+        Regex::build(&format!(r"\A(?:{pattern})\z"))
+    }
+
+    fn build(pattern: &str) -> Result<Regex, RegexError> {
+        use fancy_regex::{CompileError, Error};
+        let built = RegexBuilder::new(pattern).backtrack_limit(BACKTRACK_LIMIT).build();
+        built.map(Regex).map_err(|error| match error {
+            Error::CompileError(CompileError::LookBehindNotConst) => {
+                RegexError::Unsupported("a look-behind of varying length".into())
+            }
+            Error::CompileError(CompileError::InnerError(inner))
+                if inner.size_limit().is_some() =>
+            {
+                RegexError::Unsupported("a regular expression this large".into())
+            }
+            Error::ParseError(_, why) => RegexError::Invalid(why.to_string()),
+            _ => RegexError::Invalid("The regular expression is not valid".into()),
+        })
+    }
+
+    /// Whether the text matches.
+    pub fn is_match(&self, text: &str) -> Result<bool, Fault> {
+        self.0.is_match(text).map_err(gave_up)
+    }
+
+    /// Where each match is.
+    pub fn find_all(&self, text: &str) -> impl Iterator<Item = Result<Range<usize>, Fault>> {
+        let (mut from, mut failed) = (0, false);
+        std::iter::from_fn(move || {
+            let found =
+                (from <= text.len() && !failed).then(|| self.0.find_from_pos(text, from))?;
+            let found = found.transpose()?.map(|found| found.range()).map_err(gave_up);
+            match &found {
+                // As in Java, an empty match may follow another match.
+                Ok(range) if range.is_empty() => {
+                    from = range.end + text[range.end..].chars().next().map_or(1, char::len_utf8);
+                }
+                Ok(range) => from = range.end,
+                Err(_) => failed = true,
+            }
+            Some(found)
+        })
+    }
+
+    /// `String.split`. With a limit of zero, empty parts at the end are dropped.
+    pub fn split<'a>(&self, text: &'a str, limit: i32) -> Result<Vec<&'a str>, Fault> {
+        let (mut parts, mut start) = (Vec::new(), 0);
+        let cuts = if limit > 0 { limit as usize - 1 } else { usize::MAX };
+        for found in
+            self.find_all(text).filter(|it| !matches!(it, Ok(Range { end: 0, .. }))).take(cuts)
+        {
+            let found = found?;
+            parts.push(&text[start..found.start]);
+            start = found.end;
+        }
+        parts.push(&text[start..]);
+        while limit == 0 && start > 0 && parts.pop_if(|part| part.is_empty()).is_some() {}
+        Ok(parts)
+    }
+
+    /// `replaceAll`, or `replaceFirst`. The result may grow to `max_length` bytes.
+    pub fn replace(
+        &self,
+        text: &str,
+        replacement: &str,
+        all: bool,
+        max_length: usize,
+    ) -> Result<EcoString, Fault> {
+        let (mut result, mut start) = (EcoString::new(), 0);
+        for found in self.find_all(text).take(if all { usize::MAX } else { 1 }) {
+            let found = found?;
+            result.push_str(&text[start..found.start]);
+            start = found.end;
+            if !replacement.contains(['$', '\\']) {
+                result.push_str(replacement);
+            } else if let Some(groups) =
+                self.0.captures_from_pos(text, found.start).map_err(gave_up)?
+            {
+                expand(replacement, &groups, &mut result)?;
+            }
+            if result.len() > max_length {
+                return Err(illegal("The replaced text is too long"));
+            }
+        }
+        result.push_str(&text[start..]);
+        Ok(result)
+    }
+}
+
+/// Appends `replacement` with its `$1`, `${name}` and `\x` filled in.
+fn expand(replacement: &str, groups: &Captures, out: &mut EcoString) -> Result<(), Fault> {
+    let mut rest = replacement.chars().peekable();
+    while let Some(character) = rest.next() {
+        let group = match character {
+            '$' if rest.next_if_eq(&'{').is_some() => {
+                groups.name(&rest.by_ref().take_while(|&it| it != '}').collect::<String>())
+            }
+            '$' => {
+                let digit = |it: &char| it.to_digit(10).map(|digit| digit as usize);
+                let first = rest.next().as_ref().and_then(digit);
+                let mut number = first.ok_or_else(|| illegal("Illegal group reference"))?;
+                while let Some(longer) = rest.peek().and_then(digit).map(|it| number * 10 + it)
+                    && longer < groups.len()
+                {
+                    number = longer;
+                    rest.next();
+                }
+                if number >= groups.len() {
+                    return Err(fault!("java.lang.IndexOutOfBoundsException", "No group {number}"));
+                }
+                groups.get(number)
+            }
+            _ => {
+                let literal = if character == '\\' { rest.next() } else { Some(character) };
+                out.push(literal.ok_or_else(|| illegal("character to be escaped is missing"))?);
+                None
+            }
+        };
+        out.push_str(group.map_or("", |group| group.as_str()));
+    }
+    Ok(())
+}
+
+fn illegal(why: &str) -> Fault {
+    fault!("java.lang.IllegalArgumentException", "{why}")
+}
+
+fn gave_up(_: fancy_regex::Error) -> Fault {
+    fault!("java.lang.IllegalStateException", "The regular expression backtracks too much")
+}

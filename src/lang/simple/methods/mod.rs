@@ -1,0 +1,256 @@
+//! The Java methods that a path can call, in one table for each kind of value.
+
+mod collections;
+mod receiver;
+mod scalars;
+mod text;
+
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+
+use self::receiver::Receiver;
+pub(super) use self::scalars::JavaClass;
+pub(super) use self::text::replace;
+use super::parse::{Parsed, has_function};
+use super::{Kind, Node, Outcome};
+use crate::exchange::Exchange;
+use crate::fault;
+use crate::lang::Evaluate;
+use crate::lang::regex::{Regex, RegexError};
+use crate::source::{Diagnostic, Text};
+use crate::value::{Fault, JavaType, Value, strings};
+
+/// A Java method.
+#[derive(Debug)]
+pub struct Method {
+    pub name: &'static str,
+    /// Its parameters, with commas between them; a `?` marks one that may be left out.
+    pub parameters: &'static str,
+    pub help: &'static str,
+    run: fn(&mut Receiver) -> Outcome,
+}
+
+const fn method(
+    name: &'static str,
+    parameters: &'static str,
+    help: &'static str,
+    run: fn(&mut Receiver) -> Outcome,
+) -> Method {
+    Method { name, parameters, help, run }
+}
+
+/// The methods of each class. A value tries its own table, then the last one.
+static CLASSES: [(&str, &[Method]); 8] = [
+    ("String", text::METHODS),
+    ("List", collections::LIST),
+    ("Map", collections::MAP),
+    ("Number", scalars::NUMBER),
+    ("BigDecimal", scalars::DECIMAL),
+    ("Date", scalars::DATE),
+    ("Exception", scalars::EXCEPTION),
+    ("Object", scalars::OBJECT),
+];
+
+/// Methods that those classes have in Java, and that arriero lacks.
+const LACKING: &str = "chars codePoints codePointAt codePointBefore codePointCount toCharArray \
+    getBytes getChars format formatted join valueOf indent stripIndent translateEscapes intern lines \
+    regionMatches subSequence contentEquals compareToIgnoreCase hashCode stream parallelStream \
+    iterator listIterator toArray sort addAll removeAll retainAll containsAll putAll clone \
+    floatValue shortValue byteValue toHexString toBinaryString parseInt parseLong parseDouble \
+    divide remainder pow round ulp sqrt mod gcd unscaledValue toEngineeringString toInstant \
+    toGMTString toLocaleString setTime getStackTrace stackTrace printStackTrace getSuppressed \
+    suppressed getExchange exchange getPackage package getPackageName packageName superclass";
+
+/// Methods that change the value they are called on.
+const MUTATING: &[&str] = &["add", "set", "remove", "clear", "put", "putIfAbsent"];
+
+/// Methods that Java overloads: Camel cannot choose one for an argument that is a bare word.
+const OVERLOADED: &[&str] =
+    &["substring", "indexOf", "lastIndexOf", "replace", "split", "startsWith", "add", "remove"];
+
+/// Every method, with the name of its class.
+pub fn methods() -> impl Iterator<Item = (&'static str, &'static Method)> {
+    CLASSES.iter().flat_map(|(class, table)| table.iter().map(move |method| (*class, method)))
+}
+
+/// Which Java class a list stands for. Values do not keep this, so it is known only inside a path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Array,
+    Set,
+    List,
+    Unknown,
+}
+
+impl Shape {
+    /// The shape of the list that `root` gives, if it cannot be an array.
+    pub fn of(root: &Node) -> Option<Shape> {
+        matches!(root.kind, Kind::Convert(..)).then_some(Shape::List)
+    }
+}
+
+/// A call of a method, looked up at load for every kind of value.
+#[derive(Debug)]
+pub struct Invocation {
+    /// The name as it was written, which may be a getter's short form.
+    pub name: EcoString,
+    pub arguments: Vec<Node>,
+    pub(super) mutates: bool,
+    getter: EcoString,
+    rows: [Option<&'static Method>; CLASSES.len()],
+    shape: Shape,
+    has_parentheses: bool,
+    /// Whether each argument was written in quotes.
+    quoted: Vec<bool>,
+    has_bare_word: bool,
+    /// The first argument, if it is a literal pattern.
+    pattern: Option<Arc<Regex>>,
+}
+
+impl Invocation {
+    pub(super) fn new(
+        name: &Text,
+        arguments: Option<Vec<(Text, Node)>>,
+        shape: Shape,
+    ) -> Parsed<Self> {
+        if LACKING.split(' ').any(|lacking| name == lacking) {
+            return Err(Diagnostic::unsupported(name.span(), format!("the Java method `{name}`")));
+        }
+        let has_parentheses = arguments.is_some();
+        let (sources, arguments): (Vec<_>, Vec<_>) = arguments.into_iter().flatten().unzip();
+        let quoted: Vec<_> =
+            sources.iter().map(|it| strings::unquote(it).len() < it.len()).collect();
+        let is_word = |it: &str| {
+            !has_function(it)
+                && !strings::is_integer(it)
+                && !matches!(it, "true" | "false" | "null")
+        };
+        let has_bare_word = sources.iter().zip(&quoted).any(|(it, quoted)| !quoted && is_word(it));
+
+        let capitalised: String =
+            name.chars().take(1).map(strings::upper).chain(name.chars().skip(1)).collect();
+        let (getter, tester) = (eco_format!("get{capitalised}"), eco_format!("is{capitalised}"));
+        let is_named = |method: &&Method| {
+            name == method.name
+                || method.parameters.is_empty() && (getter == method.name || tester == method.name)
+        };
+        let rows = CLASSES.map(|(_, table)| table.iter().find(is_named));
+
+        let takes_pattern = rows[0].is_some_and(|method| method.parameters.starts_with("regex"));
+        let literal = arguments.first().and_then(|first| first.literal()?.as_str());
+        let pattern = match literal.filter(|_| takes_pattern).map(|it| compile(name, it)) {
+            Some(Err(RegexError::Unsupported(what))) => {
+                return Err(Diagnostic::unsupported(sources[0].span(), what));
+            }
+            compiled => compiled.and_then(Result::ok).map(Arc::new),
+        };
+        let (name, mutates) = (name.value().clone(), MUTATING.contains(&&**name));
+        Ok(Invocation {
+            name,
+            arguments,
+            mutates,
+            getter,
+            rows,
+            shape,
+            has_parentheses,
+            quoted,
+            has_bare_word,
+            pattern,
+        })
+    }
+
+    /// The shape of the list that this call gives.
+    pub(super) fn gives(&self) -> Shape {
+        match &*self.name {
+            "split" => Shape::Array,
+            "keySet" | "values" | "entrySet" => Shape::Set,
+            _ => Shape::Unknown,
+        }
+    }
+
+    pub(super) fn call(&self, this: &mut Value, exchange: &mut Exchange) -> Outcome {
+        let arguments = self.arguments.iter().map(|argument| argument.evaluate(exchange));
+        let arguments = arguments.collect::<Outcome<Vec<_>>>()?;
+        if let Some(result) = self.own_method(this, &arguments) {
+            return result;
+        }
+        let [text, list, map, number, decimal, date, exception, object] = self.rows;
+        let row = match this {
+            Value::Str(_) => text,
+            Value::List(_) if self.shape == Shape::Array => None,
+            Value::List(_) if self.shape == Shape::Set => {
+                list.filter(|method| matches!(method.name, "size" | "isEmpty" | "contains"))
+            }
+            Value::List(_) => list,
+            Value::Map(_) => map,
+            Value::Decimal(_) => decimal.or(number),
+            Value::Time(_) => date,
+            Value::Fault(_) => exception,
+            _ => number.filter(|_| this.is_number()),
+        };
+        let method = row.or(object).ok_or_else(|| self.not_found(this))?;
+        let most = method.parameters.split_terminator(',').count();
+        let least = most - method.parameters.matches('?').count();
+        let is_overloaded = OVERLOADED.contains(&method.name);
+        if is_overloaded && (self.has_bare_word || !self.has_parentheses) {
+            return Err(fault!(
+                "org.apache.camel.component.bean.AmbiguousMethodCallException",
+                "Ambiguous method invocations possible for {}: put text arguments in quotes",
+                self.name
+            ));
+        } else if !self.has_parentheses && matches!(method.name, "toUpperCase" | "toLowerCase") {
+            // Camel picks the overload that takes a Locale, and offers it the body.
+            let cause = fault!("org.apache.camel.InvalidPayloadException", "Write {}()", self.name);
+            return Err(super::execution_failure(
+                cause.caused_by(this.no_converter(JavaType::Object)),
+            ));
+        } else if arguments.len() < least || arguments.len() > most {
+            return Err(self.not_found(this));
+        }
+        (method.run)(&mut Receiver { this, arguments, invocation: self })
+    }
+
+    /// What is in no table: an array's length, an exception's fields and an object's methods.
+    fn own_method(&self, this: &Value, arguments: &[Value]) -> Option<Outcome> {
+        let may_be_array = |items: &[Value]| match self.shape {
+            Shape::Unknown => !items.is_empty() && items.iter().all(|item| item.as_str().is_some()),
+            shape => shape == Shape::Array,
+        };
+        match this {
+            Value::Bytes(bytes) if self.name == "length" => Some(Ok(count(bytes.len()))),
+            Value::List(items) if self.name == "length" && may_be_array(items) => {
+                Some(Ok(count(items.len())))
+            }
+            Value::Fault(fault) => {
+                let short = self.name.strip_prefix("get").and_then(|it| it.split_at_checked(1));
+                let field =
+                    || short.and_then(|(first, rest)| fault.field(&(first.to_lowercase() + rest)));
+                fault.field(&self.name).or_else(field).cloned().map(Ok)
+            }
+            Value::Object(object) => {
+                object.call(&self.name, arguments).or_else(|| object.call(&self.getter, arguments))
+            }
+            _ => None,
+        }
+    }
+
+    fn not_found(&self, this: &Value) -> Fault {
+        let hint = if matches!(this, Value::Map(_)) { "; write [key] to read a map" } else { "" };
+        fault!(
+            "org.apache.camel.component.bean.MethodNotFoundException",
+            "Method with name: {} not found on bean of type: {}{hint}",
+            self.name,
+            this.class_name()
+        )
+    }
+}
+
+fn compile(method: &str, pattern: &str) -> Result<Regex, RegexError> {
+    if method == "matches" { Regex::whole(pattern) } else { Regex::new(pattern) }
+}
+
+/// A size or a position, as an Integer.
+pub(super) fn count(number: usize) -> Value {
+    Value::integer(number as i64)
+}

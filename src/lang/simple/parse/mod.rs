@@ -1,0 +1,67 @@
+//! Parses Simple. It accepts what Camel's tokenizer and parsers accept, quirks included.
+
+mod arguments;
+mod function;
+mod path;
+mod predicate;
+mod scan;
+mod template;
+
+use std::ops::Range;
+
+pub(super) use self::arguments::{Quotes, split, without_quotes};
+pub(super) use self::scan::has_function;
+use super::{Kind, Node, Store};
+use crate::options::Config;
+use crate::source::{Diagnostic, Span, Text};
+
+/// How deep functions and operators may nest.
+const MAX_DEPTH: usize = 32;
+
+const RULE: &str = "simple-syntax";
+
+pub(super) type Parsed<T = Node> = Result<T, Diagnostic>;
+
+/// What parsing may consult, and how deep it is.
+#[derive(Clone, Copy)]
+pub(super) struct Parser<'a> {
+    pub config: &'a Config,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(config: &'a Config) -> Parser<'a> {
+        Parser { config, depth: 0 }
+    }
+
+    /// The parser for something one level further in.
+    fn deeper(self, span: Span) -> Parsed<Parser<'a>> {
+        match self.depth < MAX_DEPTH {
+            true => Ok(Parser { depth: self.depth + 1, ..self }),
+            false => Err(Diagnostic::unsupported(span, format!("nesting over {MAX_DEPTH} deep"))),
+        }
+    }
+
+    /// A template if the text has a `${…}`, and otherwise the text as it stands.
+    pub fn text_or_template(self, text: &Text) -> Parsed {
+        if has_function(text) { self.template(text) } else { Ok(Node::text(text)) }
+    }
+
+    /// Reads the header, variable or property called `name`.
+    pub fn read(self, store: Store, name: &Text) -> Parsed {
+        let kind = match has_function(name) {
+            true => Kind::Lookup(store, Box::new(self.template(name)?)),
+            false => Kind::Read(store.place(name)),
+        };
+        Ok(Node::new(name, kind))
+    }
+}
+
+/// A syntax error that covers `text`.
+pub(super) fn error(text: &Text, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(RULE, text.span(), message)
+}
+
+fn error_at(text: &Text, range: Range<usize>, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(RULE, text.span_of(range), message)
+}

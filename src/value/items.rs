@@ -1,0 +1,80 @@
+//! Values as sequences, the way Camel iterates over anything.
+
+use std::fmt;
+use std::sync::Arc;
+
+use ecow::EcoString;
+
+use super::{Fault, Map, Object, Value, strings};
+
+/// A `Map.Entry`.
+#[derive(Debug)]
+pub struct Entry {
+    pub key: EcoString,
+    pub value: Value,
+}
+
+impl Object for Entry {
+    fn class_name(&self) -> &'static str {
+        "java.util.LinkedHashMap$Entry"
+    }
+
+    fn call(&self, method: &str, _: &[Value]) -> Option<Result<Value, Fault>> {
+        match method {
+            "getKey" => Some(Ok(self.key.clone().into())),
+            "getValue" => Some(Ok(self.value.clone())),
+            _ => None,
+        }
+    }
+
+    fn to_json(&self) -> Value {
+        Map::from_iter([(self.key.clone(), self.value.clone())]).into()
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}={}", self.key, self.value)
+    }
+}
+
+impl Value {
+    /// A list's items, a map's entries, the parts of a text between commas, or else the value alone.
+    pub fn items(&self) -> Arc<Vec<Value>> {
+        Arc::new(match self {
+            Value::List(items) => return items.clone(),
+            Value::Null => Vec::new(),
+            Value::Str(text) => between_commas(text).into_iter().map(Value::from).collect(),
+            Value::Map(map) => map
+                .iter()
+                .map(|(key, value)| Entry { key: key.clone(), value: value.clone() })
+                .map(|entry| Value::Object(Arc::new(entry)))
+                .collect(),
+            other => vec![other.clone()],
+        })
+    }
+}
+
+/// One comma at either end is dropped, and one inside parentheses does not separate.
+fn between_commas(text: &str) -> Vec<&str> {
+    if text == "," || strings::is_blank(text) {
+        return Vec::new();
+    }
+    let text = text.strip_prefix(',').unwrap_or(text);
+    let text = text.strip_suffix(',').unwrap_or(text);
+    let last_close = text.rfind(')').unwrap_or_default();
+    let (mut parts, mut start, mut inside) = (Vec::new(), 0, false);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'(' => inside = at < last_close,
+            b')' => inside = false,
+            b',' if !inside => {
+                parts.push(&text[start..at]);
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    parts.push(&text[start..]);
+    parts
+}
