@@ -89,6 +89,7 @@ fn check_unique(routes: &[Route], configurations: &[RouteConfiguration], report:
             claim("route", route.id.value().clone(), route.id.span());
         }
         if let Some(uri) = route.from.as_ref().map(|from| &from.uri)
+            && route.options.starts
             && matches!(&*uri.scheme, "direct" | "seda")
         {
             claim("consumer of", eco_format!("{}:{}", uri.scheme, uri.path), uri.span());

@@ -28,6 +28,16 @@ impl Loader<'_> {
         node: Node,
         load: impl FnOnce(&mut Settings) -> Option<T>,
     ) -> Option<T> {
+        self.exact_element(key, with_camel_case_keys(node), load)
+    }
+
+    /// The same, for the few elements whose keys Camel does not take in kebab case.
+    pub(super) fn exact_element<T>(
+        self,
+        key: &Text,
+        node: Node,
+        load: impl FnOnce(&mut Settings) -> Option<T>,
+    ) -> Option<T> {
         let scope = Scope::Element(key);
         let main_key = || catalog::entries(scope).find(|entry| entry.is_short_form());
         let node = match node.kind {
@@ -35,7 +45,7 @@ impl Loader<'_> {
                 span: node.span,
                 kind: Kind::Map(vec![(Text::new(main.name, key.span()), node)]),
             },
-            _ => with_camel_case_keys(node),
+            _ => node,
         };
         Settings::of_map(self, key, Some(scope), node)?.read(load)
     }
@@ -139,8 +149,7 @@ impl Settings<'_> {
                 );
             }
             Some((key, node)) => {
-                Settings::of_map(self.loader, &key, None, with_camel_case_keys(node))?
-                    .take_where(|_| true)
+                Settings::of_map(self.loader, &key, None, node)?.take_where(|_| true)
             }
             None => vec![],
         };

@@ -78,7 +78,7 @@ impl Document {
                     file.recovery.clauses.extend(loader.element(&key, node, OnException::load))
                 }
                 "errorHandler" => {
-                    file.recovery.handler = loader.element(&key, node, ErrorHandler::load)
+                    file.recovery.handler = loader.exact_element(&key, node, ErrorHandler::load)
                 }
                 _ => loader.report.add(unknown_name(
                     &key,

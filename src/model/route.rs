@@ -36,6 +36,8 @@ options! {
         "group" => group: Option<Text>,
         /// Accepted: a body can always be read again.
         "streamCache" => caches_streams: bool = "true",
+        /// The older name of `streamCache`.
+        "streamCaching" => _caches_streams: bool = "true",
     }
 }
 
@@ -50,8 +52,9 @@ impl Route {
                 Diagnostic::error("misplaced-steps", key.span(), "`steps` belongs inside `from`");
             settings.loader.report.add(error.help("indent it to the level of `uri`"));
         }
-        let from = |from: &mut Settings| Route::with_source(from, beside.is_some());
-        let mut route = settings.nested("from", from)?.or_else(|| settings.missing("from"))?;
+        let (key, from) = settings.entry("from").or_else(|| settings.missing("from"))?;
+        let load = |from: &mut Settings| Route::with_source(from, beside.is_some());
+        let mut route = settings.loader.exact_element(&key, from, load)?;
         route.id = labels?.id.unwrap_or(route.id);
         route.recovery.handler = handler;
         Some(Route { span: settings.owner.span(), options: options?, ..route })

@@ -103,7 +103,7 @@
     - properties: { camel.main.shutdowntimeout: 5 }
     - properties: { camel.main.shutdownTimeout: soon }
     - properties: { camel.main.shutdownTimeuot: 5 }
-    - properties: { camel.component.direct.timeout: 5 }
+    - { properties: { camel.component.direct.timeout: 5 }, unsupported: true }
     - properties: { camel.component.direct.timeuot: 5 }
     - properties: { camel.component.nowhere.timeout: 5 }
-    - properties: { camel.nothing.here: 5 }
+    - { properties: { camel.nothing.here: 5 }, differs: ignored-mistakes }

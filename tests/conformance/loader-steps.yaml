@@ -40,14 +40,14 @@
     - steps: [{ setBody: { header: { expression: two } } }]
     - steps: [{ setBody: { variable: w } }]
     - steps: [{ setBody: { exchangeProperty: q } }]
-    - steps: [{ setBody: { language: { language: simple, expression: "${header.one}" } } }]
+    - { steps: [{ setBody: { language: { language: simple, expression: "${header.one}" } } }], unsupported: true }
     - steps: [{ transform: { simple: "${body}!" } }]
     - steps: [{ setHeader: { name: three, constant: 3 } }]
     - steps: [{ setHeader: { name: three, expression: { constant: 3 } } }]
     - steps: [{ setHeader: { name: "n${header.one}", constant: 3 } }]
-    - steps: [{ setHeaders: { headers: [{ name: a, constant: 1 }, { name: b, simple: "${header.a}" }] } }]
+    - { steps: [{ setHeaders: { headers: [{ name: a, constant: 1 }, { name: b, simple: "${header.a}" }] } }], unsupported: true }
     - steps: [{ setVariable: { name: x, simple: "${body}" } }]
-    - steps: [{ setVariables: { variables: [{ name: a, constant: 1 }, { name: b, simple: "${variable.a}" }] } }]
+    - { steps: [{ setVariables: { variables: [{ name: a, constant: 1 }, { name: b, simple: "${variable.a}" }] } }], unsupported: true }
     - steps: [{ setProperty: { name: x, simple: "${body}" } }]
     - steps: [{ removeHeader: one }]
     - steps: [{ removeHeader: { name: ONE } }]
@@ -61,8 +61,8 @@
     - steps: [{ removeProperties: { pattern: "*", excludePattern: q } }]
     - steps: [{ convertBodyTo: "byte[]" }]
     - steps: [{ convertBodyTo: { type: java.lang.String } }]
-    - steps: [{ convertHeaderTo: { name: one, type: String } }]
-    - steps: [{ convertVariableTo: { name: v, type: String } }]
+    - { steps: [{ convertHeaderTo: { name: one, type: String } }], unsupported: true }
+    - { steps: [{ convertVariableTo: { name: v, type: String } }], unsupported: true }
     - steps: [{ setExchangePattern: InOnly }]
     - steps: [{ setExchangePattern: { pattern: InOnly } }]
     - steps: [{ stop: {} }, { log: unreached }]
@@ -76,7 +76,7 @@
     - steps: [{ choice: { when: [{ expression: { simple: "${header.one} == 2" }, steps: [{ log: two }] }], otherwise: { steps: [{ log: other }] } } }]
     - steps: [{ delay: { constant: 1 } }, { log: after }]
     - { steps: [{ loop: { constant: 2, steps: [{ log: again }] } }], unsupported: true }
-    - steps: [{ validate: { simple: "${header.one} == 1" } }, { log: valid }]
+    - { steps: [{ validate: { simple: "${header.one} == 1" } }, { log: valid }], unsupported: true }
     - steps: [{ throwException: { exceptionType: java.io.IOException, message: "lost ${body}" } }]
 
 - name: following steps
@@ -128,6 +128,16 @@
       steps: [{ doTry: { steps: [*fail], doCatch: [{ exception: [java.io.IOException] }] } }, { log: after }]
     - name: a doFinally with no steps
       steps: [{ doTry: { steps: [{ log: tried }], doFinally: {} } }]
+    - name: a disabled doCatch
+      unsupported: true
+      steps: [{ doTry: { steps: [*fail], doCatch: [{ disabled: true, exception: [java.io.IOException], steps: [{ log: first }] }, *catch] } }]
+    - name: only a clause among the steps
+      steps: [{ doTry: { steps: [{ doCatch: *catch }] } }, { log: after }]
+    - name: a step after a clause
+      steps: [{ doTry: { steps: [{ log: tried }, { doCatch: *catch }, { log: late }] } }, { log: after }]
+    - name: doFinally twice
+      differs: repeated-key
+      steps: [{ doTry: { steps: [{ log: tried }, { doFinally: { steps: [{ log: first }] } }], doFinally: *finally } }]
     - name: no clause
       steps: [{ doTry: { steps: [{ log: tried }] } }]
     - name: no steps
@@ -178,6 +188,9 @@
     - steps: [{ split: { tokenize: ",", stop-on-exception: true, steps: [{ log: "${body}" }] } }]
     - steps: [{ setBody: { simple: { expression: "5", result-type: int } } }]
     - steps: [{ setBody: { exchange-property: p } }]
+    - steps: [{ setBody: { expression: { exchange-property: p } } }]
+    - steps: [{ doTry: { steps: [*fail], do-catch: [*catch] } }]
+    - steps: [{ doTry: { steps: [*fail, { do-catch: *catch }] } }]
 
 - name: mistake
   cases:

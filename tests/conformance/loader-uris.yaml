@@ -43,6 +43,11 @@
     - { properties: { name: a+b }, steps: [{ to: "file:<dir>?fileName=RAW({{name}})" }] }
     - { properties: { query: fileName=a&autoCreate=true }, steps: [{ to: "file:<dir>?{{query}}" }] }
 
+- name: a parameter's name
+  differs: parameters-as-written
+  steps: [{ to: { uri: "http://<peer>/orders", parameters: { page-size: 5 } } }]
+  ignore: [replies]
+
 - name: form
   routes:
     - from: { uri: "direct:echo", steps: [{ log: echo }] }

@@ -89,6 +89,9 @@ impl Scope for Try {
                 machine.run(finally, exchange).await;
                 note_pending(exchange);
                 exchange.fault = pending.or(exchange.fault.take());
+            } else if let Some(pending) = exchange.fault.clone() {
+                // Camel runs an empty `doFinally` where none was written.
+                exchange.properties.set(&names::EXCEPTION_CAUGHT, pending);
             }
             Ok(())
         })

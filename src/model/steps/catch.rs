@@ -4,8 +4,9 @@ use super::{Step, StepKind, StepType, no_steps};
 use crate::lang::Expression;
 use crate::model::element::Labels;
 use crate::options::Settings;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::value::Class;
+use crate::yaml::Node;
 
 pub(super) const STEPS: &[StepType] = &[StepType {
     name: "doTry",
@@ -33,22 +34,27 @@ pub struct Catch {
 
 fn load(settings: &mut Settings) -> Option<StepKind> {
     let loader = settings.loader;
-    if settings.lacks_steps() {
+    let lacks_steps = settings.lacks_steps();
+    let mut items = settings.list("steps");
+    // The clauses may also be written as items of `steps`.
+    let is_clause = |item: &mut Node| item.get("doCatch").or(item.get("doFinally")).is_some();
+    let clauses: Vec<_> = items.extract_if(.., is_clause).collect();
+    if lacks_steps || (items.is_empty() && !clauses.is_empty()) {
         loader.report.add(no_steps(&settings.owner));
     }
-    let mut items = settings.list("steps");
+    let clauses = clauses.into_iter().filter_map(|item| loader.named_item("a step", item));
     let (mut catches, mut finally) = (Vec::new(), None);
-    // The clauses may also be written as the last items of `steps`.
-    let clauses =
-        items.extract_if(.., |item| item.get("doCatch").or(item.get("doFinally")).is_some());
-    for (name, node) in clauses.filter_map(|item| loader.named_item("a step", item)) {
+    for (name, node) in clauses.chain(settings.entry("doFinally")) {
         match &*name {
             "doCatch" => catches.extend(loader.element(&name, node, catch)),
+            _ if finally.is_some() => {
+                let message = "a `doTry` takes only one `doFinally`";
+                loader.report.add(Diagnostic::error("duplicate-key", name.span(), message));
+            }
             _ => finally = loader.element(&name, node, finally_steps),
         }
     }
     catches.extend(settings.each("doCatch", catch));
-    let finally = settings.nested("doFinally", finally_steps).flatten().or(finally);
     Some(StepKind::Try(Try { steps: loader.steps(items), catches, finally }))
 }
 
