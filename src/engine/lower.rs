@@ -97,7 +97,8 @@ impl Lowering<'_> {
             Some(policy) => {
                 let transaction =
                     steps::transaction(policy, lowering.watched_block(&route.steps, route.span)?);
-                vec![lowering.instruction(transaction, route.span)]
+                // The error handler works inside it: a failure to begin or commit is not its matter.
+                vec![Lowering { guard: Guard::None, ..self }.instruction(transaction, route.span)]
             }
             None => lowering.block(&route.steps)?,
         };

@@ -18,7 +18,6 @@ pub fn driver(dialect: Dialect, state: &str, code: i32, message: EcoString) -> F
         (Dialect::Sqlite, _) => class!("org.sqlite.SQLiteException"),
         (_, "08") => class!("java.sql.SQLNonTransientConnectionException"),
         (_, "0A") => class!("java.sql.SQLFeatureNotSupportedException"),
-        (_, "22") if code == 1264 || code == 1365 => class!("java.sql.SQLDataException"),
         (_, "20" | "22" | "26" | "2F" | "42" | "XA") => class!("java.sql.SQLSyntaxErrorException"),
         (_, "21" | "23") => class!("java.sql.SQLIntegrityConstraintViolationException"),
         (_, "25" | "28") => class!("java.sql.SQLInvalidAuthorizationSpecException"),
@@ -36,7 +35,10 @@ pub fn of_sqlx(address: &Address, error: sqlx::Error) -> Fault {
     let Address { dialect, host, port, .. } = address;
     match error {
         sqlx::Error::Database(error) => of_server(&*error),
-        sqlx::Error::Encode(why) => driver(*dialect, "07006", 0, eco_format!("{why}")),
+        sqlx::Error::Encode(why) => {
+            let state = if *dialect == Dialect::Postgres { "07006" } else { "HY000" };
+            driver(*dialect, state, 0, eco_format!("{why}"))
+        }
         sqlx::Error::Decode(why) | sqlx::Error::ColumnDecode { source: why, .. } => {
             driver(*dialect, "0A000", 0, eco_format!("{why}"))
         }

@@ -16,6 +16,9 @@ pub struct Lease {
     /// Absent during a call, whose future owns it, and for ever if that call was dropped or broke it.
     connection: Option<Held>,
     in_transaction: bool,
+    /// What made PostgreSQL refuse the rest of the transaction, and undo it even if told to commit.
+    pub aborted_by: Option<Fault>,
+    pub has_written: bool,
     is_retired: bool,
     _writer: Option<OwnedMutexGuard<()>>,
 }
@@ -53,7 +56,15 @@ impl Lease {
         writer: Option<OwnedMutexGuard<()>>,
     ) -> Lease {
         let connection = Some(Held(Some(connection)));
-        Lease { pool, connection, in_transaction: false, is_retired: false, _writer: writer }
+        Lease {
+            pool,
+            connection,
+            in_transaction: false,
+            aborted_by: None,
+            has_written: false,
+            is_retired: false,
+            _writer: writer,
+        }
     }
 
     /// Has the connection closed in the end, since it may carry settings, locks or a transaction.
@@ -102,6 +113,7 @@ impl Lease {
             let next = self.send(Request::Call(call)).await;
             let next =
                 next.map_err(|fault| if is_batch { faults::in_batch(fault) } else { fault })?;
+            self.has_written |= verb != Verb::Read && !matches!(next, Outcome::Count(0));
             if verb == Verb::Alter {
                 self.close_idle_connections();
             }
@@ -144,7 +156,22 @@ impl Lease {
             Err(error) if self.in_transaction && faults::undid_transaction(error) => {}
             _ => self.connection = Some(held),
         }
-        reply.map_err(|error| faults::of_sqlx(&connector.address, error))
+        let error = match reply {
+            Ok(outcome) => {
+                self.aborted_by = None;
+                return Ok(outcome);
+            }
+            Err(error) => error,
+        };
+        let aborts = dialect == Dialect::Postgres && error.as_database_error().is_some();
+        let fault = faults::of_sqlx(&connector.address, error);
+        Err(match &self.aborted_by {
+            Some(first) => fault.caused_by(first.clone()),
+            None => {
+                self.aborted_by = aborts.then(|| fault.clone());
+                fault
+            }
+        })
     }
 
     /// Whether the connection is gone, and with it any transaction.

@@ -4,14 +4,17 @@
 mod address;
 mod beans;
 mod data;
+mod data_source;
 mod driver;
 mod faults;
 mod lease;
 mod lexer;
 mod objects;
 mod parameters;
+mod parser;
 mod pool;
 mod producer;
+mod propagation;
 mod query;
 mod transaction;
 
@@ -20,17 +23,15 @@ use std::sync::Arc;
 use ecow::EcoString;
 
 pub use address::{Address, Dialect};
-pub use beans::{
-    DATA_SOURCE, DBCP, DRIVER_MANAGER, DataSource, HIKARI, NamedSource, TRANSACTION_MANAGER,
-    TRANSACTION_POLICY, default_transaction_policy,
-};
+pub use beans::{NamedSource, TRANSACTION_MANAGER, TRANSACTION_POLICY, default_transaction_policy};
+pub use data_source::{DATA_SOURCE, DBCP, DRIVER_MANAGER, DataSource, HIKARI};
 pub use pool::{Database, Databases};
 
 use self::beans::Reference;
 use self::query::Query;
 use crate::endpoint::{Component, ProducerConfig, Side};
 use crate::options::{BeanClass, Settings, Uri, unescape};
-use crate::source::{Diagnostic, Text};
+use crate::source::{Diagnostic, Span, Text};
 use crate::{choices, options};
 
 /// The `sql` component.
@@ -119,6 +120,11 @@ fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
     // Camel decodes the path twice.
     let decoded = || unescape(&unescape(&uri.path, false), false);
     let written = options.query.clone().unwrap_or_else(decoded);
+    // Only the path of a `toD` has its message data sealed.
+    if options.query.is_some() && written.span() == Span::NONE {
+        let error = Diagnostic::unsupported(uri.span(), "the option `query` in a `toD`");
+        return report.refuse(error.help("write the statement after `sql:`"));
+    }
     let statement = match written.split_once(':') {
         _ if written.is_empty() => settings.missing("query")?,
         _ if options.use_message_body_for_sql => None,

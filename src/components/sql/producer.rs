@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::driver::Outcome;
 use super::parameters::{self, Call};
 use super::query::Query;
-use super::{Database, Databases, OutputType, SqlEndpoint, data, faults, transaction};
+use super::{Database, Databases, OutputType, SqlEndpoint, data, faults, propagation};
 use crate::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
 use crate::exchange::{Exchange, Name};
 use crate::fault;
@@ -62,7 +62,7 @@ impl Producer for SqlProducer {
             };
             let calls = self.bind(query, exchange)?;
             let is_batch = self.endpoint.options.batch;
-            let outcome = match transaction::current(exchange, &self.database) {
+            let outcome = match propagation::current(exchange, &self.database) {
                 Some(transaction) => transaction.run(&calls, is_batch).await,
                 None => self.database.run(&calls, is_batch).await,
             };

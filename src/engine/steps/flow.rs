@@ -63,6 +63,15 @@ pub fn transaction(policy: &Arc<dyn TransactionPolicy>, block: Block) -> Op {
     Op::Scope(Box::new(Transaction { policy: policy.clone(), block }))
 }
 
+/// A failure as it leaves a transaction: Camel wraps it so that Spring rolls back.
+fn wrapped(fault: Fault) -> Fault {
+    let wrapper = crate::class!("org.apache.camel.RuntimeCamelException");
+    match fault.class().is_a(wrapper) {
+        true => fault,
+        false => Fault::new(wrapper, Some(fault.to_string().into())).caused_by(fault),
+    }
+}
+
 struct Transaction {
     policy: Arc<dyn TransactionPolicy>,
     block: Block,
@@ -79,6 +88,7 @@ impl Scope for Transaction {
             machine.run(&self.block, exchange).await;
             let commit = exchange.fault.is_none();
             let ended = scope.leave(exchange, commit).await;
+            exchange.fault = exchange.fault.take().map(wrapped);
             // A rollback that fails must not hide why it was needed.
             if commit { ended } else { Ok(()) }
         })

@@ -65,6 +65,12 @@ pub fn encode(value: &Value) -> Json {
         Value::Map(map) => json!({"Map": encode_all(map.iter())}),
         Value::Time(millis) => json!({"Date": millis.to_string()}),
         Value::Fault(fault) => json!({"Exception": encode_fault(fault)}),
+        Value::Object(object)
+            if let Some(kind) = object.class_name().strip_prefix("java.sql.")
+                && let Some(Ok(millis)) = object.call("getTime", &[]) =>
+        {
+            json!({kind: millis.to_string()})
+        }
         Value::Object(object) => json!({object.class_name(): object.to_string()}),
     }
 }

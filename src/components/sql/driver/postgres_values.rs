@@ -197,18 +197,12 @@ fn numeric(mut bytes: &[u8]) -> Result<Value, BoxDynError> {
 
 fn interval(mut bytes: &[u8]) -> Result<String, BoxDynError> {
     let (micros, days, months) = (bytes.try_get_i64()?, bytes.try_get_i32()?, bytes.try_get_i32()?);
-    let seconds = (micros % 60_000_000) as f64 / 1e6;
-    let parts = [
-        (f64::from(months / 12), "years"),
-        (f64::from(months % 12), "mons"),
-        (f64::from(days), "days"),
-        ((micros / 3_600_000_000) as f64, "hours"),
-        ((micros / 60_000_000 % 60) as f64, "mins"),
-        (seconds, "secs"),
-    ];
-    let parts = parts.iter().filter(|(count, _)| *count != 0.0);
-    let parts: Vec<_> = parts.map(|(count, unit)| format!("{count} {unit}")).collect();
-    Ok(if parts.is_empty() { "0 secs".to_owned() } else { parts.join(" ") })
+    let (years, months) = (months / 12, months % 12);
+    let (hours, minutes) = (micros / 3_600_000_000, micros / 60_000_000 % 60);
+    let seconds = Value::Double((micros % 60_000_000) as f64 / 1e6);
+    Ok(format!(
+        "{years} years {months} mons {days} days {hours} hours {minutes} mins {seconds} secs"
+    ))
 }
 
 fn array(kind: &PgTypeInfo, mut bytes: &[u8]) -> Result<Value, BoxDynError> {
