@@ -60,6 +60,7 @@
     - { name: an escape, message: { variables: { v: a%20b } } }
     - { name: a percent sign, message: { variables: { v: 100% } } }
     - { name: a question mark, differs: http-address-data, message: { variables: { v: "b?httpMethod=DELETE&c=" } } }
+    - { name: brackets, message: { variables: { v: "b[1]" } } }
     - { name: a hash, message: { variables: { v: "b#c" } } }
     - { name: a climb, differs: http-address-data, message: { variables: { v: ../admin } } }
     - { name: an escaped climb, differs: http-address-data, message: { variables: { v: "%2e%2e/admin" } } }

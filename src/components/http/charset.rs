@@ -1,7 +1,10 @@
 //! Bodies in the character set that their `Content-Type` names.
 
+use std::borrow::Cow;
+
 use ecow::{EcoBytes, EcoString, eco_format};
 use encoding_rs::{Encoding, UTF_8};
+use percent_encoding::percent_decode;
 
 use crate::exchange::Name;
 use crate::value::Value;
@@ -33,6 +36,14 @@ pub fn decode(bytes: EcoBytes, charset: Option<&str>) -> Value {
         Some(text) if text.as_bytes() != &*bytes => Value::from(&*text),
         _ => Value::Bytes(bytes),
     }
+}
+
+/// A name or a value of a query or a form.
+pub fn decode_parameter(encoded: &[u8], charset: Option<&str>) -> EcoString {
+    let spaced: EcoBytes =
+        encoded.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }).collect();
+    let bytes = Cow::from(percent_decode(&spaced));
+    foreign(charset).unwrap_or(UTF_8).decode_without_bom_handling(&bytes).0.into()
 }
 
 /// Text as `content_type` announces it. Text that does not fit that character set goes as UTF-8,

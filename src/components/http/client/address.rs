@@ -23,7 +23,8 @@ const UNSAFE: &AsciiSet = &CONTROLS
     .add(b'`')
     .add(b'{')
     .add(b'|')
-    .add(b'}');
+    .add(b'}')
+    .add(b'~');
 
 /// The address of an endpoint, encoded.
 #[derive(Debug)]
@@ -69,6 +70,12 @@ impl Address {
         if authority.contains('@') {
             let error = Diagnostic::unsupported(uri.span(), "a login in the address");
             return loader.report.refuse(error.help("use `authUsername` and `authPassword`"));
+        }
+
+        if path.contains(['[', ']']) {
+            let error =
+                Diagnostic::error("endpoint-uri", uri.span(), "Camel refuses brackets in a path");
+            return loader.report.refuse(error.help("write `%5B` and `%5D`"));
         }
 
         let mut parameters = settings.take_where(|key| !is_camel_option(key));
@@ -188,7 +195,7 @@ pub fn escape(address: &mut String, data: &str) -> Result<(), Fault> {
     let written = address.split_once("://").map_or(address.as_str(), |(_, rest)| rest);
     let host_is_whole = written.ends_with(|last: char| last.is_ascii_alphanumeric() || last == ']');
     if written.contains('/') || (host_is_whole && data.starts_with('/')) {
-        *address += &data.replace('?', "%3F");
+        *address += &data.replace('?', "%3F").replace('[', "%5B").replace(']', "%5D");
         return Ok(());
     }
     // A dot after a whole name would move the call to another domain.

@@ -124,7 +124,7 @@ pub fn fill(
     filling.table.reserve(head.headers.len() + MORE_HEADERS);
     filling.headers(head);
     if let Some(query) = head.uri.query() {
-        filling.parameters(query.as_bytes(), b"&;", |_, _| ())?;
+        filling.parameters(query.as_bytes(), b"&;", None, |_, _| ())?;
     }
 
     let content_type = head.headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
@@ -135,7 +135,7 @@ pub fn fill(
     };
     let body = if media_type.eq_ignore_ascii_case("application/x-www-form-urlencoded") {
         let mut form = Map::default();
-        filling.parameters(&body, b"&", |name, value| {
+        filling.parameters(&body, b"&", encoding, |name, value| {
             let earlier = form.insert(name, Value::Null);
             form.insert(name, headers::gather(earlier, value.clone()));
         })?;
@@ -186,20 +186,23 @@ impl Filling<'_> {
         &mut self,
         encoded: &[u8],
         separators: &[u8],
+        encoding: Option<&str>,
         mut seen: impl FnMut(&str, &Value),
     ) -> Result<(), Refusal> {
         if !is_well_escaped(encoded) {
             return Err(Refusal::Malformed);
         }
-        let pairs =
-            encoded.split(|byte| separators.contains(byte)).flat_map(form_urlencoded::parse);
-        for (count, (name, value)) in pairs.enumerate() {
+        let pairs = encoded.split(|byte| separators.contains(byte)).filter(|pair| !pair.is_empty());
+        for (count, pair) in pairs.enumerate() {
+            let mut halves = pair.splitn(2, |&byte| byte == b'=');
+            let mut next =
+                || charset::decode_parameter(halves.next().unwrap_or_default(), encoding);
+            let (name, value) = (Name::new(next()), Value::from(next()));
             if count == MAX_PARAMETERS {
                 return Err(Refusal::TooManyParameters);
             } else if headers::is_internal(&name) {
                 continue;
             }
-            let (name, value) = (Name::new(&*name), Value::from(&*value));
             let starts_with = |start: &&str| {
                 name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
             };

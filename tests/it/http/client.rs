@@ -1,0 +1,140 @@
+//! The client, over real sockets.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpListener};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use rustls::pki_types::PrivatePkcs8KeyDer;
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
+
+use super::{App, calling, outcome};
+
+const OK: &str = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
+
+fn listen() -> (TcpListener, SocketAddr) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    (listener, address)
+}
+
+/// Reads a request whose body is one line, and returns that line.
+fn body(stream: &mut impl Read) -> Option<String> {
+    let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
+    lines.find(String::is_empty).and_then(|_| lines.next())
+}
+
+/// A server that gives each request this reply, and tells its body and the number of its connection.
+fn answering(reply: &'static str, closes: bool) -> (SocketAddr, mpsc::Receiver<(String, usize)>) {
+    let ((listener, address), (tell, told)) = (listen(), mpsc::channel());
+    thread::spawn(move || {
+        for (number, mut stream) in listener.incoming().map_while(Result::ok).enumerate() {
+            let tell = tell.clone();
+            thread::spawn(move || {
+                while let Some(body) = body(&mut stream) {
+                    stream.write_all(reply.as_bytes()).unwrap();
+                    if closes {
+                        stream.shutdown(std::net::Shutdown::Both).unwrap();
+                    }
+                    tell.send((body, number)).ok();
+                }
+            });
+        }
+    });
+    (address, told)
+}
+
+/// Posts two messages, a moment apart, and returns the connection that each came by.
+async fn connections(closes: bool, properties: &[&str]) -> Vec<usize> {
+    let (address, told) = answering(OK, closes);
+    let app = App::start(&calling(&format!("http://{address}")), properties).await;
+    let mut numbers = Vec::new();
+    for body in ["first", "second"] {
+        assert_eq!(outcome(&app.send(&format!("{body}\n")).await), "ok");
+        let (seen, number) = told.recv().unwrap();
+        assert_eq!(seen, body);
+        numbers.push(number);
+        tokio::time::sleep(Duration::from_millis(30)).await;
+    }
+    assert!(told.try_recv().is_err(), "a POST was repeated");
+    numbers
+}
+
+#[tokio::test]
+async fn a_connection_is_used_again() {
+    assert_eq!(connections(false, &[]).await, [0, 0]);
+}
+
+#[tokio::test]
+async fn a_connection_that_the_server_closed_is_not() {
+    assert_eq!(connections(true, &[]).await, [0, 1]);
+}
+
+#[tokio::test]
+async fn nor_is_one_past_its_time_to_live() {
+    assert_eq!(connections(false, &["camel.component.http.connectionTimeToLive=10"]).await, [0, 1]);
+}
+
+#[tokio::test]
+async fn a_reply_that_is_not_http_fails() {
+    let (address, _told) = answering("220 ready\r\n\r\n", true);
+    let app = App::start(&calling(&format!("http://{address}")), &[]).await;
+    assert_eq!(outcome(&app.send("x\n").await), "ClientProtocolException");
+}
+
+/// An HTTPS server with a self-signed certificate for `name`, and that certificate.
+#[expect(deprecated, reason = "ring is the crate's one provider")]
+fn secure(name: &str) -> (SocketAddr, String) {
+    let made = rcgen::generate_simple_self_signed([name.to_owned()]).unwrap();
+    let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let builder =
+        ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let builder = builder.unwrap().with_no_client_auth();
+    let config =
+        Arc::new(builder.with_single_cert(vec![made.cert.der().clone()], key.into()).unwrap());
+    let (listener, address) = listen();
+    thread::spawn(move || {
+        for stream in listener.incoming().map_while(Result::ok) {
+            let mut stream =
+                StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
+            body(&mut stream).map(|_| stream.write_all(OK.as_bytes()));
+        }
+    });
+    (address, made.cert.pem())
+}
+
+#[tokio::test]
+async fn a_certificate_that_nobody_vouches_for_is_refused() {
+    let (address, _) = secure("127.0.0.1");
+    let app = App::start(&calling(&format!("https://{address}")), &[]).await;
+    assert_eq!(outcome(&app.send("x\n").await), "SSLHandshakeException");
+}
+
+/// Only on Linux does a variable choose the roots.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_trusted_certificate_must_name_the_host_and_no_proxy_is_used() {
+    let (proxy, asked) = answering(OK, true);
+    for (name, expected) in [("127.0.0.1", "answered ok"), ("shop.test", "not valid for name")] {
+        let ((address, certificate), folder) = (secure(name), tempfile::tempdir().unwrap());
+        let steps = format!(
+            r#"setBody: {{ constant: "x\n" }}, to: 'https://{address}', log: 'answered ${{body}}'"#
+        );
+        let routes = format!("- from: {{ uri: 'timer:once?delay=0', steps: [{steps}] }}");
+        std::fs::write(folder.path().join("a.camel.yaml"), routes).unwrap();
+        std::fs::write(folder.path().join("roots.pem"), certificate).unwrap();
+        let run = std::process::Command::new(env!("CARGO_BIN_EXE_arriero"))
+            .args(["run", "a.camel.yaml", "--max-messages=1"])
+            .current_dir(&folder)
+            .env_clear()
+            .env("SSL_CERT_FILE", "roots.pem")
+            .env("HTTPS_PROXY", format!("http://{proxy}"))
+            .output()
+            .unwrap();
+        let log = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
+        assert!(log.contains(expected), "{log}");
+    }
+    assert!(asked.try_recv().is_err());
+}
