@@ -1,7 +1,17 @@
 //! Keeps passwords out of logs and error excerpts.
 
-const SECRET_WORDS: [&str; 8] =
-    ["password", "passphrase", "passwd", "secret", "token", "apikey", "accesskey", "clave"];
+const SECRET_WORDS: [&str; 10] = [
+    "password",
+    "passphrase",
+    "passwd",
+    "secret",
+    "token",
+    "apikey",
+    "api_key",
+    "api-key",
+    "accesskey",
+    "clave",
+];
 
 /// Masks the secrets in a URI, or in lines of YAML or properties. Every byte keeps its offset.
 pub fn redact(text: &str) -> String {

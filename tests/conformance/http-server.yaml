@@ -54,8 +54,27 @@
       routes: [from: { uri: "platform-http:/in?populateBodyWithForm=false", steps: [{ setBody: { simple: "a=${header.a} body=${body}" } }] }]
       script: [request: { path: /in, body: a=1, headers: *form }]
     - name: multipart
-      differs: http-multipart
       script: [request: { path: /in, body: "--b\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1\r\n--b--\r\n", headers: { Content-Type: "multipart/form-data; boundary=b" } }]
+
+- name: an upload
+  routes:
+    - from:
+        uri: platform-http:/in
+        steps: [setBody: { simple: "${header.a} ${header.CamelFileName} ${header.CamelFileLength} ${header.CamelFileContentType} ${body}" }]
+  cases:
+    - name: of one file
+      script:
+        - request:
+            path: /in
+            headers: &multipart { Content-Type: "multipart/form-data; boundary=b" }
+            body: "--b\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1\r\n--b\r\nContent-Disposition: form-data; name=\"f\"; filename=\"../x.csv\"\r\nContent-Type: text/csv\r\n\r\naño\r\n--b--\r\n"
+    - name: of two files
+      differs: http-uploads
+      script:
+        - request:
+            path: /in
+            headers: *multipart
+            body: "--b\r\nContent-Disposition: form-data; name=\"f\"; filename=\"x\"\r\n\r\n1\r\n--b\r\nContent-Disposition: form-data; name=\"g\"; filename=\"y\"\r\n\r\n2\r\n--b--\r\n"
 
 - name: paths
   routes:

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use ecow::EcoString;
 use http::{HeaderName, HeaderValue};
 
-use crate::exchange::{Exchange, Headers, Name, Table};
-use crate::value::{Map, Value};
+use crate::exchange::{Headers, Name};
+use crate::value::Value;
 
 pub static METHOD: Name = Name::known("CamelHttpMethod");
 pub static URI: Name = Name::known("CamelHttpUri");
@@ -14,8 +14,6 @@ pub static PATH: Name = Name::known("CamelHttpPath");
 pub static QUERY: Name = Name::known("CamelHttpQuery");
 pub static RAW_QUERY: Name = Name::known("CamelHttpRawQuery");
 pub static HOST: Name = Name::known("Host");
-/// Property: headers, with their values, that stay out of the reply unless a route changes them.
-static WITHHELD: Name = Name::known("CamelHttpWithheld");
 
 /// Whether a header is Camel's own, and so neither taken from the wire nor put on it.
 pub fn is_internal(name: &str) -> bool {
@@ -133,24 +131,4 @@ pub fn gather(earlier: Option<Value>, value: Value) -> Value {
         }
         Some(first) => vec![first, value].into(),
     }
-}
-
-/// Keeps the present values of these headers out of the reply to the route's caller.
-pub fn withhold(exchange: &mut Exchange, names: &[Name]) {
-    if names.is_empty() {
-        return;
-    }
-    let mut withheld = match exchange.properties.remove(&WITHHELD) {
-        Some(Value::Map(earlier)) => Arc::unwrap_or_clone(earlier),
-        _ => Map::default(),
-    };
-    for name in names {
-        withheld.insert(name.to_ascii_lowercase(), exchange.message.headers.get(name).cloned());
-    }
-    exchange.properties.set(&WITHHELD, withheld);
-}
-
-/// Whether a header still has the value that was [withheld](withhold).
-pub fn is_withheld(properties: &Table, name: &HeaderName, value: &Value) -> bool {
-    matches!(properties.get(&WITHHELD), Some(Value::Map(map)) if map.get(name.as_str()) == Some(value))
 }

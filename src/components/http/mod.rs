@@ -7,6 +7,7 @@ mod charset;
 mod client;
 mod headers;
 mod server;
+mod withheld;
 
 pub use client::{Connecting, HTTP, NetworkFailure, Reply, ReplyBody, Transport, reply_body};
 pub use server::{PLATFORM_HTTP, Server, ServerOptions};

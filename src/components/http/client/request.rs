@@ -13,6 +13,7 @@ use super::Endpoint;
 use super::address::Steering;
 use super::call::Call;
 use super::options::Verb;
+use crate::components::http::withheld::Withheld;
 use crate::components::http::{charset, headers};
 use crate::exchange::{Exchange, names};
 use crate::fault;
@@ -112,7 +113,7 @@ fn copy_headers(exchange: &mut Exchange, query: &str, wire: &mut HeaderMap) -> R
         })?;
     }
     // A key that was meant for this server is not for the route's own caller.
-    headers::withhold(exchange, &secrets);
+    Withheld::add(exchange, &secrets);
     Ok(())
 }
 

@@ -20,7 +20,8 @@ use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 
-use super::request::{Addresses, Refusal, read_body};
+use super::refusal::Refusal;
+use super::request::{Addresses, read_body};
 use super::{STOPPING, Site};
 use crate::endpoint::{Busy, Lifecycle};
 

@@ -9,7 +9,7 @@ use http::{HeaderName, Method};
 
 use super::Server;
 use super::path::PathPattern;
-use super::request::Refusal;
+use super::refusal::Refusal;
 use crate::components::http::charset::essence;
 use crate::endpoint::{AS_WRITTEN, Component, ConsumerConfig, Inlet, Side, Wiring};
 use crate::options;

@@ -2,8 +2,10 @@
 
 mod connection;
 mod endpoint;
+mod form;
 mod options;
 mod path;
+mod refusal;
 mod reply;
 mod request;
 
@@ -23,7 +25,8 @@ use tokio::sync::oneshot;
 pub use self::endpoint::PLATFORM_HTTP;
 use self::endpoint::Route;
 pub use self::options::ServerOptions;
-use self::request::{Addresses, Refusal};
+use self::refusal::Refusal;
+use self::request::Addresses;
 use super::NetworkFailure;
 use crate::endpoint::{Busy, Lifecycle, Wiring};
 use crate::exchange::{Context, Level, Pattern};

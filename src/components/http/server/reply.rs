@@ -5,6 +5,7 @@ use http::header::CONTENT_TYPE;
 use http::{HeaderMap, HeaderName, Response, StatusCode};
 
 use super::endpoint::Endpoint;
+use crate::components::http::withheld::Withheld;
 use crate::components::http::{charset, headers};
 use crate::exchange::{Exchange, names};
 use crate::fault;
@@ -16,12 +17,13 @@ pub fn build(
     endpoint: &Endpoint,
     mut wire: HeaderMap,
 ) -> Result<Response<EcoBytes>, Fault> {
+    let withheld = Withheld::of(exchange);
     let mut content_type = None;
     for (name, value) in exchange.message.headers.iter() {
         let Some(wire_name) = headers::wire_name(name) else { continue };
         if (wire_name != CONTENT_TYPE && !is_returned(&wire_name, endpoint))
             || endpoint.path.has_parameter(name)
-            || headers::is_withheld(&exchange.properties, &wire_name, value)
+            || withheld.is_some_and(|withheld| withheld.contains(&wire_name, value))
         {
             continue;
         } else if wire_name == CONTENT_TYPE {

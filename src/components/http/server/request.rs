@@ -1,24 +1,23 @@
-//! From a request to an exchange, or to a refusal.
+//! From a request to an exchange.
 
 use std::pin::pin;
 
 use bytes::Bytes;
 use ecow::{EcoBytes, EcoString};
-use http::header::{ALLOW, CONTENT_LENGTH, CONTENT_TYPE, HOST, TRANSFER_ENCODING};
+use http::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST, TRANSFER_ENCODING};
 use http::request::Parts;
-use http::{Response, StatusCode};
 use http_body_util::BodyExt;
 use hyper::body::Body;
 
 use super::endpoint::Endpoint;
-use super::path::is_well_escaped;
+use super::form::{self, Form, Upload};
+use super::refusal::Refusal;
+use crate::components::http::withheld::Withheld;
 use crate::components::http::{charset, headers};
-use crate::exchange::{Exchange, Headers, Name};
+use crate::exchange::{Exchange, Headers, Name, names};
 use crate::source::names_secret;
 use crate::value::{Map, Value};
 
-/// The most parameters that a query may have, and the most fields in a form.
-const MAX_PARAMETERS: usize = 1_024;
 /// Room for Camel's own headers, and for a few that the route will set.
 const MORE_HEADERS: usize = 12;
 /// What a body's stated length may reserve before any of it has arrived.
@@ -37,6 +36,8 @@ const INSTRUCTIONS: [&str; 8] = [
 
 static URL: Name = Name::known("CamelHttpUrl");
 static CHARACTER_ENCODING: Name = Name::known("CamelHttpCharacterEncoding");
+static FILE_LENGTH: Name = Name::known("CamelFileLength");
+static FILE_CONTENT_TYPE: Name = Name::known("CamelFileContentType");
 static LOCAL_ADDRESS: Name = Name::known("CamelVertxPlatformHttpLocalAddress");
 static REMOTE_ADDRESS: Name = Name::known("CamelVertxPlatformHttpRemoteAddress");
 
@@ -44,55 +45,6 @@ static REMOTE_ADDRESS: Name = Name::known("CamelVertxPlatformHttpRemoteAddress")
 pub struct Addresses {
     pub local: Value,
     pub remote: Value,
-}
-
-/// Why a request gets the server's own reply and not a route's.
-pub enum Refusal {
-    Malformed,
-    TooManyParameters,
-    NotFound {
-        is_head: bool,
-    },
-    /// Holds the methods that are served at the path.
-    WrongMethod(String),
-    NotProduced,
-    TooLarge,
-    NotConsumed,
-    Multipart,
-    Unwritable,
-    Stopping,
-}
-
-impl Refusal {
-    pub fn reply(self) -> Response<EcoBytes> {
-        let (status, body) = match self {
-            Refusal::Malformed => (StatusCode::BAD_REQUEST, "Bad Request"),
-            Refusal::TooManyParameters => (StatusCode::BAD_REQUEST, "Too many parameters"),
-            Refusal::NotFound { .. } => {
-                (StatusCode::NOT_FOUND, "<html><body><h1>Resource not found</h1></body></html>")
-            }
-            Refusal::WrongMethod(_) => (StatusCode::METHOD_NOT_ALLOWED, ""),
-            Refusal::NotProduced => (StatusCode::NOT_ACCEPTABLE, ""),
-            Refusal::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "Request Entity Too Large"),
-            Refusal::NotConsumed => (StatusCode::UNSUPPORTED_MEDIA_TYPE, ""),
-            Refusal::Multipart => {
-                (StatusCode::UNSUPPORTED_MEDIA_TYPE, "arriero does not support multipart/form-data")
-            }
-            Refusal::Unwritable => (StatusCode::INTERNAL_SERVER_ERROR, "Internal Server Error"),
-            Refusal::Stopping => (StatusCode::SERVICE_UNAVAILABLE, ""),
-        };
-        let header = match &self {
-            Refusal::NotFound { is_head: false } => {
-                Some((CONTENT_TYPE, "text/html; charset=utf-8"))
-            }
-            Refusal::WrongMethod(allowed) => Some((ALLOW, allowed.as_str())),
-            _ => None,
-        };
-        let mut reply = Response::new(body.as_bytes().into());
-        *reply.status_mut() = status;
-        reply.headers_mut().extend(header.map(|(name, text)| (name, headers::wire_value(text))));
-        reply
-    }
 }
 
 /// The whole body. One that says it is over the limit is refused unread.
@@ -124,28 +76,18 @@ pub fn fill(
     filling.table.reserve(head.headers.len() + MORE_HEADERS);
     filling.headers(head);
     if let Some(query) = head.uri.query() {
-        filling.parameters(query.as_bytes(), b"&;", None, |_, _| ())?;
+        form::query(query)?.into_iter().for_each(|(name, value)| filling.parameter(name, value));
     }
 
     let content_type = head.headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
-    let (media_type, encoding) =
-        content_type.map_or(("", None), |text| (charset::essence(text), charset::of(text)));
+    let encoding = content_type.and_then(charset::of);
     let is_framed = || {
         head.headers.contains_key(CONTENT_LENGTH) || head.headers.contains_key(TRANSFER_ENCODING)
     };
-    let body = if media_type.eq_ignore_ascii_case("application/x-www-form-urlencoded") {
-        let mut form = Map::default();
-        filling.parameters(&body, b"&", encoding, |name, value| {
-            let earlier = form.insert(name, Value::Null);
-            form.insert(name, headers::gather(earlier, value.clone()));
-        })?;
-        (endpoint.options.form_as_body && !form.is_empty()).then_some(form).into()
-    } else if media_type.eq_ignore_ascii_case("multipart/form-data") {
-        return Err(Refusal::Multipart);
-    } else if !body.is_empty() || is_framed() {
-        charset::decode(body, encoding)
-    } else {
-        Value::Null
+    let body = match content_type.and_then(|content_type| Form::read(content_type, &body)) {
+        Some(form) => filling.form(form?, endpoint.options.form_as_body),
+        None if body.is_empty() && !is_framed() => Value::Null,
+        None => charset::decode(body, encoding),
     };
 
     let Filling { table, withheld } = filling;
@@ -157,7 +99,7 @@ pub fn fill(
         exchange.properties.set(&charset::CHARSET_NAME, encoding);
     }
     exchange.message.set_body(body);
-    headers::withhold(exchange, &withheld);
+    Withheld::add(exchange, &withheld);
     Ok(())
 }
 
@@ -181,38 +123,32 @@ impl Filling<'_> {
         }
     }
 
-    /// Adds the parameters of a query or a form, and shows each to `seen`.
-    fn parameters(
-        &mut self,
-        encoded: &[u8],
-        separators: &[u8],
-        encoding: Option<&str>,
-        mut seen: impl FnMut(&str, &Value),
-    ) -> Result<(), Refusal> {
-        if !is_well_escaped(encoded) {
-            return Err(Refusal::Malformed);
+    fn parameter(&mut self, name: EcoString, value: EcoString) {
+        let name = Name::new(name);
+        let starts_with = |start: &&str| {
+            name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+        };
+        if names_secret(&name) || INSTRUCTIONS.iter().any(starts_with) {
+            self.withheld.push(name.clone());
         }
-        let pairs = encoded.split(|byte| separators.contains(byte)).filter(|pair| !pair.is_empty());
-        for (count, pair) in pairs.enumerate() {
-            let mut halves = pair.splitn(2, |&byte| byte == b'=');
-            let mut next =
-                || charset::decode_parameter(halves.next().unwrap_or_default(), encoding);
-            let (name, value) = (Name::new(next()), Value::from(next()));
-            if count == MAX_PARAMETERS {
-                return Err(Refusal::TooManyParameters);
-            } else if headers::is_internal(&name) {
-                continue;
-            }
-            let starts_with = |start: &&str| {
-                name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
-            };
-            if names_secret(&name) || INSTRUCTIONS.iter().any(starts_with) {
-                self.withheld.push(name.clone());
-            }
-            seen(&name, &value);
-            headers::append(self.table, &name, value);
+        headers::append(self.table, &name, value.into());
+    }
+
+    /// Adds the fields of a form, and returns the body: its file, or else its fields as a map.
+    fn form(&mut self, form: Form, as_body: bool) -> Value {
+        let mut map = Map::default();
+        for (name, value) in form.fields {
+            let earlier = map.insert(name.clone(), Value::Null);
+            map.insert(name.clone(), headers::gather(earlier, value.clone().into()));
+            self.parameter(name, value);
         }
-        Ok(())
+        let Some(Upload { name, content_type, content }) = form.upload else {
+            return (as_body && !map.is_empty()).then_some(map).into();
+        };
+        self.table.set(&names::FILE_NAME, name);
+        self.table.set(&FILE_LENGTH, content.len() as i64);
+        self.table.set_or_remove(&FILE_CONTENT_TYPE, content_type.into());
+        content.into()
     }
 }
 
