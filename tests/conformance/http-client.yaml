@@ -60,7 +60,7 @@
     - { name: an escape, message: { variables: { v: a%20b } } }
     - { name: a percent sign, message: { variables: { v: 100% } } }
     - { name: a question mark, differs: http-address-data, message: { variables: { v: "b?httpMethod=DELETE&c=" } } }
-    - { name: brackets, message: { variables: { v: "b[1]" } } }
+    - { name: brackets, differs: http-address-data, message: { variables: { v: "b[1]" } } }
     - { name: a hash, message: { variables: { v: "b#c" } } }
     - { name: a climb, differs: http-address-data, message: { variables: { v: ../admin } } }
     - { name: an escaped climb, differs: http-address-data, message: { variables: { v: "%2e%2e/admin" } } }
@@ -183,6 +183,13 @@
     - { name: after a 503, peer: [status: 503, body: ok] }
     - { name: not of bytes, differs: http-bytes, message: { body: { Bytes: x } }, peer: [status: 503, body: ok] }
     - { name: not for longer than the socket timeout, differs: http-retry-wait, steps: [to: "http://<peer>/a?soTimeout=900"], peer: [status: 503, body: ok] }
+    - { name: of a marshalled body, steps: [marshal: { json: {} }, to: "http://<peer>/a"], peer: [status: 503, body: ok], ignore: [replies] }
+    - { name: of an earlier reply, steps: [to: "http://<peer>/a", to: "http://<peer>/b"], peer: [body: one, status: 503, body: ok] }
+    - name: of a file
+      routes: [from: { uri: "file:<dir>/in?initialDelay=0&delay=10&moveFailed=.camel", steps: [to: "http://<peer>/a"] }]
+      script: [write: { in/a.txt: x }, wait: { gone: in/a.txt }]
+      peer: [status: 503, body: ok]
+      ignore: [files]
     - { name: only once, peer: [{ status: 429, headers: { Retry-After: 1 } }] }
     - { name: not after a 502, peer: [status: 502, body: ok] }
     - { name: not past the response timeout, steps: [to: "http://<peer>/a?responseTimeout=900"], peer: [status: 503, body: ok] }

@@ -44,7 +44,7 @@
     - from: { uri: "platform-http:/in", steps: [{ setBody: { simple: "a=${header.a} body=${body}" } }] }
   cases:
     - { name: one field, script: [request: { path: /in, body: a=x+y%26z, headers: &form { Content-Type: application/x-www-form-urlencoded } }] }
-    - { name: in Latin-1, script: [request: { path: /in, body: a=a%F1o, headers: { Content-Type: "application/x-www-form-urlencoded; charset=ISO-8859-1" } }], ignore: [body] }
+    - { name: in Latin-1, differs: http-charset, script: [request: { path: /in, body: a=a%F1o, headers: { Content-Type: "application/x-www-form-urlencoded; charset=ISO-8859-1" } }], ignore: [body] }
     - { name: a repeated field, script: [request: { path: /in, body: a=1&a=2&CamelX=3, headers: *form }] }
     - { name: with a query, script: [request: { path: "/in?a=0", body: a=1, headers: *form }] }
     - { name: empty, script: [request: { path: /in, body: "", headers: *form }] }

@@ -120,7 +120,7 @@ fn a_trusted_certificate_must_name_the_host_and_no_proxy_is_used() {
     for (name, expected) in [("127.0.0.1", "answered ok"), ("shop.test", "not valid for name")] {
         let ((address, certificate), folder) = (secure(name), tempfile::tempdir().unwrap());
         let steps = format!(
-            r#"setBody: {{ constant: "x\n" }}, to: 'https://{address}', log: 'answered ${{body}}'"#
+            r#"setBody: {{ constant: "x\ny" }}, to: 'https://{address}?soTimeout=20000', log: 'answered ${{body}}'"#
         );
         let routes = format!("- from: {{ uri: 'timer:once?delay=0', steps: [{steps}] }}");
         std::fs::write(folder.path().join("a.camel.yaml"), routes).unwrap();
