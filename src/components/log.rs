@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 
+use super::throughput::Throughput;
 use crate::endpoint::{AS_WRITTEN, Component, Delivery, Processor, ProducerConfig, Side, Wiring};
 use crate::exchange::{Exchange, Level, Name};
 use crate::options;
@@ -30,6 +31,8 @@ options! {
     struct LogOptions {
         /// The level of the line.
         "level" => level: Level = "INFO",
+        /// Logs only a count and a rate, once for this many messages.
+        "groupSize" => group_size: Option<u64>,
         /// Whether the line is the body and nothing else.
         "plain" => is_plain: bool = "false",
         /// Whether each part has a line of its own.
@@ -71,7 +74,10 @@ struct Logger {
 
 impl ProducerConfig for Logger {
     fn wire(self: Arc<Self>, _: &Wiring) -> Result<Delivery, Fault> {
-        Ok(Delivery::Inline(self))
+        Ok(Delivery::Inline(match self.options.group_size {
+            Some(size) => Arc::new(Throughput::new(self.name.clone(), self.options.level, size)),
+            None => self,
+        }))
     }
 }
 

@@ -10,6 +10,7 @@ mod mustache;
 mod resource;
 mod seda;
 pub mod sql;
+mod throughput;
 mod timer;
 
 use crate::endpoint::Component;
