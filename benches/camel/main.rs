@@ -1,0 +1,32 @@
+//! Runs the same YAML on the release build and on real Camel, turn about, and prints the ratios.
+//! It reads CPU time and memory from `/proc`, so it needs Linux. See `docs/performance.md`.
+//!
+//! `cargo bench` runs every scenario; `cargo bench -- http` those whose name holds `http`.
+
+mod client;
+mod contender;
+mod http;
+mod in_process;
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/it/process.rs"]
+mod process;
+mod startup;
+mod table;
+
+/// Each prints its own rows.
+const SCENARIOS: &[(&str, fn())] = &[
+    ("startup", startup::lesson),
+    ("in-process-classifier", in_process::classifier),
+    ("http-classifier", http::classifier),
+];
+
+fn main() {
+    let wanted: Vec<_> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    table::print_heading();
+    for (name, run) in SCENARIOS {
+        if wanted.is_empty() || wanted.iter().any(|part| name.contains(part)) {
+            run();
+        }
+    }
+}
