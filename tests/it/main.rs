@@ -1,7 +1,10 @@
 //! The integration tests, in one binary so that the crate is linked once. See `tests/README.md`.
 
+mod cli;
 mod conformance;
 mod http;
 mod judge;
+mod lesson;
+mod process;
 mod servers;
 mod sql;

@@ -157,7 +157,12 @@ pub type Rows = Vec<Vec<Option<String>>>;
 impl Database {
     /// An SQLite database in `folder`.
     pub fn sqlite(folder: &Path) -> Database {
-        let file = folder.join("case.db").display().to_string();
+        Database::sqlite_file(&folder.join("case.db"))
+    }
+
+    /// The SQLite database in `file`.
+    pub fn sqlite_file(file: &Path) -> Database {
+        let file = file.display();
         Database { url: format!("jdbc:sqlite:{file}"), own_url: format!("sqlite:{file}?mode=rwc") }
     }
 

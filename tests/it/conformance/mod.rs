@@ -1,16 +1,16 @@
 //! The conformance suite: arriero must do with each case what real Camel was recorded doing.
 
-mod case;
+pub mod case;
 mod driver;
 mod in_process;
 mod normalise;
-mod peer;
+pub mod peer;
 mod runtime;
 mod stage;
 mod topic;
 mod values;
 mod verdict;
-mod wire;
+pub mod wire;
 mod yaml;
 
 use std::collections::BTreeSet;
