@@ -441,3 +441,19 @@ async fn the_loser_of_a_deadlock_commits_nothing_though_it_retries() {
     let committed = sent.iter().filter(|sent| sent.is_ok()).count().to_string();
     assert_eq!(column(&database, "SELECT n FROM t"), [&*committed; 2]);
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn writes_lost_to_a_handled_failure_are_a_new_failure() {
+    let database = Server::shared(Kind::Postgres).database();
+    database.query("CREATE TABLE t (id int PRIMARY KEY)");
+    let handlers =
+        "- onException: {exception: [java.lang.Exception], handled: {constant: 'true'}}\n";
+    let steps =
+        "transacted: {}, to: 'sql:INSERT INTO t VALUES (1)', to: 'sql:INSERT INTO t VALUES (1)'";
+    let engine = start(&format!("{handlers}{}", database.beans()), &[("twice", steps)]).await;
+    let mut exchange = engine.exchange(Pattern::InOut);
+    engine.send("twice", &mut exchange).await;
+    assert_eq!(exchange.fault.unwrap().class().simple_name(), "UnexpectedRollbackException");
+    assert!(!exchange.progress.failure_handled, "or it would not be logged");
+}

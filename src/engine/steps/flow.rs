@@ -89,6 +89,12 @@ impl Scope for Transaction {
             let commit = exchange.fault.is_none();
             let ended = scope.leave(exchange, commit).await;
             exchange.fault = exchange.fault.take().map(wrapped);
+            if commit && ended.is_err() {
+                // This failure is new, whatever a handler made of an earlier one.
+                let progress = &mut exchange.progress;
+                (progress.failure_handled, progress.handled, progress.exhausted) =
+                    (false, None, false);
+            }
             // A rollback that fails must not hide why it was needed.
             if commit { ended } else { Ok(()) }
         })
