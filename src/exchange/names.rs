@@ -10,5 +10,9 @@ pub static CONTENT_TYPE: Name = Name::known("Content-Type");
 pub static HTTP_RESPONSE_CODE: Name = Name::known("CamelHttpResponseCode");
 /// Header: a file's name, relative to the endpoint's folder.
 pub static FILE_NAME: Name = Name::known("CamelFileName");
+/// Header: a file's size in bytes.
+pub static FILE_LENGTH: Name = Name::known("CamelFileLength");
+/// Header: a file's whole path.
+pub static FILE_ABSOLUTE_PATH: Name = Name::known("CamelFileAbsolutePath");
 /// Property: the id of the exchange that this one is a copy or a part of.
 pub static CORRELATION_ID: Name = Name::known("CamelCorrelationId");

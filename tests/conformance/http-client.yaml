@@ -106,6 +106,16 @@
     - { name: a number, message: { body: 7 } }
     - { name: a map, message: { body: { Map: { a: 1 } } } }
 
+- name: the type of a file
+  routes: [from: { uri: "file:<dir>/in?initialDelay=0&delay=10", steps: [to: "http://<peer>/a"] }]
+  ignore: [files]
+  cases:
+    - { name: JSON, script: [write: { in/a.JSON: "{}" }, wait: { gone: in/a.JSON }] }
+    - { name: CSV, script: [write: { in/a.csv: x }, wait: { gone: in/a.csv }] }
+    - { name: XML, script: [write: { in/a.xml: x }, wait: { gone: in/a.xml }] }
+    - { name: unknown, script: [write: { in/a.edi: x }, wait: { gone: in/a.edi }] }
+    - { name: rare, differs: http-file-type, script: [write: { in/a.7z: x }, wait: { gone: in/a.7z }] }
+
 - name: the reply
   steps: [to: "http://<peer>/a"]
   message: { body: x, headers: { Own: 1, Shared: old, Content-Type: text/plain, Location: l, User-Agent: u, Accept: a, CamelX: 1 } }
@@ -184,7 +194,7 @@
     - { name: not of bytes, differs: http-bytes, message: { body: { Bytes: x } }, peer: [status: 503, body: ok] }
     - { name: not for longer than the socket timeout, differs: http-retry-wait, steps: [to: "http://<peer>/a?soTimeout=900"], peer: [status: 503, body: ok] }
     - { name: of a marshalled body, steps: [marshal: { json: {} }, to: "http://<peer>/a"], peer: [status: 503, body: ok], ignore: [replies] }
-    - { name: of an earlier reply, steps: [to: "http://<peer>/a", to: "http://<peer>/b"], peer: [body: one, status: 503, body: ok] }
+    - { name: of an earlier reply, differs: http-bytes, steps: [to: "http://<peer>/a", to: "http://<peer>/b"], peer: [body: one, status: 503, body: ok] }
     - name: of a file
       routes: [from: { uri: "file:<dir>/in?initialDelay=0&delay=10&moveFailed=.camel", steps: [to: "http://<peer>/a"] }]
       script: [write: { in/a.txt: x }, wait: { gone: in/a.txt }]

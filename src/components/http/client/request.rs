@@ -60,8 +60,9 @@ pub fn build(
         let length = request.body().len().into();
         request.headers_mut().insert(header::CONTENT_LENGTH, length);
     }
-    // In Camel, bytes are nearly always a stream, which its client cannot send twice.
-    let is_repeatable = request.body().is_empty() || !matches!(exchange.body(), Value::Bytes(_));
+    // In Camel, bytes are nearly always a file or a stream, and its client cannot send a stream twice.
+    let is_stream = matches!(exchange.body(), Value::Bytes(_)) && file_type(exchange).is_none();
+    let is_repeatable = request.body().is_empty() || !is_stream;
     Ok(Call { request, is_repeatable })
 }
 
@@ -140,7 +141,7 @@ fn add_own_headers(endpoint: &Endpoint, exchange: &Exchange, wire: &mut HeaderMa
 /// The bytes to send. Their type goes into `wire`.
 fn body(endpoint: &Endpoint, exchange: &Exchange, wire: &mut HeaderMap) -> Result<Bytes, Fault> {
     let content_type = exchange.message.headers.get(&names::CONTENT_TYPE).and_then(Value::to_text);
-    let mut content_type = content_type.map(spaced);
+    let mut content_type = content_type.map(spaced).or_else(|| file_type(exchange).map(Into::into));
     let bytes = match exchange.body() {
         Value::Null => return Ok(Bytes::new()),
         Value::Bytes(bytes) => bytes.clone(),
@@ -175,6 +176,27 @@ fn body(endpoint: &Endpoint, exchange: &Exchange, wire: &mut HeaderMap) -> Resul
         return Ok(packed.into());
     }
     Ok(Bytes::from_owner(bytes))
+}
+
+/// The media type that a file's name suggests, if the body is still the file that was read.
+fn file_type(exchange: &Exchange) -> Option<&'static str> {
+    let (Value::Bytes(bytes), table) = (exchange.body(), &exchange.message.headers) else {
+        return None;
+    };
+    let is_whole = table.get(&names::FILE_LENGTH) == Some(&Value::Long(bytes.len() as i64));
+    let path = table.get(&names::FILE_ABSOLUTE_PATH).filter(|_| is_whole)?.as_str()?;
+    Some(match &*path.rsplit('.').next()?.to_ascii_lowercase() {
+        "csv" => "text/csv",
+        "html" => "text/html",
+        "jpeg" | "jpg" => "image/jpeg",
+        "json" => "application/json",
+        "pdf" => "application/pdf",
+        "png" => "image/png",
+        "txt" => "text/plain",
+        "xml" => "application/xml",
+        "zip" => "application/zip",
+        _ => "application/octet-stream",
+    })
 }
 
 /// A media type with one space before each parameter, as Camel's client writes it.

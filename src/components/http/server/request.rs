@@ -36,7 +36,6 @@ const INSTRUCTIONS: [&str; 8] = [
 
 static URL: Name = Name::known("CamelHttpUrl");
 static CHARACTER_ENCODING: Name = Name::known("CamelHttpCharacterEncoding");
-static FILE_LENGTH: Name = Name::known("CamelFileLength");
 static FILE_CONTENT_TYPE: Name = Name::known("CamelFileContentType");
 static LOCAL_ADDRESS: Name = Name::known("CamelVertxPlatformHttpLocalAddress");
 static REMOTE_ADDRESS: Name = Name::known("CamelVertxPlatformHttpRemoteAddress");
@@ -146,7 +145,7 @@ impl Filling<'_> {
             return (as_body && !map.is_empty()).then_some(map).into();
         };
         self.table.set(&names::FILE_NAME, name);
-        self.table.set(&FILE_LENGTH, content.len() as i64);
+        self.table.set(&names::FILE_LENGTH, content.len() as i64);
         self.table.set_or_remove(&FILE_CONTENT_TYPE, content_type.into());
         content.into()
     }
