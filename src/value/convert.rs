@@ -6,6 +6,7 @@ use bigdecimal::ToPrimitive;
 use bigdecimal::num_bigint::BigInt;
 use ecow::{EcoBytes, EcoString, eco_format};
 
+use super::json::JsonNode;
 use super::{Fault, JavaType, Value, strings};
 use crate::fault;
 
@@ -120,6 +121,10 @@ impl Value {
             | (To::Object, _) => self,
             _ if JavaType::of(&self) == Some(target) => self,
             (To::String, _) => self.to_text().into(),
+            (_, node) if let Some(json) = JsonNode::inside(node) => match target {
+                To::Bytes | To::InputStream => self.to_bytes()?.into(),
+                _ => json.clone().convert(target)?,
+            },
             (To::Bytes | To::InputStream, _) if is_text => self.to_bytes()?.into(),
             (To::Bytes, Value::List(items)) if items.is_empty() => EcoBytes::new().into(),
             (To::Bytes, Value::List(_)) => {

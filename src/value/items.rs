@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 
+use super::json::JsonNode;
 use super::{Fault, Map, Object, Value, strings};
 
 /// A `Map.Entry`.
@@ -50,6 +51,7 @@ impl Value {
                 .map(|(key, value)| Entry { key: key.clone(), value: value.clone() })
                 .map(|entry| Value::Object(Arc::new(entry)))
                 .collect(),
+            _ if let Some(json) = JsonNode::inside(self) => JsonNode::children(json),
             other => vec![other.clone()],
         })
     }

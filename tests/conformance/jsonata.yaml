@@ -49,6 +49,13 @@
         - log: ${body}
         - setHeader: { name: n, jsonpath: $.n }
         - marshal: { json: {} }
+    - name: a tree is split
+      files: { m: '[{"n": a}, "x"]' }
+      steps:
+        - to: jsonata:file:<dir>/m
+        - split: { simple: "${body}", steps: [{ log: "${body} ${body.size()}" }] }
+        - setBody: { simple: "${body.get(0).get('n')}" }
+        - convertBodyTo: { type: java.lang.Long }
     - { name: text is not parsed, message: { body: '{"a":1}' }, steps: [{ to: "jsonata:file:<dir>/m?outputType=JsonString" }] }
     - { name: bytes are refused, message: { body: { Bytes: "{}" } }, steps: [{ to: "jsonata:file:<dir>/m" }] }
     - { name: from a header, steps: [{ to: "jsonata:file:<dir>/m?outputType=JsonString&allowTemplateFromHeader=true" }] }

@@ -1,5 +1,6 @@
 //! Jackson's tree of JSON, as a route sees it.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -11,6 +12,24 @@ use crate::value::{Fault, Object, Value};
 /// A `JsonNode`. Unlike a map, it prints as JSON.
 #[derive(Debug)]
 pub struct JsonNode(pub Value);
+
+impl JsonNode {
+    /// The JSON in a value, if it is a `JsonNode`.
+    pub fn inside(value: &Value) -> Option<&Value> {
+        let Value::Object(object) = value else { return None };
+        (&**object as &dyn Any).downcast_ref().map(|JsonNode(json)| json)
+    }
+
+    /// The nodes that Java iterates over: a list's items or a map's values.
+    pub fn children(json: &Value) -> Vec<Value> {
+        let node = |child: &Value| JsonNode(child.clone()).into();
+        match json {
+            Value::List(items) => items.iter().map(node).collect(),
+            Value::Map(map) => map.iter().map(|(_, value)| node(value)).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
 
 impl From<JsonNode> for Value {
     fn from(node: JsonNode) -> Value {
