@@ -98,6 +98,7 @@ fn items(whole: Value, delimiter: &str) -> Arc<Vec<Value>> {
         Value::Str(text) if !delimiter.eq_ignore_ascii_case("false") => {
             text.split_terminator(delimiter).map(Value::from).collect()
         }
+        node @ Value::Object(_) => return node.items(),
         whole => vec![whole],
     })
 }
