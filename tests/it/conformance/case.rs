@@ -138,7 +138,7 @@ impl Content {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
-    Send(Message),
+    Send(Box<Message>),
     Request(Request),
     Write(BTreeMap<String, Content>),
     Wait(Condition),

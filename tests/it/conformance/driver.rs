@@ -92,7 +92,7 @@ impl<R: Runtime> Performance<'_, R> {
         let default_script = || {
             Vec::from_iter(
                 sends_by_default
-                    .then(|| Action::Send(scenario.message.clone().unwrap_or_default())),
+                    .then(|| Action::Send(scenario.message.clone().unwrap_or_default().into())),
             )
         };
         let script = scenario.script.unwrap_or_else(default_script);

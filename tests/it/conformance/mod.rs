@@ -15,6 +15,7 @@ mod yaml;
 
 use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
+use std::process::Command;
 use std::{env, fs, thread};
 
 use parking_lot::Mutex;
@@ -95,15 +96,30 @@ fn replay(with_servers: bool) {
     println!("{} cases pass, {routes} of them routes", cases.len());
 }
 
+/// Runs the named test in the recordings' time zone. Only a new process can be given another one.
+fn in_utc(test: &str, run: impl FnOnce()) {
+    if env::var_os("TZ").is_some_and(|zone| zone == "UTC") {
+        return run();
+    }
+    let child = Command::new(env::current_exe().unwrap())
+        .args(["--exact", &format!("conformance::{test}"), "--include-ignored", "--show-output"])
+        .env("TZ", "UTC")
+        .output()
+        .unwrap();
+    let output = String::from_utf8_lossy(&[child.stdout, child.stderr].concat()).into_owned();
+    assert!(output.contains("test result: ok. 1 passed"), "{output}");
+    println!("{output}");
+}
+
 #[test]
 fn cases_agree_with_their_recordings() {
-    replay(false);
+    in_utc("cases_agree_with_their_recordings", || replay(false));
 }
 
 #[test]
 #[ignore = "needs PostgreSQL, MariaDB and sshd"]
 fn cases_with_servers_agree_with_their_recordings() {
-    replay(true);
+    in_utc("cases_with_servers_agree_with_their_recordings", || replay(true));
 }
 
 #[test]
