@@ -2,6 +2,7 @@
 
 pub mod case;
 mod driver;
+mod generate_expressions;
 mod in_process;
 mod normalise;
 pub mod peer;

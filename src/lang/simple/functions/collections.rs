@@ -279,7 +279,13 @@ fn store(it: &mut Arguments, value: Value) -> Outcome {
 }
 
 fn list_add(it: &mut Arguments) -> Outcome {
-    let Value::List(mut items) = it.value(0)? else { return Ok(Value::Null) };
+    let mut items = match it.value(0)? {
+        Value::List(items) => items,
+        Value::Map(_) => {
+            return Err(fault!("java.lang.UnsupportedOperationException", "A map is not a list"));
+        }
+        _ => return Ok(Value::Null),
+    };
     Arc::make_mut(&mut items).extend(Some(it.value(1)?).filter(|item| !item.is_null()));
     store(it, Value::List(items))
 }

@@ -221,7 +221,7 @@ fn between(it: &mut Arguments, after: Option<usize>, before: Option<usize>) -> O
     let Some(text) = it.text(0)? else { return Ok(Value::Null) };
     let mut rest = Some(&*text);
     if let Some(at) = after {
-        rest = it.text(at)?.and_then(|mark| Some(rest?.split_once(&*mark)?.1));
+        rest = text.split_once(&*it.required(at)?).map(|(_, after)| after);
     }
     if let Some(at) = before {
         rest = it.text(at)?.and_then(|mark| Some(rest?.split_once(&*mark)?.0));

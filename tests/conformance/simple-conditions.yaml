@@ -1,0 +1,315 @@
+# The grammar of conditions, and each operator over mixed types.
+
+- name: grammar
+  message: { body: a, headers: { n: 5, t: true, f: false, s: two words } }
+  predicates:
+    - ${header.t} || ${header.f} && ${header.f}
+    - ${header.f} && ${header.f} || ${header.t}
+    - ${header.n} == 5 || ${header.n} == 6 && ${body} == 'b'
+    - ${header.n} == 1 || ${header.n} == 2 || ${header.n} == 5
+    - ${header.n} == 5 ${body} == 'b'
+    - (${header.n} == 5)
+    - ${header.n}==5
+    - ${header.n} ==5
+    - ${header.n}  ==  5
+    - ${header.n} = 5
+    - ${body} == a
+    - ${body} == "a"
+    - ${header.s} == "two words"
+    - ${header.s} == 'two words'
+    - ${body} == 'a
+    - ${body} ==
+    - == 'a'
+    - "'a' == ${body}"
+    - "5 == ${header.n}"
+    - null == ${header.none}
+    - true == ${header.t}
+    - ${header.t} && 5 == ${header.n}
+    - ${header.n} == 5 and ${body} == 'a'
+    - ${header.n} == 5 || 6
+    - ${header.t} && true
+    - ${header.n} == 5 &&${body} == 'a'
+    - ${header.t}&& ${header.t}
+    - ${header.n} == 5 &&
+    - "!${header.f}"
+    - "true"
+    - "false"
+    - "null"
+    - "'text'"
+    - body == 'a'
+    - ${body} == '${body}'
+    - "'x${body}' == 'xa'"
+    - ${body} == '{}'
+    - ${body} == 'a\n'
+    - ${header.n} == 5 == true
+    - ${header.n} > -1
+    - ${header.n} == +5
+    - ${header.n} > .5
+    - ${header.n} == 5.
+    - ${header.n} in 4,5
+    - ${header.n} > -3000000000
+    - ${header.n} < 99999999999999999999
+    - ${header.n} == 5x
+    - ${header.n} range 1..9
+    - ${header.n} regex 5
+    - ${body} not in 'b'
+    - ${body} not contains 'b'
+    - ${body} starts with 'a'
+    - ${body} ends with 'a'
+    - ${header.n} not range '1..2'
+    - ${body} not regex 'b'
+    - ${body} not is 'Integer'
+    - ${not(${header.f})}
+    - ${not(${header.n} == 1)}
+    - ${concat(${body},'b')} == 'ab'
+    - ${iif(${header.t},true,false)}
+    - ${body.concat(${body}).length()} == 2
+    - ${header.s.replace(${body}, 'b')} == 'two words'
+
+- name: bare values
+  message:
+    headers: { empty: "", blank: " ", "no": FaLsE, spaced: " false ", word: "no",
+      zero: 0, list: [], map: { Map: {} }, bytes: { Bytes: "" } }
+  predicates:
+    - ${body}
+    - ${header.empty}
+    - ${header.blank}
+    - ${header.no}
+    - ${header.spaced}
+    - ${header.word}
+    - ${header.zero}
+    - ${header.list}
+    - ${header.map}
+    - ${header.bytes}
+
+- name: equality
+  message: &kinds
+    headers: { i: 7, l: { Long: 7 }, d: 7.0, half: 2.5, bd: { BigDecimal: "100.50" },
+      bi: { BigInteger: 7 }, s: "007", w: Hello, e: "", t: true, by: { Bytes: "7" },
+      date: { Date: 7 }, list: [7, a], map: { Map: { a: 1, b: 2 } }, same: { Map: { b: 2, a: 1 } },
+      big: { Long: 4294967303 } }
+  predicates:
+    - ${body} == null
+    - ${body} == ''
+    - ${body} != null
+    - ${body} == 'null'
+    - ${header.e} == ''
+    - ${header.e} == null
+    - ${header.s} == '7'
+    - ${header.s} == 7
+    - "'1.0' == '1'"
+    - "'-0' == '0'"
+    - "'99999999999999999999' == '099999999999999999999'"
+    - ${header.i} == '7'
+    - ${header.i} == '7.0'
+    - ${header.i} == '+7'
+    - ${header.i} == 7.0
+    - ${header.i} == ${header.l}
+    - ${header.i} == ${header.bi}
+    - ${header.d} == '7'
+    - ${header.half} == '2.50'
+    - ${header.bd} == 100.5
+    - ${header.bd} == '100.50'
+    - ${header.by} == 7
+    - ${header.by} == '7'
+    - ${header.date} == ${header.l}
+    - ${header.date} == 7
+    - ${header.w} == false
+    - ${header.t} == 'TRUE'
+    - ${header.t} == 7
+    - ${header.t} == ${header.l}
+    - ${header.list} == '[7, a]'
+    - ${header.map} == ${header.same}
+    - ${header.map} == '{a=1, b=2'
+    - ${header.w} == 'hello'
+    - ${header.w} =~ 'hELLO'
+    - ${header.w} !=~ 'hELLO'
+    - "'AÑO' =~ 'año'"
+    - ${header.list} =~ '[7, A]'
+    - ${body} =~ null
+    - { expression: "${header.half} == 2", differs: decimal-comparison }
+    - { expression: "${header.bd} != 100", differs: decimal-comparison }
+    - { expression: "${header.bd} == '100.5'", differs: decimal-comparison }
+    - { expression: "${header.big} == 7", differs: decimal-comparison }
+
+- name: order
+  message: *kinds
+  predicates:
+    - ${header.i} > 6
+    - ${header.i} >= 7
+    - ${header.i} < 7
+    - ${header.i} <= 7
+    - "'10' > '9'"
+    - "'10.5' < '9.5'"
+    - "'10.5' > '9'"
+    - "'-10' < '-9'"
+    - "'10a' > '9'"
+    - "'a' < 'B'"
+    - ${header.s} > 6
+    - ${header.s} > 6.5
+    - "'7.5' > ${header.i}"
+    - ${header.half} > 2.4
+    - ${header.half} > '2.4'
+    - ${header.l} < ${header.big}
+    - ${header.w} > 1
+    - ${header.i} > 'a'
+    - ${header.t} > false
+    - ${header.t} > 'x'
+    - ${header.t} > 0
+    - ${header.t} > 2.5
+    - ${header.list} > 1
+    - ${header.list} > 2.5
+    - ${header.half} > ${header.list}
+    - ${header.by} > 6
+    - ${header.date} < 8
+    - ${header.date} >= ${header.date}
+    - ${body} > 1
+    - ${body} < 1
+    - ${body} >= 1
+    - ${body} <= 1
+    - ${body} < null
+    - ${body} <= null
+    - ${body} > null
+    - ${body} >= null
+    - { expression: "${header.bd} > 100", differs: decimal-comparison }
+    - { expression: "${header.half} <= 2", differs: decimal-comparison }
+    - { expression: "${header.half} > '2'", differs: decimal-comparison }
+    - { expression: "${header.i} < 7.5", differs: decimal-comparison }
+    - { expression: "${header.list} > ${list(a)}", differs: hash-codes }
+
+- name: in and range
+  message: *kinds
+  predicates:
+    - ${header.i} in '6,7'
+    - ${header.i} in '1,2'
+    - ${header.i} in '6, 7'
+    - ${header.i} in '7,x'
+    - ${header.i} in '2.5,7'
+    - ${header.l} in '6,7'
+    - ${header.half} in '2.50,3'
+    - ${header.s} in '6,7'
+    - ${header.w} in 'Hi,Hello'
+    - ${header.w} in 'Hi, Hello'
+    - ${header.w} in 'hello'
+    - ${header.e} in 'a,,b'
+    - ${header.e} in ',a'
+    - ${header.e} in ''
+    - "'f(a,b)' in 'f(a,b),c'"
+    - ${header.t} in 'x,true'
+    - ${header.i} in ${header.list}
+    - ${header.s} in ${header.list}
+    - ${header.l} in ${header.list}
+    - "'a=1' in ${header.map}"
+    - ${header.i} in ${body}
+    - ${body} in 'a,null'
+    - ${body} !in 'a'
+    - ${header.i} !in '6,7'
+    - ${header.i} range '7..9'
+    - ${header.i} range '1..7'
+    - ${header.i} range '8..9'
+    - ${header.i} range '9..1'
+    - ${header.i} !range '1..6'
+    - ${header.s} range '1..9'
+    - ${header.w} range '1..9'
+    - ${header.big} range '1..9999999999'
+    - ${header.i} range '1..${header.l}'
+    - ${header.i} range '-1..9'
+    - ${header.i} range '1.5..9'
+    - ${header.i} range '1 .. 9'
+    - ${header.i} range ${body}
+    - ${body} range '1..9'
+    - ${body} !range '1..9'
+    - { expression: "${header.half} range '1..2'", differs: decimal-comparison }
+    - { expression: "${header.bd} in '1,100.5'", differs: decimal-comparison }
+
+- name: text and class
+  message: *kinds
+  predicates:
+    - ${header.w} contains 'ell'
+    - ${header.w} contains 'ELL'
+    - ${header.w} ~~ 'ELL'
+    - ${header.w} !~~ 'ELL'
+    - ${header.w} !contains 'x'
+    - ${header.w} contains ''
+    - ${header.s} contains 7
+    - ${header.big} contains '42'
+    - ${header.i} contains '7'
+    - ${header.list} contains 7
+    - ${header.list} contains '7'
+    - ${header.list} ~~ 'A'
+    - ${header.map} contains 'a'
+    - ${header.map} contains 'a=1'
+    - ${header.by} contains '7'
+    - ${body} contains null
+    - ${body} contains 'a'
+    - ${header.w} startsWith 'He'
+    - ${header.w} !startsWith 'He'
+    - ${header.w} endsWith 'lo'
+    - ${header.w} !endsWith 'x'
+    - ${header.big} startsWith 42
+    - ${body} startsWith null
+    - ${body} endsWith 'a'
+    - ${header.w} is 'String'
+    - ${header.w} is 'java.lang.CharSequence'
+    - ${header.i} is 'java.lang.Integer'
+    - ${header.i} is 'int'
+    - ${header.i} is 'Long'
+    - ${header.bd} is 'java.lang.Number'
+    - ${header.list} is 'java.util.List'
+    - ${header.map} is 'java.util.Map'
+    - ${header.by} is 'byte[]'
+    - ${header.date} is 'java.util.Date'
+    - ${header.list} is 'List'
+    - ${body} is 'String'
+    - ${body} !is 'String'
+    - ${header.w} is ${body}
+
+- name: regex
+  message:
+    body: "123"
+    headers: { accent: é, arabic: ٣, line: "a\n", two: "a\nb", pattern: '\d+' }
+  predicates:
+    - ${body} regex '[0-9]{1,6}'
+    - ${body} regex '\d{2}'
+    - ${body} regex '^\d+$'
+    - ${body} regex '1|123'
+    - ${body} !regex '\D+'
+    - ${body} regex ${header.pattern}
+    - ${body} regex '${header.pattern}'
+    - ${header.none} regex '.*'
+    - ${header.none} !regex '.*'
+    - ${body} regex ${header.none}
+    - ${header.accent} regex '\w'
+    - ${header.accent} regex '\p{L}'
+    - ${header.accent} regex '\p{Alpha}'
+    - ${header.accent} regex '\p{IsAlphabetic}'
+    - ${header.accent} regex '(?i)É'
+    - ${header.accent} regex '(?iu)É'
+    - ${header.accent} regex '\u00e9'
+    - ${header.arabic} regex '\d'
+    - ${header.line} regex 'a$'
+    - ${header.line} regex 'a$\n'
+    - ${header.two} regex 'a.b'
+    - ${header.two} regex '(?s)a.b'
+    - ${header.two} regex '(?m)a$\R^b'
+    - '''a.b'' regex ''\Qa.b\E'''
+    - '''a b'' regex ''a\hb'''
+    - '''abab'' regex ''(ab)\1'''
+    - '''abab'' regex ''(?<x>ab)\k<x>'''
+    - '''a1'' regex ''(?=.*\d)\w+'''
+    - "'ab' regex 'a(?<!a)b'"
+    - "'aaa' regex 'a++a'"
+    - '''a-b.c'' regex ''[\w-.]+'''
+    - "'b' regex '[a-z&&[^b]]'"
+    - '''<a>'' regex ''\<a\>'''
+    - "']' regex '[]]'"
+    - "'~&' regex '[~~&]+'"
+    - "'AB' regex '(?i:a)B'"
+    - '''A'' regex ''\x41'''
+    - "'a' regex '[a'"
+    - "'a' regex '(a'"
+    - "'a' regex 'a)'"
+    - "'a' regex '*a'"
+    - "'a' regex '{a'"
+    - '''a'' regex ''\y'''
+    - "'a' regex '[z-a]'"
