@@ -42,6 +42,12 @@ impl Value {
             Value::Long(number) | Value::Time(number) => Some(*number),
             Value::Double(number) => (!number.is_nan()).then_some(*number as i64),
             Value::BigInt(number) => Some(low_bits(number)),
+            // Beyond these, the answer is zero and working it out could fill the memory.
+            Value::Decimal(number)
+                if !(-64..=number.digits() as i64).contains(&number.fractional_digit_count()) =>
+            {
+                Some(0)
+            }
             Value::Decimal(number) => Some(low_bits(&number.with_scale(0).as_bigint_and_scale().0)),
             Value::Str(_) | Value::Bytes(_) => Some(self.parsed(JavaType::Long)?),
             _ => None,
@@ -92,7 +98,10 @@ impl Value {
         match self {
             Value::Null => false,
             Value::Bool(value) => *value,
-            Value::Str(text) => !strings::is_blank(text) && !text.eq_ignore_ascii_case("false"),
+            Value::Str(text) => {
+                let text = strings::trim(text);
+                !text.is_empty() && !text.eq_ignore_ascii_case("false")
+            }
             Value::List(items) => !items.is_empty(),
             _ => true,
         }
@@ -133,10 +142,9 @@ impl Value {
             }
             (To::Boolean, _) => self.to_boolean().into(),
             (To::PrimitiveBoolean, _) => Value::Bool(self.to_boolean().ok_or_else(|| {
-                let from = self.class_name();
-                fault!(
-                    "java.lang.IllegalArgumentException",
-                    "Cannot convert type: {from} to boolean"
+                self.failed_conversion(
+                    target,
+                    fault!("java.lang.IllegalArgumentException", "The value is not a boolean"),
                 )
             })?),
             (To::Integer | To::PrimitiveInt, _) => self.to_int()?.into(),

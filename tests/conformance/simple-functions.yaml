@@ -260,7 +260,6 @@
     - ${date:header.at+1d}
     - ${date:header.at-1h30m}
     - ${date:header.at+1s-500}
-    - ${date:header.at+x}
     - ${date:header.long}
     - ${date:header.int}
     - ${date:header.text:yyyy}
@@ -284,6 +283,9 @@
     - ${date-with-timezone:header.at:Asia/Kolkata:HH:mm X XXX}
     - ${date-with-timezone:header.at:GMT+8:HH:mm z}
     - ${date-with-timezone:header.at:GMT-0530:HH:mm z}
+    - { expression: "${date:header.at+x}", differs: ignored-mistakes }
+    - { expression: "${date-with-timezone:header.at:Mexico:HH}", unsupported: true }
+    - { expression: "${date:header.at:zzzz}", unsupported: true }
 
 - name: files
   message:

@@ -183,6 +183,10 @@
     - ${body.nothing()}
     - ${body.trim(}
     - ${body.}
+    - ${body.length(1)}
+    - ${body.substring(1,2,3)}
+    - ${body.contains()}
+    - ${body.substring('${header.long}')}
     - { expression: "${body.concat(${header.quoted})}", differs: arguments-stay-data }
     - { expression: "${body.concat(${header.word})}", differs: arguments-stay-data }
 

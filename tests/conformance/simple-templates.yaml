@@ -155,7 +155,6 @@
     - { expression: "${body}", options: { resultType: Integer } }
     - { expression: "${header.n} > 1", options: { resultType: Boolean } }
     - { expression: "${header.n} > 9", options: { resultType: boolean } }
-    - { expression: "${header.none}", options: { resultType: Boolean } }
     - { expression: "true", options: { resultType: Boolean } }
     - { expression: "yes", options: { resultType: Boolean } }
     - { expression: "42", options: { resultType: int } }
@@ -165,6 +164,19 @@
     - { expression: "2.5", options: { resultType: java.math.BigDecimal } }
     - { expression: "x", options: { resultType: Object } }
     - { expression: "x", options: { resultType: Nothing } }
+    - { expression: "${header.n}", options: { resultType: Boolean }, differs: boolean-result }
+
+- name: init blocks
+  message: { body: " hi ", headers: { n: 20 } }
+  expressions:
+    - "$init{\n  $min := 18;\n  $minimum := 'Hello ${body}';\n}init$\n$min $minimum ${variable.min}"
+    - "$init{\n  // a comment\n  $n := ${header.n};\n}init$\n$n"
+    - "$init{\n  $d := ${header.none} ?: 'none';\n}init$\n$d"
+    - "$init{\n  $clean ~:= ${trim()} ~> ${uppercase()};\n}init$\n$clean() ${clean(' a ')} ${function(clean)} ${function(clean,${header.n})}"
+    - "$init{\n  $min = 18;\n}init$\n$min"
+  predicates:
+    - "$init{\n  $min := 18;\n}init$\n${header.n} > $min"
+    - "$init{\n  $min := 30;\n}init$\n${header.n} > $min"
 
 - name: needs a JVM
   message: { body: Hi }

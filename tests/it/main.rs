@@ -7,4 +7,5 @@ mod judge;
 mod lesson;
 mod process;
 mod servers;
+mod simple;
 mod sql;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ecow::EcoString;
 
 use super::functions::Arguments;
-use super::{Kind, Node, Outcome, Place};
+use super::{Kind, Node, Outcome, Place, Store, null_pointer};
 use crate::exchange::{Exchange, Variable};
 use crate::lang::Evaluate;
 use crate::value::{Value, strings};
@@ -21,7 +21,8 @@ impl Evaluate for Node {
             Kind::Exception => Ok(exchange.exception().cloned().into()),
             Kind::Lookup(store, name) => match name.evaluate(exchange)?.to_text() {
                 Some(name) => store.place(&name).get(exchange),
-                None => Ok(Value::Null),
+                None if *store == Store::Property => Ok(Value::Null),
+                None => Err(null_pointer("The name")),
             },
             Kind::Path(path) => path.follow(exchange),
             Kind::Call(call) => (call.run)(&mut Arguments { nodes: &call.arguments, exchange }),

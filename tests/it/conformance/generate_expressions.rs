@@ -15,21 +15,55 @@ use crate::judge::Judge;
 
 /// In the patterns below, each `<x>` is drawn from the list that [`Grammar::fill`] names.
 const VALUES: &[&str] = &[
-    "<read>", "<read>", "<read>", "<read>", "<read>", "<read>",
-    "${<place>[<key>]}", "${<place>[<key>][<key>]}", "${body?[<key>]}", "${body?.get(<int>)?.toString()}",
-    "${header.s.<text method>}", "${header.s.<text method>}", "${header.s.<text method>.toString().length()}",
-    "${header.s.split(<regex>)[<key>]}", "${header.s.split(<regex>,<int>).length}",
-    "${<place>.<any method>}", "${<place>.<any method>}",
-    "${<unary>(<read>)}", "${<unary>(<read>)}", "${<unary>()}", "${<unary>(${<unary>(<read>)})}",
-    "${<variadic>(<read>,<read>)}", "${<variadic>(<read>,<int>,<word>)}",
-    "${substring(<int>,<int>,<read>)}", "${substring(<int>)}", "${substringBefore(<read>,<quoted>)}",
-    "${substringAfter(<read>,<read>)}", "${substringBetween(<read>,<quoted>,<quoted>)}",
-    "${replace(<quoted>,<quoted>,<read>)}", "${concat(<read>,<read>,<quoted>)}", "${pad(<read>,<int>,<quoted>)}",
-    "${contains(<read>,<quoted>)}", "${join(<quoted>,<quoted>,${header.s})}", "${sort(<read>,true)}",
-    "${range(<int>,<int>)}", "${listAdd(<read>,${header.s})}", "${listRemove(<read>,<key>)}", "${mapAdd(<read>,<word>,${header.s})}",
-    "${forEach(${header.s},${<unary>()})}", "${convertTo(<read>,<type>)}", "${bodyAs(<type>)}", "${headerAs(a,<type>)}",
-    "<read> ?: <quoted>", "<read> ?: <read>", "<read>++", "<read>--", "<read> ~> ${<unary>()}",
-    "<read> ?~> ${<unary>()} ?~> ${<unary>()}", "<word><read> <read>}",
+    "<read>",
+    "<read>",
+    "<read>",
+    "<read>",
+    "<read>",
+    "<read>",
+    "${<place>[<key>]}",
+    "${<place>[<key>][<key>]}",
+    "${body?[<key>]}",
+    "${body?.get(<int>)?.toString()}",
+    "${header.s.<text method>}",
+    "${header.s.<text method>}",
+    "${header.s.<text method>.toString().length()}",
+    "${header.s.split(<regex>)[<key>]}",
+    "${header.s.split(<regex>,<int>).length}",
+    "${<place>.<any method>}",
+    "${<place>.<any method>}",
+    "${<unary>(<read>)}",
+    "${<unary>(<read>)}",
+    "${<unary>()}",
+    "${<unary>(${<unary>(<read>)})}",
+    "${<variadic>(<read>,<read>)}",
+    "${<variadic>(<read>,<int>,<word>)}",
+    "${substring(<int>,<int>,<read>)}",
+    "${substring(<int>)}",
+    "${substringBefore(<read>,<quoted>)}",
+    "${substringAfter(<read>,<read>)}",
+    "${substringBetween(<read>,<quoted>,<quoted>)}",
+    "${replace(<quoted>,<quoted>,<read>)}",
+    "${concat(<read>,<read>,<quoted>)}",
+    "${pad(<read>,<int>,<quoted>)}",
+    "${contains(<read>,<quoted>)}",
+    "${join(<quoted>,<quoted>,${header.s})}",
+    "${sort(<read>,true)}",
+    "${range(<int>,<int>)}",
+    "${listAdd(<read>,${header.s})}",
+    "${listRemove(<read>,<key>)}",
+    "${mapAdd(<read>,<word>,${header.s})}",
+    "${forEach(${header.s},${<unary>()})}",
+    "${convertTo(<read>,<type>)}",
+    "${bodyAs(<type>)}",
+    "${headerAs(a,<type>)}",
+    "<read> ?: <quoted>",
+    "<read> ?: <read>",
+    "<read>++",
+    "<read>--",
+    "<read> ~> ${<unary>()}",
+    "<read> ?~> ${<unary>()} ?~> ${<unary>()}",
+    "<word><read> <read>}",
 ];
 const PLACES: &str = "body header.a header.b variable.v exchangeProperty.p header.s header.none";
 const UNARY: &str = "uppercase lowercase capitalize trim normalizeWhitespace quote safeQuote unquote \
@@ -41,14 +75,46 @@ const TEXT_METHODS: &str = "length() trim() strip() toUpperCase() toLowerCase() 
     replace(<quoted>,<quoted>) replaceAll(<regex>,<quoted>) replaceFirst(<regex>,'<$0>') matches(<regex>) \
     compareTo(<quoted>) equalsIgnoreCase(<quoted>) repeat(<int>)";
 const ANY_METHODS: &str = "size() size isEmpty() toString() intValue() doubleValue() containsKey(<quoted>) trim() nothing";
-const TYPES: &str = "String Integer Long Double Boolean java.math.BigInteger java.lang.Number java.util.Map";
-const CLASSES: &str = "String Integer Long java.lang.Number java.util.List java.util.Map java.lang.Object";
-const REGEXES: &str = r"\d+ \w* [a-z]+ .* , \s (?i)HELLO.* a|b ^.$ \W [^,]* (a)?b* -?\d+(\.\d+)? l+?";
-const OPERATORS: &str = "== == == != =~ !=~ < <= > >= < > contains !contains ~~ !~~ startsWith !endsWith in !in";
+const TYPES: &str =
+    "String Integer Long Double Boolean java.math.BigInteger java.lang.Number java.util.Map";
+const CLASSES: &str =
+    "String Integer Long java.lang.Number java.util.List java.util.Map java.lang.Object";
+const REGEXES: &str =
+    r"\d+ \w* [a-z]+ .* , \s (?i)HELLO.* a|b ^.$ \W [^,]* (a)?b* -?\d+(\.\d+)? l+?";
+const OPERATORS: &str =
+    "== == == != =~ !=~ < <= > >= < > contains !contains ~~ !~~ startsWith !endsWith in !in";
 const NUMBERS: &str = "0 1 2 -1 5 7 12 100 429 2147483647 4294967297 2.5 2.0 100.5 -0.5 0.1";
 const TEXTS: &[&str] = &[
-    "", " ", "a", "b", "A", "ab", "Hello World", " hello  world ", "true", "TRUE", "false", "null", "año", "Ñ",
-    "0", "1", "2", "5", "007", "-1", "+5", "429", "2.5", "2.50", "100", "1e2", " 5", "a,b", "1,2,5", "b,,a,",
+    "",
+    " ",
+    "a",
+    "b",
+    "A",
+    "ab",
+    "Hello World",
+    " hello  world ",
+    "true",
+    "TRUE",
+    "false",
+    "null",
+    "año",
+    "Ñ",
+    "0",
+    "1",
+    "2",
+    "5",
+    "007",
+    "-1",
+    "+5",
+    "429",
+    "2.5",
+    "2.50",
+    "100",
+    "1e2",
+    " 5",
+    "a,b",
+    "1,2,5",
+    "b,,a,",
     "99999999999999999999",
 ];
 
@@ -64,8 +130,9 @@ impl Grammar {
     }
 
     fn fill(&mut self, pattern: &str) -> String {
-        let Some((before, (hole, after))) =
-            pattern.split_once('<').and_then(|(before, rest)| Some((before, rest.split_once('>')?)))
+        let Some((before, (hole, after))) = pattern
+            .split_once('<')
+            .and_then(|(before, rest)| Some((before, rest.split_once('>')?)))
         else {
             return pattern.into();
         };
@@ -130,7 +197,8 @@ impl Run {
     /// Runs one expression, and gives its value if the engines agree on one. `listed` is what
     /// arriero must give where a listed difference lets it part from Camel.
     fn check(&mut self, expression: &str, predicate: bool, listed: Option<Json>) -> Option<Json> {
-        let case = json!({"expression": expression, "predicate": predicate, "message": self.message});
+        let case =
+            json!({"expression": expression, "predicate": predicate, "message": self.message});
         let case = Case::new(case);
         let camel = driver::run(&case, &mut self.camel).result;
         let ours = run_here(&case).map_or_else(Json::from, |outcome| outcome.result);
@@ -153,13 +221,23 @@ impl Run {
                 let text = self.grammar.fill(pattern);
                 let value = self.check(&text, false, None)?;
                 // These either change the message, or are more than one term.
-                let is_term = pattern.ends_with('}') && !pattern.contains(' ') || pattern.contains("method>");
-                let changes = ["${listAdd", "${listRemove", "${mapAdd"].iter().any(|it| text.starts_with(it));
-                (is_term && !changes && !(text.contains('\'') && text[2..].contains("${"))).then_some((text, value))?
+                let is_term =
+                    pattern.ends_with('}') && !pattern.contains(' ') || pattern.contains("method>");
+                let changes =
+                    ["${listAdd", "${listRemove", "${mapAdd"].iter().any(|it| text.starts_with(it));
+                (is_term && !changes && !(text.contains('\'') && text[2..].contains("${")))
+                    .then_some((text, value))?
             }
             2 | 3 => {
                 let number = self.grammar.pick(NUMBERS);
-                (number.into(), if number.contains('.') { json!({"Double": number}) } else { json!({"Long": number}) })
+                (
+                    number.into(),
+                    if number.contains('.') {
+                        json!({"Double": number})
+                    } else {
+                        json!({"Long": number})
+                    },
+                )
             }
             4 => {
                 let text = self.grammar.text();
@@ -204,7 +282,9 @@ impl Run {
 /// on its own; `None` if neither applies.
 fn listed(left: &Json, operator: &str, right: &Json) -> Option<Json> {
     let is_order = operator.starts_with(['<', '>']);
-    if is_order && (left.is_array() && right.is_array() || left.get("Map").and(right.get("Map")).is_some()) {
+    if is_order
+        && (left.is_array() && right.is_array() || left.get("Map").and(right.get("Map")).is_some())
+    {
         return Some(json!({"exception": ["java.lang.ClassCastException"]}));
     }
     let number = |value: &Json| {
@@ -259,6 +339,9 @@ fn generated_expressions_agree_on_camel() {
         run.round();
     }
     let Run { count, listed, complaints, .. } = run;
-    println!("seed {seed}: {count} expressions, {listed} under a listed difference, {} others differ", complaints.len());
+    println!(
+        "seed {seed}: {count} expressions, {listed} under a listed difference, {} others differ",
+        complaints.len()
+    );
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }

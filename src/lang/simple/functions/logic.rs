@@ -91,6 +91,14 @@ pub(super) fn converted(value: Node, name: &Text) -> Parsed {
     let span = value.span;
     let kind = match JavaType::named(name.trim()) {
         Some(JavaType::Object) => return Ok(value),
+        Some(
+            target @ (JavaType::PrimitiveInt | JavaType::PrimitiveLong | JavaType::PrimitiveDouble),
+        ) if matches!(value.kind, Kind::Read(_)) => {
+            // Here, unlike in `resultType`, null does not become zero.
+            let body = Node { span, kind: Kind::Read(Place::Body) };
+            let convert = Node { span, kind: Kind::Convert(Box::new(body), target) };
+            Kind::Chain { links: vec![value, convert], null_safe: true }
+        }
         Some(target) => Kind::Convert(Box::new(value), target),
         None if JavaType::may_exist(name.trim()) => {
             return Err(Diagnostic::unsupported(name.span(), format!("converting to `{name}`")));

@@ -68,7 +68,9 @@ fn property(it: &mut Arguments) -> Outcome {
     let placeholder = Text::unplaced(eco_format!("{{{{{key}}}}}"));
     match (it.exchange.context.config.properties.resolve(&placeholder), it.value(1)?) {
         (Ok(text), _) => Ok(text.map(|text| text.value().clone()).into()),
-        (Err(_), Value::Null) => Err(illegal("The property of `${properties:…}` is not set")),
+        (Err(_), Value::Null) => {
+            Err(runtime_failure(illegal("The property of `${properties:…}` is not set")))
+        }
         (Err(_), default) => Ok(default),
     }
 }

@@ -224,7 +224,9 @@ fn between(it: &mut Arguments, after: Option<usize>, before: Option<usize>) -> O
         rest = text.split_once(&*it.required(at)?).map(|(_, after)| after);
     }
     if let Some(at) = before {
-        rest = it.text(at)?.and_then(|mark| Some(rest?.split_once(&*mark)?.0));
+        if let Some(text) = rest {
+            rest = text.split_once(&*it.required(at)?).map(|(before, _)| before);
+        }
     }
     Ok(rest.into())
 }

@@ -193,7 +193,8 @@ impl Invocation {
         let most = method.parameters.split_terminator(',').count();
         let least = most - method.parameters.matches('?').count();
         let is_overloaded = OVERLOADED.contains(&method.name);
-        if is_overloaded && (self.has_bare_word || !self.has_parentheses) {
+        if is_overloaded && (self.has_bare_word || !self.has_parentheses || arguments.len() > most)
+        {
             return Err(fault!(
                 "org.apache.camel.component.bean.AmbiguousMethodCallException",
                 "Ambiguous method invocations possible for {}: put text arguments in quotes",
@@ -205,7 +206,7 @@ impl Invocation {
             return Err(super::execution_failure(
                 cause.caused_by(this.no_converter(JavaType::Object)),
             ));
-        } else if arguments.len() < least || arguments.len() > most {
+        } else if arguments.len() < least {
             return Err(self.not_found(this));
         }
         (method.run)(&mut Receiver { this, arguments, invocation: self })
@@ -224,8 +225,11 @@ impl Invocation {
             }
             Value::Fault(fault) => {
                 let short = self.name.strip_prefix("get").and_then(|it| it.split_at_checked(1));
-                let field =
-                    || short.and_then(|(first, rest)| fault.field(&(first.to_lowercase() + rest)));
+                let field = || {
+                    short.and_then(|(first, rest)| {
+                        fault.field(&(first.to_lowercase() + rest)).or(fault.field(&self.name[3..]))
+                    })
+                };
                 fault.field(&self.name).or_else(field).cloned().map(Ok)
             }
             Value::Object(object) => {

@@ -33,7 +33,8 @@ impl Parser<'_> {
             )
             .help(format!("write `${{…}} {link} ${{…}}`")));
         }
-        let parsed = parser.ternary(&text).unwrap_or_else(|| parser.named(&text));
+        let parsed = parser.ternary(&text).or_else(|| parser.defined(&text));
+        let parsed = parsed.unwrap_or_else(|| parser.named(&text));
         let kind = match text.is_empty() || has_function(&text) {
             true => deferred(parsed)?,
             false => parsed?,

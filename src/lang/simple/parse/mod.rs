@@ -2,6 +2,7 @@
 
 mod arguments;
 mod function;
+mod init;
 mod path;
 mod predicate;
 mod scan;
@@ -27,18 +28,19 @@ pub(super) type Parsed<T = Node> = Result<T, Diagnostic>;
 pub(super) struct Parser<'a> {
     pub config: &'a Config,
     depth: usize,
+    definitions: &'a [init::Definition],
 }
 
 impl<'a> Parser<'a> {
     pub fn new(config: &'a Config) -> Parser<'a> {
-        Parser { config, depth: 0 }
+        Parser { config, depth: 0, definitions: &[] }
     }
 
     /// The parser for something one level further in.
     fn deeper(self, span: Span) -> Parsed<Parser<'a>> {
         match self.depth < MAX_DEPTH {
             true => Ok(Parser { depth: self.depth + 1, ..self }),
-            false => Err(Diagnostic::unsupported(span, format!("nesting over {MAX_DEPTH} deep"))),
+            false => Err(too_deep(span)),
         }
     }
 
@@ -55,6 +57,11 @@ impl<'a> Parser<'a> {
         };
         Ok(Node::new(name, kind))
     }
+}
+
+fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::unsupported(span, "a Simple expression nested this deep")
+        .help("set a variable to a part of it first")
 }
 
 /// A syntax error that covers `text`.

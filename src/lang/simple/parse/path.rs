@@ -2,8 +2,9 @@
 
 use super::function::deferred;
 use super::{Parsed, Parser, Quotes, error, has_function, split};
+use crate::fault;
 use crate::lang::simple::methods::{Invocation, Shape};
-use crate::lang::simple::{Access, Key, Kind, Node, Path, Step, Store};
+use crate::lang::simple::{Access, Key, Kind, Node, Path, Step, Store, illegal};
 use crate::source::{Diagnostic, Text};
 use crate::value::strings;
 
@@ -18,18 +19,20 @@ impl Parser<'_> {
             let store = if store == Store::Header { Store::HeaderOrProperty } else { store };
             return Ok(self.read(store, &name)?.kind);
         }
+        // The name is parsed twice, whole and in steps, so it counts for several levels.
+        let parser = (0..3).try_fold(self, |parser, _| parser.deeper(name.span()))?;
         let first = segments(&name)?.first().copied().unwrap_or_default();
         let (key, rest) = match first.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
             Some(inside) => (strings::unquote(inside), &name[first.len()..]),
             None => name.split_at(first.find('[').unwrap_or(first.len())),
         };
         let key = name.part(key);
-        let root = Node::new(&key, deferred(self.read(store, &key).map(|node| node.kind))?);
-        let whole_name = Some(self.read(store, &name)?);
+        let root = Node::new(&key, deferred(parser.read(store, &key).map(|node| node.kind))?);
+        let whole_name = Some(parser.read(store, &name)?);
         // In `header.${header.a}` the first dot cuts the inner function, and only the whole name works.
         let steps = match root.kind {
             Kind::Fail(_) => Vec::new(),
-            _ => self.steps(&root, &name.part(rest))?,
+            _ => parser.steps(&root, &name.part(rest))?,
         };
         Ok(Kind::Path(Box::new(Path { whole_name, root, steps })))
     }
@@ -40,6 +43,16 @@ impl Parser<'_> {
             return Ok(root.kind);
         }
         check(text)?;
+        if let Err(unclosed) = segments(text) {
+            let failure = fault!(
+                "org.apache.camel.language.bean.RuntimeBeanExpressionException",
+                "{}",
+                unclosed.message
+            );
+            return Ok(Kind::Fail(
+                failure.caused_by(illegal("Method should end with parenthesis")),
+            ));
+        }
         let steps = self.steps(&root, text)?;
         Ok(Kind::Path(Box::new(Path { whole_name: None, root, steps })))
     }
@@ -84,7 +97,16 @@ impl Parser<'_> {
         for source in split(&inside, Quotes::Keep).into_iter().filter(|source| !source.is_empty()) {
             let node = match &*source {
                 "null" => Node::new(&source, Kind::Literal(Default::default())),
-                _ => self.template(&source.part(strings::unquote(&source)))?,
+                _ => match (
+                    strings::unquote(&source),
+                    self.template(&source.part(strings::unquote(&source)))?,
+                ) {
+                    // In quotes, even a lone `${…}` is text.
+                    (inside, node) if inside.len() < source.len() && node.literal().is_none() => {
+                        Node::new(&source, Kind::Template(vec![node]))
+                    }
+                    (_, node) => node,
+                },
             };
             arguments.push((source, node));
         }

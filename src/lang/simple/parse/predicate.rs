@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::template::{chained, joined, refuse_init_block, with_parameter};
-use super::{Parsed, Parser, error_at, scan};
+use super::template::{chained, joined, with_parameter};
+use super::{Parsed, Parser, error_at, init, scan};
 use crate::lang::simple::{Comparison, Kind, Node, Operator, functions};
 use crate::source::{Diagnostic, Text};
 use crate::value::{Value, strings};
@@ -30,7 +30,13 @@ struct Term {
 impl Parser<'_> {
     /// Parses a condition. Terms with no operator between them must all hold.
     pub fn predicate(self, text: &Text) -> Parsed {
-        refuse_init_block(text)?;
+        if init::has_block(text) {
+            let (assignments, rest) =
+                self.with_block(text, |parser, rest| parser.predicate(rest))?;
+            // Assignments give null, so this is always the condition after them.
+            let first = Node::new(text, Kind::Template(assignments));
+            return Ok(Node::new(text, Kind::Elvis(Box::new([first, rest]))));
+        }
         let mut terms = self.terms(text)?;
         let levels: [fn(Infix) -> bool; 5] = [
             |infix| matches!(infix, Infix::Chain { .. }),

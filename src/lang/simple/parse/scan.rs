@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Parsed, error_at};
+use super::{MAX_DEPTH, Parsed, error_at, too_deep};
 use crate::lang::simple::{OPERATORS, Operator};
 use crate::source::Text;
 
@@ -88,6 +88,9 @@ pub fn function(text: &Text, start: usize) -> Parsed<Range<usize>> {
         if let Some(length) = function_start(text, at) {
             depth += 1;
             at += length;
+            if depth > MAX_DEPTH {
+                return Err(too_deep(text.span_of(start..at)));
+            }
         } else if escape(text, at).is_some() {
             at += 2;
         } else {

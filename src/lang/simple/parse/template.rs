@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Parsed, Parser, error_at, scan};
+use super::{Parsed, Parser, error_at, init, scan};
 use crate::lang::simple::{Kind, Node, functions};
 use crate::source::{Diagnostic, Text};
 use crate::value::strings;
@@ -20,13 +20,20 @@ type Piece = (Text, Option<Node>);
 impl Parser<'_> {
     /// Parses an expression that gives a value. A lone `${…}` keeps its type.
     pub fn template(self, text: &Text) -> Parsed {
+        if init::has_block(text) {
+            let (mut nodes, rest) = self.with_block(text, |parser, rest| parser.template(rest))?;
+            nodes.push(rest);
+            return Ok(joined(text, nodes));
+        }
         let nodes = self.pieces(text)?.into_iter().map(node).collect();
         Ok(joined(text, nodes))
     }
 
     /// The literal and the computed parts of a template, in order.
     pub fn pieces(mut self, text: &Text) -> Parsed<Vec<Piece>> {
-        refuse_init_block(text)?;
+        if init::has_block(text) {
+            return Err(Diagnostic::unsupported(text.span(), "a `$init{` block in this place"));
+        }
         let mut tokens = tokens(text)?.into_iter().peekable();
         // Each piece with the operator before it. Chains bind tighter than `?:`, so they go first.
         let mut pieces: Vec<(Option<&str>, Range<usize>, Piece)> = Vec::new();
@@ -116,14 +123,6 @@ pub(super) fn chained(left: Node, right: Node, extends: bool, null_safe: bool) -
 /// In a link of a chain, `$param` is the value so far, which is the body.
 pub(super) fn with_parameter(link: &Text) -> Text {
     link.replacing(link.match_indices("$param").map(|(at, it)| (at..at + it.len(), "${body}")))
-}
-
-pub(super) fn refuse_init_block(text: &Text) -> Parsed<()> {
-    match text.starts_with("$init{") && text.contains("}init$") {
-        true => Err(Diagnostic::unsupported(text.span_of(0..6), "a Simple `$init{` block")
-            .help("set the variables in `setVariable` steps")),
-        false => Ok(()),
-    }
 }
 
 fn tokens(text: &Text) -> Parsed<Vec<(Range<usize>, Token)>> {

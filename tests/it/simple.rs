@@ -1,0 +1,152 @@
+//! What the conformance suite cannot see of Simple: its errors, its limits and its syntax tree.
+
+use std::sync::Arc;
+
+use arriero::exchange::{Clock, Context, Exchange, Pattern, TracingLog};
+use arriero::lang::simple::{self, Kind, Node, Part, Place};
+use arriero::lang::{Expression, Usage};
+use arriero::options::Config;
+use arriero::source::{Diagnostic, Sources, Span, Text};
+use arriero::value::{Fault, Value};
+
+fn placed(text: &str) -> Text {
+    let file = Sources::default().add("test", text);
+    Text::new(text, Span::new(file, 0..text.len()))
+}
+
+fn compile(text: &str, usage: Usage) -> Result<Expression, Diagnostic> {
+    simple::compile(&placed(text), usage, &Config::default())
+}
+
+fn evaluate(expression: &Expression, body: &str) -> Result<Value, Fault> {
+    let context = Context::new(Arc::default(), Clock::real(), 1, Arc::new(TracingLog));
+    let mut exchange = Exchange::new(Arc::new(context), Pattern::InOnly);
+    exchange.message.set_body(body);
+    expression.evaluate(&mut exchange)
+}
+
+fn value_of(text: &str, body: &str) -> Result<Value, Fault> {
+    evaluate(&compile(text, Usage::Value).unwrap(), body)
+}
+
+#[test]
+fn an_error_underlines_the_mistake_and_says_what_to_write() {
+    for (text, underlined, help) in [
+        ("${header.a} = 1", "=", "`==`"),
+        ("${header.a} == año", "año", "'año'"),
+        ("${header.a} == 1 and ${body}", "and", "`&&`"),
+        ("${header.a} == 1 || 2", "||", "${a} == 2"),
+        ("${heder.a} == 1", "heder.a", "header"),
+        ("${body} == 'a", "'a", "`'`"),
+        ("${body} == ${pad(5)}", "pad(5)", "${pad(value,width)}"),
+        ("${header.a > 1 ? 10 : 20}", "10", "'10'"),
+    ] {
+        let error = compile(text, Usage::Predicate).unwrap_err();
+        assert_eq!((error.rule, &text[error.span.range()]), ("simple-syntax", underlined));
+        assert!(error.help.as_ref().is_some_and(|it| it.contains(help)), "{error:?}");
+    }
+}
+
+#[test]
+fn the_tree_shows_what_a_condition_reads_and_compares() {
+    let text = "${variable.code} in '408,429' || ${header.code} range '500..599'";
+    let expression = compile(text, Usage::Predicate).unwrap();
+    let (mut seen, root) = (Vec::new(), expression.downcast::<Node>().unwrap());
+    root.walk(&mut |node| match &node.kind {
+        Kind::Compare(it) => {
+            seen.push(format!("{:?} {:?}", it.items().map(<[_]>::len), it.bounds()))
+        }
+        Kind::Read(Place::Variable(_) | Place::HeaderOrProperty(_)) => {
+            seen.push(text[node.span.range()].into())
+        }
+        _ => {}
+    });
+    assert_eq!(
+        seen,
+        ["Some(2) None", "${variable.code}", "None Some((500, 599))", "${header.code}"]
+    );
+}
+
+#[test]
+fn parts_keep_the_authors_text_apart_from_data() {
+    let parts = simple::parts(&placed("a/${header.x} ?: 'b'"), &Config::default()).unwrap();
+    assert!(matches!(&parts[..], [Part::Literal(text), Part::Function(_)] if text == "a/"));
+    assert_eq!(compile("a}", Usage::Value).unwrap().constant(), Some(&"a}".into()));
+}
+
+#[test]
+fn deep_nesting_is_refused_and_a_long_condition_is_not() {
+    for (open, close) in
+        [("${trim(", ")}"), ("${header.a[", "]}"), ("${jsonpath($.", ")}"), ("${body} ?: ", "")]
+    {
+        for depth in [40, 5000] {
+            let text = format!("{}${{body}}{}", open.repeat(depth), close.repeat(depth));
+            assert_eq!(compile(&text, Usage::Value).unwrap_err().rule, Diagnostic::UNSUPPORTED);
+        }
+    }
+    let long = compile(&vec!["${body} == 'a'"; 5000].join(" && "), Usage::Predicate).unwrap();
+    assert_eq!(evaluate(&long, "a").unwrap(), true.into());
+}
+
+#[test]
+fn data_cannot_make_a_huge_value_or_endless_backtracking() {
+    for text in ["${range(${body})}", "${pad(a,${body})}", "${body.repeat(${body})}"] {
+        let fault = value_of(text, "2000000000").unwrap_err();
+        assert!(format!("{fault:#}").contains("limited"), "{fault:#}");
+    }
+    let fault = value_of(r"${body.matches('(a|aa)+\1b')}", &"a".repeat(60)).unwrap_err();
+    assert!(format!("{fault:#}").contains("backtracks"), "{fault:#}");
+}
+
+#[test]
+fn a_failure_does_not_quote_the_body() {
+    for text in [
+        "${bodyAs(Integer)}",
+        "${body.nothing()}",
+        "${body[${body}]}",
+        "${body}++",
+        "${body.substring(${body})}",
+    ] {
+        let fault = value_of(text, "s3cret").unwrap_err();
+        assert!(!format!("{fault:#}").contains("s3cret"), "{fault:#}");
+    }
+}
+
+/// The Camel that records the cases lacks camel-base64, which `camel run` would fetch.
+#[test]
+fn base64_follows_its_standard() {
+    assert_eq!(value_of("${base64Encode()}", "fooba").unwrap(), "Zm9vYmE=".into());
+    assert_eq!(value_of("${base64Decode()}", "Zm9vYmE=").unwrap(), b"fooba"[..].into());
+}
+
+#[test]
+fn no_text_makes_it_panic() {
+    let marks = "${|${|${|}|}|}|$simple{|(|(|)|)|[|]|'|\"|,|.|?.|?|:| ? | : | ?: | ~> |++|\\|\\}|\n| |&&|-|1|2.5|ñ|😀|a|\
+        null|${body}|${body.|${header.|$init{|}init$|$a := |$f ~:= |;\n|$f()| == | in | regex | range |(?|{|*|now|last";
+    let marks: Vec<_> = marks.split('|').collect();
+    let names =
+        simple::functions().map(|row| row.1.name).chain(simple::methods().map(|row| row.1.name));
+    let names: Vec<_> = names.collect();
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..5000 {
+        let [inside, outside] = [0; 2].map(|_| {
+            (0..random.usize(..6)).map(|_| *random.choice(&marks).unwrap()).collect::<String>()
+        });
+        let name = random.choice(&names).unwrap();
+        let text = match random.u8(..6) {
+            0 => format!("{outside}{name}{inside}"),
+            1 => format!("${{{name}{inside}}}{outside}"),
+            2 => format!("${{body.{name}({inside})}}"),
+            3 => format!("${{body}} regex '{inside}{outside}'"),
+            4 => format!("$init{{{inside}}}init${outside}"),
+            _ => format!("${{{name}({inside})}}"),
+        };
+        for usage in [Usage::Value, Usage::Predicate] {
+            match compile(&text, usage) {
+                Ok(expression) => accepted += usize::from(evaluate(&expression, "a,ñ😀").is_ok()),
+                Err(error) => assert!(error.span.range().end <= text.len(), "{text:?}"),
+            }
+        }
+    }
+    assert!(accepted > 500, "only {accepted} ran");
+}
