@@ -12,7 +12,7 @@ use crate::endpoint::{
     AS_WRITTEN, BoxFuture, Busy, Component, ConsumerConfig, Delivery, Inlet, Lifecycle, Producer,
     ProducerConfig, Side, Wiring,
 };
-use crate::exchange::{Exchange, Level, Pattern, Progress, UnitOfWork, names};
+use crate::exchange::{Exchange, Level, Loans, Pattern, Progress, UnitOfWork, names};
 use crate::options::{Millis, Settings, Uri};
 use crate::value::Fault;
 use crate::{choices, fault, options};
@@ -181,7 +181,7 @@ impl Sender {
             Ok(place) => Some(place),
             Err(_) if options.discards_when_full => return Ok(false),
             Err(_) if options.blocks => {
-                within(options.offer_timeout, self.queue.room.acquire()).await.and_then(Result::ok)
+                options.offer_timeout.within(self.queue.room.acquire()).await.and_then(Result::ok)
             }
             Err(_) => None,
         };
@@ -204,6 +204,7 @@ impl Producer for Sender {
             copy.progress = Progress::default();
             copy.work = UnitOfWork {
                 receipt: copy.work.receipt.take().filter(|_| !waits),
+                loans: exchange.work.loans.as_ref().filter(|_| !waits).map(Loans::hand_over),
                 ..UnitOfWork::default()
             };
 
@@ -211,25 +212,17 @@ impl Producer for Sender {
             let _busy = self.queue.is_read.load(Relaxed).then(|| Busy::new(self.lifecycle.clone()));
             self.queue.sender.send(Queued { exchange: Some(copy), reply, _busy }).ok();
             if let Some(result) = result {
-                let done = within(options.timeout, result).await.and_then(Result::ok).ok_or_else(
-                    || {
+                let done =
+                    options.timeout.within(result).await.and_then(Result::ok).ok_or_else(|| {
                         fault!(
                             "org.apache.camel.ExchangeTimedOutException",
                             "The OUT message was not received within: {} millis",
                             options.timeout.0
                         )
-                    },
-                )?;
+                    })?;
                 exchange.take_result(*done);
             }
             Ok(())
         })
-    }
-}
-
-async fn within<T>(limit: Millis, work: impl Future<Output = T>) -> Option<T> {
-    match limit.limit() {
-        Some(limit) => tokio::time::timeout(limit, work).await.ok(),
-        None => Some(work.await),
     }
 }

@@ -40,6 +40,11 @@ impl Inlet {
         if let Some(rest) = running.0.as_mut().and_then(|exchange| self.route.enter(exchange)) {
             rest.await;
         }
+        if let Some(exchange) = &mut running.0
+            && let Some(loans) = exchange.work.loans.take()
+        {
+            loans.settle(exchange).await;
+        }
         if let Some(exchange) = running.0.take()
             && let (Some(receipt), Some(fault)) = (exchange.work.receipt.take(), &exchange.fault)
         {

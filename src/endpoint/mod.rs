@@ -19,7 +19,7 @@ pub use lifecycle::{Busy, Lifecycle};
 pub use wiring::Wiring;
 
 use crate::exchange::Exchange;
-use crate::options::{BeanClass, OptionTables, Settings, Uri};
+use crate::options::{BeanClass, Millis, OptionTables, Settings, Uri};
 use crate::value::Fault;
 
 /// One kind of endpoint.
@@ -101,6 +101,13 @@ pub trait Producer: Send + Sync {
 pub trait ConsumerConfig: Any + fmt::Debug + Send + Sync {
     /// Arranges for messages to be fed to `inlet` once the application has started.
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault>;
+
+    /// Its use in `pollEnrich`: an endpoint that replaces the message with one that arrives in
+    /// time, and adds its source to the exchange's [`Loans`](crate::exchange::Loans). The error
+    /// names what cannot be polled.
+    fn polled(self: Arc<Self>, _timeout: Millis) -> Result<Arc<dyn ProducerConfig>, &'static str> {
+        Err("this component")
+    }
 }
 
 /// What `transacted` refers to. Its bean holds an `Arc<dyn TransactionPolicy>`.

@@ -1,6 +1,7 @@
 //! The start and the end of an exchange's way through the routes.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::machine::Machine;
 use crate::endpoint::{BoxFuture, RouteEntry};
@@ -23,6 +24,9 @@ impl RouteEntry for Entry {
         let machine = &*self.machine;
         if machine.keeps_original {
             exchange.work.original = Some(Arc::new(exchange.message.clone()));
+        }
+        if machine.has_loans.load(Relaxed) {
+            exchange.work.loans.get_or_insert_default();
         }
         exchange.progress.first_route = self.route;
         exchange.fault = machine.enter(self.route, exchange).err();

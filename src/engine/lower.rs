@@ -40,6 +40,7 @@ pub fn program(
         observer,
         max_depth,
         keeps_original: false,
+        has_loans: false.into(),
     };
     let lowering = Lowering { machine: &machine, sources: &program.sources, guard: Guard::None };
     machine.routes =

@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use ecow::EcoString;
 
@@ -28,6 +29,8 @@ pub struct Machine {
     pub max_depth: u32,
     /// Whether any error handler wants the message as it arrived.
     pub keeps_original: bool,
+    /// Whether any step is a `pollEnrich`; lowering one sets it.
+    pub has_loans: AtomicBool,
 }
 
 /// Where a block stopped being able to go on without waiting.

@@ -2,6 +2,7 @@
 
 mod clock;
 mod context;
+mod loans;
 mod log;
 pub mod names;
 mod table;
@@ -15,6 +16,7 @@ use tokio::sync::mpsc;
 
 pub use clock::Clock;
 pub use context::Context;
+pub use loans::{Loan, Loans};
 pub use log::{Level, Log, TracingLog};
 pub use table::{Headers, Name, Table};
 pub use variables::Variable;
@@ -107,6 +109,8 @@ pub struct UnitOfWork {
     /// Held by the exchange and by each copy handed to a queue, for a consumer that must not
     /// settle its input until all of them have ended. Each one that fails sends its fault.
     pub receipt: Option<mpsc::UnboundedSender<Fault>>,
+    /// What `pollEnrich` has fetched. It is there only if the application has such a step.
+    pub loans: Option<Loans>,
 }
 
 impl Exchange {

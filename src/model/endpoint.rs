@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::catalog::{self, Scope};
 use crate::components::{self, COMPONENTS};
 use crate::endpoint::{Component, ConsumerConfig, ProducerConfig, Side};
-use crate::options::{Loader, Settings, Uri, unknown_name};
+use crate::options::{Loader, Millis, Settings, Uri, unknown_name};
 use crate::source::{Diagnostic, Text};
 use crate::yaml::Node;
 
@@ -28,6 +28,18 @@ impl Target {
         let side = component(&uri.scheme, loader)
             .and_then(|component| side(&component.producer, &uri, "to", loader));
         Self::load(uri, side, loader)
+    }
+
+    /// Loads the endpoint of a `pollEnrich`.
+    pub fn polled(uri: Uri, timeout: Millis, loader: Loader) -> Target {
+        let side = component(&uri.scheme, loader)
+            .and_then(|component| side(&component.consumer, &uri, "pollEnrich", loader));
+        let Source { uri, config } = Source::load(uri, side, loader);
+        let refusal =
+            |what| Diagnostic::unsupported(uri.scheme.span(), format!("`pollEnrich` with {what}"));
+        let config =
+            config.and_then(|config| loader.report.ok(config.polled(timeout).map_err(refusal)));
+        Endpoint { uri, config }
     }
 }
 

@@ -18,7 +18,14 @@ use crate::value::Fault;
 /// Function number `n` stands in the text as the private-use character `FIRST_MARK + n`.
 const FIRST_MARK: u32 = 0x10_0000;
 
-/// The address of a `toD`.
+/// Options whose Simple is left for the endpoint to evaluate, as Camel leaves it. The endpoint can
+/// then tell the author's text from message data.
+const LEFT_TO_ENDPOINT: [&str; 3] = ["fileName", "tempFileName", "tempPrefix"];
+
+/// The folder that a file was read from, which some route's author chose.
+const SOURCE_FOLDER: [&str; 2] = ["${header.CamelFileParent}", "${file:parent}"];
+
+/// The address of a `toD` or a `pollEnrich`.
 #[derive(Clone, Debug)]
 pub struct UriTemplate {
     pub functions: Vec<Expression>,
@@ -51,6 +58,15 @@ impl UriTemplate {
             None => Shape::Known(loader.report.ok(Uri::parse(&marked, parameters))?),
         };
         Some(UriTemplate { functions, shape })
+    }
+
+    /// The template that an expression spells. In a language other than Simple, it is all data.
+    pub(super) fn of(expression: Expression, loader: Loader) -> Option<UriTemplate> {
+        if expression.downcast::<simple::Node>().is_some() {
+            return UriTemplate::parse(&expression.text, vec![], loader);
+        }
+        let shape = Shape::Open { rest: Text::unplaced(""), parameters: vec![] };
+        Some(UriTemplate { functions: vec![expression], shape })
     }
 
     /// The URI, with a mark in place of each function, if the author named the component.
@@ -111,11 +127,22 @@ impl UriTemplate {
         };
         let escape =
             components::named(&uri.scheme).map_or(AS_WRITTEN, |component| component.escape);
-        uri.path = substitute(&uri.path, data, escape)?;
+        let source = |index: usize| &*self.functions[index].text;
+        uri.path = substitute(&uri.path, data, |path, index| {
+            match path.is_empty() && SOURCE_FOLDER.contains(&source(index)) {
+                true => AS_WRITTEN(path, &data[index].replace("%", "%25")),
+                false => escape(path, &data[index]),
+            }
+        })?;
         for (name, value) in &mut uri.options {
-            let is_evaluated =
-                option(&uri.scheme, name).is_some_and(|spec| spec.kind == OptionKind::Expression);
-            *value = substitute(value, data, if is_evaluated { never_simple } else { AS_WRITTEN })?;
+            let spec = option(&uri.scheme, name).filter(|spec| spec.kind == OptionKind::Expression);
+            *value = substitute(value, data, |value, index| match spec {
+                Some(spec) if LEFT_TO_ENDPOINT.contains(&spec.name) => {
+                    AS_WRITTEN(value, source(index))
+                }
+                Some(_) => never_simple(value, &data[index]),
+                None => AS_WRITTEN(value, &data[index]),
+            })?;
         }
         Ok(Some(uri))
     }
@@ -154,20 +181,24 @@ fn function_index(character: char) -> Option<usize> {
 fn substitute(
     marked: &Text,
     data: &[EcoString],
-    escape: crate::endpoint::Escape,
+    write: impl Fn(&mut String, usize) -> Result<(), Fault>,
 ) -> Result<Text, Fault> {
     let mut filled = String::with_capacity(marked.len() + 16);
     for character in marked.chars() {
-        match function_index(character).and_then(|index| data.get(index)) {
-            Some(data) => escape(&mut filled, data)?,
+        match function_index(character).filter(|&index| index < data.len()) {
+            Some(index) => write(&mut filled, index)?,
             None => filled.push(character),
         }
     }
     Ok(Text::unplaced(filled))
 }
 
-/// Keeps data from being evaluated by an option such as `fileName`, which is Simple itself.
+/// Keeps data from being evaluated by an option such as `move`, which is Simple itself, and from
+/// leading to another folder, since the endpoint will take the value for the author's own text.
 fn never_simple(value: &mut String, data: &str) -> Result<(), Fault> {
+    if data.contains("..") || (value.is_empty() && (data.is_empty() || data.starts_with('/'))) {
+        return Err(unresolved("message data would lead out of the folder"));
+    }
     value.push_str(data);
     match value.contains("${") || value.contains("$simple{") {
         true => Err(unresolved("message data would be evaluated as Simple")),

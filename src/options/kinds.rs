@@ -122,6 +122,14 @@ impl Millis {
     pub fn limit(self) -> Option<Duration> {
         (self.0 > 0).then(|| self.duration())
     }
+
+    /// The result of `work`, unless this [limit](Millis::limit) runs out first.
+    pub async fn within<T>(self, work: impl Future<Output = T>) -> Option<T> {
+        match self.limit() {
+            Some(limit) => tokio::time::timeout(limit, work).await.ok(),
+            None => Some(work.await),
+        }
+    }
 }
 
 macro_rules! option_values {

@@ -2,6 +2,7 @@
 
 mod cli;
 mod conformance;
+mod files;
 mod http;
 mod judge;
 mod lesson;

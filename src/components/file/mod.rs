@@ -18,7 +18,7 @@ use sftp::LoginOptions;
 /// `file:folder`
 pub static FILE: Component = Component {
     schemes: &["file"],
-    help: "Reads and writes the files of a local folder.",
+    help: "Reads and writes the files of a local folder. It reads files of up to 256 MiB.",
     producer: Some(Side {
         options: &[FolderOptions::OPTIONS, ProducerOptions::OPTIONS],
         load: |uri, settings| producer::load(Folder::local(uri, settings), settings),
@@ -39,7 +39,7 @@ pub static FILE: Component = Component {
 /// `sftp://user@host:port/folder`
 pub static SFTP: Component = Component {
     schemes: &["sftp"],
-    help: "Reads and writes the files of a folder on an SFTP server.",
+    help: "Reads and writes the files of a folder on an SFTP server. It reads files of up to 256 MiB.",
     producer: Some(Side {
         options: &[LoginOptions::OPTIONS, FolderOptions::OPTIONS, ProducerOptions::OPTIONS],
         load: |uri, settings| producer::load(Folder::remote(uri, settings), settings),

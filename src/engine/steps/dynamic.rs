@@ -13,20 +13,30 @@ use crate::engine::machine::Machine;
 use crate::exchange::Exchange;
 use crate::model::steps::DynamicOptions;
 use crate::model::{Target, UriTemplate, unresolved};
-use crate::options::Loader;
+use crate::options::{Loader, Millis};
 use crate::source::Report;
 use crate::value::Fault;
 
 pub struct Dynamic {
     template: UriTemplate,
     options: DynamicOptions,
+    poll_timeout: Option<Millis>,
     /// By the data in the address. It is emptied when full: loading an endpoint again is cheap.
     ready: RwLock<HashMap<Vec<EcoString>, Arc<Op>, foldhash::fast::RandomState>>,
 }
 
 impl Dynamic {
-    pub fn new(template: &UriTemplate, options: &DynamicOptions) -> Dynamic {
-        Dynamic { template: template.clone(), options: options.clone(), ready: RwLock::default() }
+    pub fn new(
+        template: &UriTemplate,
+        options: &DynamicOptions,
+        poll_timeout: Option<Millis>,
+    ) -> Dynamic {
+        Dynamic {
+            template: template.clone(),
+            options: options.clone(),
+            poll_timeout,
+            ready: RwLock::default(),
+        }
     }
 
     /// The way to the address that `data` makes; `None` if it is empty.
@@ -42,10 +52,11 @@ impl Dynamic {
             return Err(unresolved(&format!("`{}` is not among the allowedSchemes", uri.scheme)));
         }
         let report = Report::default();
-        let target = Target::producer(
-            uri,
-            Loader { config: &machine.wiring.context.config, report: &report },
-        );
+        let loader = Loader { config: &machine.wiring.context.config, report: &report };
+        let target = match self.poll_timeout {
+            Some(timeout) => Target::polled(uri, timeout, loader),
+            None => Target::producer(uri, loader),
+        };
         if let Some(error) = report.finish().iter().find(|diagnostic| diagnostic.is_error()) {
             return Err(unresolved(&error.message));
         }

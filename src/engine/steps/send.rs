@@ -1,4 +1,6 @@
-//! `to` and `toD`.
+//! `to`, `toD` and `pollEnrich`.
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use std::sync::Arc;
 
@@ -15,9 +17,12 @@ use crate::model::steps::{Address, Send};
 use crate::value::Fault;
 
 pub fn send(send: &Send, machine: &Machine) -> Result<Op, Fault> {
+    machine.has_loans.fetch_or(send.poll_timeout.is_some(), Relaxed);
     let op = match &send.address {
         Address::Fixed(target) => deliver(target, machine)?,
-        Address::Dynamic(template, options) => Op::Scope(Box::new(Dynamic::new(template, options))),
+        Address::Dynamic(template, options) => {
+            Op::Scope(Box::new(Dynamic::new(template, options, send.poll_timeout)))
+        }
     };
     let variable = |name: &Option<_>| name.as_deref().map(Variable::named);
     let options = &send.options;

@@ -8,7 +8,7 @@ use ecow::EcoString;
 use crate::endpoint::BoxFuture;
 use crate::engine::code::{Block, Op, Scope};
 use crate::engine::machine::Machine;
-use crate::exchange::{Exchange, Name, names};
+use crate::exchange::{Exchange, Loans, Name, names};
 use crate::fault;
 use crate::lang::Expression;
 use crate::model::steps::{self, SplitOptions};
@@ -43,6 +43,7 @@ impl Scope for Split {
             let mut template = exchange.clone();
             template.properties.set(&names::CORRELATION_ID, exchange.id());
             let mut part = template.clone();
+            part.work.loans = part.work.loans.map(|_| Loans::default());
             for (index, body) in (0..).zip(parts()) {
                 let is_last = index + 1 == size;
                 part.refork(&template, body.clone());
@@ -52,6 +53,9 @@ impl Scope for Split {
                 }
                 part.properties.set(&COMPLETE, is_last);
                 machine.run(&self.block, &mut part).await;
+                if let Some(loans) = &part.work.loans {
+                    loans.settle(&part).await;
+                }
 
                 if self.options.stops_on_failure && !part.can_continue() {
                     stop_at(index, part, exchange);

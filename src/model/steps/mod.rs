@@ -5,6 +5,7 @@ mod branch;
 mod catch;
 mod flow;
 mod message;
+mod poll;
 mod send;
 mod split;
 
@@ -28,8 +29,15 @@ use crate::source::{Diagnostic, Text};
 use crate::yaml::{Kind, Node};
 
 /// Every step that arriero runs.
-pub static STEPS: &[&[StepType]] =
-    &[send::STEPS, message::STEPS, branch::STEPS, split::STEPS, catch::STEPS, flow::STEPS];
+pub static STEPS: &[&[StepType]] = &[
+    send::STEPS,
+    poll::STEPS,
+    message::STEPS,
+    branch::STEPS,
+    split::STEPS,
+    catch::STEPS,
+    flow::STEPS,
+];
 
 /// A kind of step, as it is written.
 pub struct StepType {

@@ -5,7 +5,7 @@ use crate::exchange::Pattern;
 use crate::model::endpoint::{component, side};
 use crate::model::{Target, UriTemplate};
 use crate::options;
-use crate::options::Settings;
+use crate::options::{Millis, Settings};
 use crate::source::Text;
 
 pub(super) const STEPS: &[StepType] = &[
@@ -23,11 +23,13 @@ pub(super) const STEPS: &[StepType] = &[
     },
 ];
 
-/// A `to` or a `toD`.
+/// A `to`, a `toD` or a `pollEnrich`.
 #[derive(Debug)]
 pub struct Send {
     pub address: Address,
     pub options: SendOptions,
+    /// How long a `pollEnrich` waits; `None` for the steps that do send.
+    pub poll_timeout: Option<Millis>,
 }
 
 /// Where a message is sent.
@@ -64,7 +66,7 @@ options! {
 fn to(settings: &mut Settings) -> Option<StepKind> {
     let (uri, options) = (settings.uri(), SendOptions::read(settings));
     let address = Address::Fixed(Target::producer(uri?, settings.loader));
-    Some(StepKind::Send(Box::new(Send { address, options: options? })))
+    Some(StepKind::Send(Box::new(Send { address, options: options?, poll_timeout: None })))
 }
 
 fn to_dynamic(settings: &mut Settings) -> Option<StepKind> {
@@ -79,5 +81,6 @@ fn to_dynamic(settings: &mut Settings) -> Option<StepKind> {
     Some(StepKind::Send(Box::new(Send {
         address: Address::Dynamic(template, dynamic?),
         options: options?,
+        poll_timeout: None,
     })))
 }

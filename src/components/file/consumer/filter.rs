@@ -1,8 +1,10 @@
 //! Which names a consumer takes.
 
-use ecow::EcoString;
-use fancy_regex::Regex;
+use std::sync::Arc;
 
+use ecow::EcoString;
+
+use crate::lang::regex::{Regex, RegexError};
 use crate::lang::{Expression, Usage, simple};
 use crate::options;
 use crate::options::{Loader, OptionKind, OptionValue};
@@ -67,30 +69,32 @@ fn matches(regex: &Regex, text: &str) -> bool {
     regex.is_match(text).unwrap_or(false)
 }
 
-fn whole(pattern: &str, text: &Text) -> Result<Regex, Diagnostic> {
-    Regex::new(&format!("^(?:{pattern})$")).map_err(|_| {
-        let message = format!("`{text}` is not a regular expression");
-        Diagnostic::error("invalid-value", text.span(), message).help(
-            "for names that end in `.txt`, write `.*\\.txt`, or use `includeExt` or `antInclude`",
-        )
+fn whole(pattern: &str, text: &Text) -> Result<Arc<Regex>, Diagnostic> {
+    Regex::whole(pattern).map(Arc::new).map_err(|error| match error {
+        RegexError::Unsupported(what) => Diagnostic::unsupported(text.span(), what),
+        RegexError::Invalid(why) => {
+            let message = format!("`{text}` is not a regular expression: {why}");
+            Diagnostic::error("invalid-value", text.span(), message)
+                .help("for names that end in `.txt`, write `.*[.]txt`, or use `includeExt`")
+        }
     })
 }
 
 /// A regular expression for a whole name.
 #[derive(Clone, Debug)]
-pub struct NamePattern(Regex);
+pub struct NamePattern(Arc<Regex>);
 
 impl OptionValue for NamePattern {
     const KIND: OptionKind = OptionKind::Text;
 
     fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
-        whole(&format!("(?i){text}"), text).map(NamePattern)
+        whole(&format!("(?i:{text})"), text).map(NamePattern)
     }
 }
 
 /// Patterns in which `?` and `*` stay inside a name, and `**` crosses folders.
 #[derive(Clone, Debug)]
-pub struct AntPatterns(Regex);
+pub struct AntPatterns(Arc<Regex>);
 
 impl OptionValue for AntPatterns {
     const KIND: OptionKind = OptionKind::Text;

@@ -22,7 +22,9 @@ use crate::endpoint::{Lifecycle, Wiring};
 use crate::exchange::names::FILE_NAME;
 use crate::exchange::{Context, Exchange, Level};
 use crate::options::Secret;
-use crate::value::Fault;
+use crate::value::{Class, Fault};
+
+const HOST_KEY_REFUSAL: Class = crate::class!("com.jcraft.jsch.JSchHostKeyException");
 
 /// One endpoint's folder, with what is known about its files.
 pub struct Inbox {
@@ -66,8 +68,9 @@ impl Inbox {
 
     /// Logs a trouble when it begins, and not again on every poll.
     pub fn complain(&self, what: fmt::Arguments, fault: &Fault) {
-        // The cause is left out: a server that is down fails in a few different ways.
-        if self.memory.lock().is_news(eco_format!("{what} {fault}")) {
+        // One outage fails in several ways. Only a refused key is a new trouble on top of it.
+        let is_key_refused = fault.chain().any(|cause| cause.class().is_a(HOST_KEY_REFUSAL));
+        if self.memory.lock().is_news(eco_format!("{what} {is_key_refused}")) {
             self.log(Level::Warn, format_args!("{what}: {fault:#}"));
         }
     }
@@ -107,10 +110,9 @@ impl Inbox {
     /// Puts a file into `exchange`, unless it has gone or somebody else has it.
     pub async fn take(
         self: &Arc<Self>,
-        file: Found,
+        mut claim: Claim,
         exchange: &mut Exchange,
     ) -> Result<Option<Claim>, Fault> {
-        let Some(mut claim) = Claim::new(self, file) else { return Ok(None) };
         let source = &self.source;
         let pre_move = source.options.pre_move.as_ref();
         let pre_move = pre_move.map(|to| to.of(&claim.file, self, exchange)).transpose()?;

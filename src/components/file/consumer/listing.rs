@@ -91,7 +91,7 @@ impl Inbox {
                 match entry.stamp {
                     _ if !is_wanted => {}
                     _ if let Some(fault) = refuse_name(name) => {
-                        self.complain(format_args!("Skipping a name in {here}"), &fault);
+                        self.complain(format_args!("Skipping {}", path.escape_debug()), &fault);
                     }
                     None => pending.push((relative, depth + 1)),
                     Some(_) if marked.is_some() && is_first && self.source.lock.deletes_orphans => {
@@ -144,5 +144,5 @@ fn refuse_name(name: &str) -> Option<Fault> {
         _ if name.contains(char::REPLACEMENT_CHARACTER) => "is not UTF-8",
         _ => return None,
     };
-    Some(failure(format_args!("The name `{}` {reason}; rename it", name.escape_debug())))
+    Some(failure(format_args!("The name {reason}; rename it")))
 }

@@ -1,5 +1,7 @@
 //! What a consumer remembers from one poll to the next.
 
+use std::cmp::Reverse;
+
 use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
 
@@ -14,8 +16,8 @@ const DEPARTED: usize = 1000;
 pub struct Memory {
     /// The paths of files that are taken and not yet settled.
     pub taken: HashSet<EcoString>,
-    /// Moves and deletions that failed, to be tried again.
-    pub owed: Vec<Settlement>,
+    /// Moves and deletions that failed, to be tried again, under the same paths.
+    pub owed: HashMap<EcoString, Settlement>,
     /// Whether the folder has been listed since the start.
     pub has_listed: bool,
     /// The key of each file that an idempotent consumer took, with the last poll that saw it.
@@ -41,10 +43,9 @@ impl Memory {
             seen.map(|poll| *poll = self.poll).is_none() && !self.taken.contains(&file.path)
         });
         if self.seen.len() > listed + 2 * DEPARTED {
-            let mut polls: Vec<_> = self.seen.values().copied().collect();
-            polls.sort_unstable_by(|a, b| b.cmp(a));
-            let oldest_kept = polls[listed + DEPARTED];
-            self.seen.retain(|_, poll| *poll >= oldest_kept);
+            let mut keys: Vec<_> = self.seen.drain().collect();
+            keys.sort_unstable_by_key(|&(_, poll)| Reverse(poll));
+            self.seen = keys.into_iter().take(listed + DEPARTED).collect();
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reads the files of a folder: lists them, takes each one, and settles it once it is processed.
 
+mod fetch;
 mod filter;
 mod found;
 mod inbox;
@@ -14,7 +15,8 @@ mod settle;
 use std::sync::Arc;
 
 use super::folder::Folder;
-use crate::endpoint::{ConsumerConfig, Inlet, Wiring};
+use super::storage::Storage;
+use crate::endpoint::{ConsumerConfig, Inlet, ProducerConfig, Wiring};
 use crate::lang::Expression;
 use crate::options;
 use crate::options::{Millis, Secret, Settings, Uri};
@@ -96,7 +98,35 @@ pub fn load(
 
 impl ConsumerConfig for Source {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
-        wiring.lifecycle.spawn(schedule::run(Inbox::shared(self, wiring), inlet));
+        let inbox = Inbox::shared(self, wiring);
+        let (folder, site) = (&inbox.source.folder, inbox.site.clone());
+        // A script may drop a file in as soon as the route has started. A server is not waited for.
+        if folder.options.auto_create && folder.login.is_none() {
+            let path = folder.path.clone();
+            // If this fails, the first poll tries again and says why.
+            let create = async move |disk: Arc<dyn Storage>| {
+                disk.create_folder(&path).await.ok();
+                Ok(())
+            };
+            wiring.before_start(async move { site.visit(create).await });
+        }
+        wiring.lifecycle.spawn(schedule::run(inbox, inlet));
         Ok(())
+    }
+
+    fn polled(self: Arc<Self>, timeout: Millis) -> Result<Arc<dyn ProducerConfig>, &'static str> {
+        match self.options.max_per_poll {
+            ..=1 => Ok(Arc::new(fetch::Polled(self, timeout))),
+            _ => Err("`maxMessagesPerPoll`"),
+        }
+    }
+}
+
+impl Source {
+    /// Whether taking a file leaves no trace, so that many exchanges can have it at once.
+    fn only_reads(&self) -> bool {
+        let options = &self.options;
+        let moves = options.delete || options.move_failed.is_some() || options.pre_move.is_some();
+        options.noop && options.idempotent == Some(false) && !moves && !self.lock.uses_marker
     }
 }

@@ -8,6 +8,7 @@ use tokio::sync::Semaphore;
 
 use super::found::Found;
 use super::inbox::Inbox;
+use super::settle::Claim;
 use crate::endpoint::{Busy, Inlet};
 use crate::exchange::{Name, Pattern};
 use crate::value::Fault;
@@ -84,7 +85,8 @@ impl Feed {
         };
 
         let mut exchange = self.inlet.exchange(Pattern::InOnly);
-        let Some(mut claim) = self.inbox.take(file, &mut exchange).await? else { return Ok(()) };
+        let Some(claim) = Claim::new(&self.inbox, file) else { return Ok(()) };
+        let Some(mut claim) = self.inbox.take(claim, &mut exchange).await? else { return Ok(()) };
         claim.is_last = index + 1 == all;
         exchange.properties.set(&BATCH_INDEX, index as i32);
         exchange.properties.set(&BATCH_SIZE, size as i32);

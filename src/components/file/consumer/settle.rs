@@ -46,14 +46,16 @@ impl Claim {
     /// Takes the file, unless another exchange has it.
     pub fn new(inbox: &Arc<Inbox>, file: Found) -> Option<Claim> {
         let is_free = inbox.memory.lock().take(&file);
-        let listed_at = Some(file.path.clone());
-        is_free.then(|| Claim {
-            inbox: inbox.clone(),
-            file,
-            marker: None,
-            is_last: true,
-            listed_at,
+        is_free.then(|| {
+            let mut claim = Claim::shared(inbox, file);
+            claim.listed_at = Some(claim.file.path.clone());
+            claim
         })
+    }
+
+    /// Borrows a file that is only read, without keeping others from it.
+    pub fn shared(inbox: &Arc<Inbox>, file: Found) -> Claim {
+        Claim { inbox: inbox.clone(), file, marker: None, is_last: true, listed_at: None }
     }
 
     /// Deletes the marker file.
@@ -61,8 +63,10 @@ impl Claim {
         if let Some(marker) = self.marker.take()
             && let Err(error) = unless_missing(storage.remove(&marker).await)
         {
-            self.inbox
-                .complain(format_args!("Cannot unlock"), &cannot("delete file", &marker)(error));
+            self.inbox.complain(
+                format_args!("Cannot unlock {}", self.file.path),
+                &cannot("delete file", &marker)(error),
+            );
         }
     }
 
@@ -148,7 +152,7 @@ impl Settlement {
 impl Inbox {
     /// Tries again the settlements that failed. Their files are not processed a second time.
     pub async fn settle_owed(self: &Arc<Self>) {
-        let owed = self.memory.lock().owed.clone();
+        let owed: Vec<_> = self.memory.lock().owed.values().cloned().collect();
         for settlement in owed {
             let (inbox, planned) = (self.clone(), settlement.clone());
             let job =
@@ -162,11 +166,11 @@ impl Inbox {
     fn conclude(&self, settlement: Settlement, outcome: Result<(), Fault>) {
         let path = settlement.listed_at.clone();
         let mut memory = self.memory.lock();
-        memory.owed.retain(|owed| owed.listed_at != path);
+        memory.owed.remove(&path);
         match outcome {
             Ok(()) => drop(memory.taken.remove(&path)),
             Err(fault) => {
-                memory.owed.push(settlement);
+                memory.owed.insert(path.clone(), settlement);
                 drop(memory);
                 self.complain(format_args!("{path} was processed, but is still there"), &fault);
             }

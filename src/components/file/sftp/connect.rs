@@ -13,7 +13,6 @@ use super::Login;
 use super::known_hosts::KnownHost;
 use super::session::Session;
 use crate::components::file::storage::unless_missing;
-use crate::options::Millis;
 use crate::source::{Files, read_text};
 use crate::value::{Class, Fault};
 use crate::{class, fault};
@@ -33,16 +32,8 @@ pub async fn open(login: &Login, files: &Files) -> Result<Session, Fault> {
         Ok(Session { sftp: sftp.map_err(refusal)?, _ssh: ssh })
     };
     let late = || Err(because(class!("java.net.SocketTimeoutException"), "Connect timed out"));
-    let opened = within(login.options.connect_timeout, opening).await.unwrap_or_else(late);
+    let opened = login.options.connect_timeout.within(opening).await.unwrap_or_else(late);
     opened.map_err(|Refusal(fault)| fault)
-}
-
-/// The result of `work`, unless the time runs out.
-pub async fn within<T>(limit: Millis, work: impl Future<Output = T>) -> Option<T> {
-    match limit.limit() {
-        Some(limit) => tokio::time::timeout(limit, work).await.ok(),
-        None => Some(work.await),
-    }
 }
 
 async fn handshake(login: &Login, files: &Files) -> Result<Handle<KnownHost>, Refusal> {

@@ -180,7 +180,7 @@ impl Server {
         let options = &self.login.options;
         let earlier = self.kept.lock().await.clone();
         if let Some(session) = &earlier
-            && connect::within(options.connect_timeout, session.answers()).await == Some(true)
+            && options.connect_timeout.within(session.answers()).await == Some(true)
         {
             return Ok(session.clone());
         }

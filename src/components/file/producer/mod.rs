@@ -1,0 +1,105 @@
+//! Writes a message's body to a file.
+
+mod naming;
+mod store;
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+
+use super::folder::{Folder, Site};
+use super::storage::Storage;
+use crate::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
+use crate::exchange::{Exchange, Name};
+use crate::lang::Expression;
+use crate::options::Settings;
+use crate::value::Fault;
+use crate::{choices, options};
+
+/// Header: the path that was last written.
+pub static NAME_PRODUCED: Name = Name::known("CamelFileNameProduced");
+
+choices! {
+    /// What to do when the file is already there.
+    pub enum FileExist {
+        Override = "Override",
+        Append = "Append",
+        Fail = "Fail",
+        Ignore = "Ignore",
+    }
+}
+
+options! {
+    /// The options of a producer.
+    pub struct ProducerOptions {
+        /// What to do when the file is already there.
+        "fileExist" => file_exist: FileExist = "Override",
+        /// The name to write under; the file gets its final name once it is complete.
+        "tempFileName" => temp_file_name: Option<Expression>,
+        /// Makes the temporary name by putting this before the final one.
+        "tempPrefix" => temp_prefix: Option<Expression>,
+        /// Whether a null body makes an empty file instead of a failure.
+        "allowNullBody" => allow_null_body: bool = "false",
+        /// Text written after each appended body; `\n`, `\r` and `\t` work.
+        "appendChars" => append_chars: Option<EcoString>,
+        /// Whether a name that leads out of the folder is refused.
+        "jailStartingDirectory" => jail: bool = "true",
+    }
+}
+
+#[derive(Debug)]
+struct Target {
+    folder: Folder,
+    options: ProducerOptions,
+}
+
+/// Loads a producer that writes into `folder`.
+pub fn load(folder: Option<Folder>, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
+    let (mut options, folder) = (ProducerOptions::read(settings)?, folder?);
+    let appends = options.file_exist == FileExist::Append;
+    if appends && (options.temp_file_name.is_some() || options.temp_prefix.is_some()) {
+        let message = "`fileExist: Append` cannot go with `tempFileName` or `tempPrefix`";
+        return settings.refuse("conflicting-options", settings.owner.span(), message);
+    }
+    options.append_chars = options
+        .append_chars
+        .filter(|_| appends)
+        .map(|chars| chars.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t"));
+    Some(Arc::new(Target { folder, options }))
+}
+
+impl ProducerConfig for Target {
+    fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
+        Ok(Delivery::Awaited(Arc::new(Writer { site: self.folder.site(wiring), target: self })))
+    }
+}
+
+struct Writer {
+    target: Arc<Target>,
+    site: Site,
+}
+
+impl Producer for Writer {
+    fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            let upload = self.target.prepare(exchange)?;
+            let (target, path) = (self.target.clone(), upload.path.clone());
+            let turn =
+                self.site.locks().lock([&path, upload.draft.as_ref().unwrap_or(&path)]).await;
+            let job = move |storage: Arc<dyn Storage>| async move {
+                let _turn = turn;
+                target.store(&*storage, upload).await
+            };
+            let written = self.site.visit(job).await?;
+            let (headers, options) = (&mut exchange.message.headers, &self.target.options);
+            if written {
+                self.target.folder.report_transfer(headers);
+            }
+            // As in Camel, an ignored file is reported only when there is no temporary name.
+            if written || (options.temp_file_name.is_none() && options.temp_prefix.is_none()) {
+                headers.set(&NAME_PRODUCED, path);
+            }
+            Ok(())
+        })
+    }
+}
