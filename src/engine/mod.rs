@@ -118,13 +118,14 @@ impl Engine {
     /// Runs the route that consumes from `direct:<name>`. If it fails, the exchange's `fault` says why.
     pub async fn send(&self, name: &str, exchange: &mut Exchange) {
         match self.machine.direct.get(name) {
-            Some(&route) => {
-                Inlet::new(Arc::new(Entry::new(&self.machine, route)), self.wiring())
-                    .process(exchange)
-                    .await
-            }
+            Some(&route) => self.inlet(route).process(exchange).await,
             None => exchange.fault = Some(direct::no_consumer(name)),
         }
+    }
+
+    /// The way into one of the program's routes, by its index, whatever it consumes from.
+    pub fn inlet(&self, route: u32) -> Inlet {
+        Inlet::new(Arc::new(Entry::new(&self.machine, route)), self.wiring())
     }
 
     /// Waits until one of the limits `camel.main.durationMax…` is reached, which may be never.

@@ -45,6 +45,10 @@ impl Clock {
             tokio::task::spawn_blocking(move || released.recv());
             release
         });
+        if self.virtual_start.is_some() {
+            // The other tasks go first, so their order does not depend on how fast the reply is.
+            tokio::task::yield_now().await;
+        }
         call.await
     }
 }

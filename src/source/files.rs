@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// The most that a route, properties or template file may hold.
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -32,12 +32,33 @@ pub struct Files {
     pub working_dir: PathBuf,
     /// Where a `classpath:` or bare resource is looked for after the working directory.
     pub class_path: Vec<PathBuf>,
+    /// For routes that are not trusted, the folder that stands for `/`. It holds no symbolic link.
+    pub root: Option<PathBuf>,
 }
 
 impl Files {
     /// The place on disk of a path written in a route. Every file access goes through here.
     pub fn resolve(&self, path: impl AsRef<Path>) -> io::Result<PathBuf> {
-        Ok(self.working_dir.join(path))
+        let path = self.working_dir.join(path);
+        let Some(root) = &self.root else { return Ok(path) };
+        let mut inside = PathBuf::new();
+        for part in path.strip_prefix(root).unwrap_or(&path).components() {
+            match part {
+                Component::Normal(name) => inside.push(name),
+                Component::ParentDir if !inside.pop() => {
+                    let message = "under test, a path cannot leave the project's folder";
+                    return Err(io::Error::new(io::ErrorKind::PermissionDenied, message));
+                }
+                _ => {}
+            }
+        }
+        Ok(root.join(inside))
+    }
+
+    /// Whether the routes are kept inside a [root](Files::root), and so away from the rest of
+    /// this machine and from the network.
+    pub fn is_confined(&self) -> bool {
+        self.root.is_some()
     }
 
     /// The place on disk of a resource: `file:x`, `classpath:x` or a bare `x`.
@@ -55,5 +76,24 @@ impl Files {
     /// The text of a resource.
     pub fn read(&self, resource: &str) -> io::Result<String> {
         read_text(&self.locate(resource)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_confined_path_stays_under_the_root() {
+        let (working_dir, root) = ("/p/service".into(), Some("/p".into()));
+        let files = Files { working_dir, root, class_path: vec![] };
+        for (written, resolved) in
+            [("a/./b", "/p/service/a/b"), ("../x", "/p/x"), ("/p/x", "/p/x"), ("/pp/x", "/p/pp/x")]
+        {
+            assert_eq!(files.resolve(written).unwrap(), Path::new(resolved));
+        }
+        for written in ["../..", "a/../../../p/x", "/p/../x", "/../x"] {
+            assert!(files.resolve(written).is_err(), "{written}");
+        }
     }
 }

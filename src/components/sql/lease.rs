@@ -133,6 +133,13 @@ impl Lease {
 
     async fn send(&mut self, request: Request<'_>) -> Result<Outcome, Fault> {
         let (connector, dialect) = (self.pool.manager(), self.dialect());
+        if let (Request::Call(call), Dialect::Sqlite) = (&request, dialect)
+            && connector.context.config.files.is_confined()
+            && may_name_files(&call.sql)
+        {
+            let message = "ATTACH, VACUUM, PRAGMA and EXPLAIN are not allowed under test";
+            return Err(faults::driver(dialect, "42000", 23, message.into()));
+        }
         let mut held = self.connection.take().unwrap_or(Held(None));
         let connection: &mut Connection = held.0.as_mut().ok_or_else(|| {
             let message = "The transaction was rolled back when its connection closed";
@@ -178,4 +185,15 @@ impl Lease {
     pub fn is_lost(&self) -> bool {
         self.connection.is_none()
     }
+}
+
+/// Whether SQLite could find, in this text, a statement that takes the name of a file. A statement
+/// starts after nothing, a `;` or a comment, so this errs only on the safe side.
+fn may_name_files(sql: &str) -> bool {
+    sql.split([';', '\n', '/']).any(|part| {
+        let part = part.trim_start_matches(|c: char| !c.is_ascii_alphanumeric() && c != '\'');
+        let word = part.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
+        let word = word.unwrap_or_default().to_ascii_lowercase();
+        matches!(word.as_str(), "attach" | "vacuum" | "pragma" | "explain")
+    })
 }

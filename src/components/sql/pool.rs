@@ -38,12 +38,22 @@ impl Databases {
         self.redirected.insert(bean.into(), address);
     }
 
+    /// Makes the bean of this name lead to a database that other applications use too.
+    pub fn share(&mut self, bean: &str, database: Arc<Database>) {
+        self.opened.get_mut().insert(bean.into(), database);
+    }
+
     /// The database behind a bean. Nothing connects until a statement runs.
     pub fn open(&self, source: &NamedSource, context: &Arc<Context>) -> Arc<Database> {
         let mut opened = self.opened.lock();
         let database = opened.entry(source.name.clone()).or_insert_with(|| {
-            let address = self.redirected.get(&source.name).unwrap_or(&source.bean.address);
-            Arc::new(Database::new(address.clone(), source.bean.connections, context.clone()))
+            let address = match self.redirected.get(&source.name) {
+                Some(address) => address.clone(),
+                // Routes that are not trusted get an empty one in memory, whatever they ask for.
+                None if context.config.files.is_confined() => Address::local(Dialect::Sqlite),
+                None => source.bean.address.clone(),
+            };
+            Arc::new(Database::new(address, source.bean.connections, context.clone()))
         });
         database.clone()
     }

@@ -37,6 +37,9 @@ pub async fn open(login: &Login, files: &Files) -> Result<Session, Fault> {
 }
 
 async fn handshake(login: &Login, files: &Files) -> Result<Handle<KnownHost>, Refusal> {
+    if files.is_confined() {
+        return Err(because(class!("java.net.ConnectException"), "There is no network under test"));
+    }
     let known = KnownHost::find(&known_hosts(login, files)?, login);
     let mut config = client::Config::default();
     config.keepalive_interval = login.options.alive_interval.limit();

@@ -47,8 +47,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
     word("camelId", "The name of the application.", |it| {
         Ok(it.exchange.context.name.clone().into())
     }),
-    word("hostname", "The name of this machine.", |_| {
-        Ok(std::fs::read_to_string("/etc/hostname").ok().as_deref().map(str::trim).into())
+    word("hostname", "The name of this machine.", |it| {
+        let file = it.exchange.context.config.files.resolve("/etc/hostname");
+        Ok(file.and_then(std::fs::read_to_string).ok().as_deref().map(str::trim).into())
     }),
     word("threadName", "The name of the thread that runs the step.", |_| {
         Ok(std::thread::current().name().into())
