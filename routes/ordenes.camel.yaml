@@ -108,7 +108,7 @@
 - route:
     id: reanudar
     from:
-      uri: timer:reanudar?repeatCount=1
+      uri: timer:reanudar?delay=0&repeatCount=1
       steps:
         - to: direct:preparar
         - to: sql:SELECT DISTINCT orden FROM operacion WHERE estado IN ('pendiente', 'no_se_sabe')?dataSource=#estado

@@ -28,4 +28,6 @@ pub mod check;
 
 pub mod engine;
 
+pub mod testing;
+
 pub mod cli;

@@ -2,6 +2,7 @@
 
 mod logging;
 mod run;
+mod test;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
@@ -21,12 +22,14 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Test(test::Test),
 }
 
 /// Does what the process's arguments say.
 pub fn main() -> ExitCode {
     match Arguments::parse().command {
         Command::Run(run) => run.execute(),
+        Command::Test(test) => test.execute(),
     }
 }
 

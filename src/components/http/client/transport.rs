@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 
 use crate::endpoint::BoxFuture;
 use crate::fault;
-use crate::value::Fault;
+use crate::value::{Class, Fault};
 
 /// Carries the calls of `http` and `https` endpoints. To replace the network, give
 /// [`Wiring::provide`](crate::endpoint::Wiring::provide) an `Arc<Box<dyn Transport>>`.
@@ -68,6 +68,8 @@ pub enum NetworkFailure {
     TooLarge(usize),
     /// Any other error of the socket.
     Other(EcoString),
+    /// A stub throws this exception, with this message.
+    Thrown(Class, EcoString),
 }
 
 impl NetworkFailure {
@@ -112,6 +114,7 @@ impl NetworkFailure {
                 "org.apache.hc.core5.http.ContentTooLongException",
                 "The reply is longer than {limit} bytes"
             ),
+            Self::Thrown(class, message) => Fault::new(*class, Some(message.clone())),
             Self::Other(reason) => fault!("java.net.SocketException", "{reason}"),
         }
     }

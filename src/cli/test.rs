@@ -1,0 +1,222 @@
+//! `arriero test`.
+
+use std::fs;
+use std::io::{IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{is_coloured, print_diagnostics};
+use crate::source::nearest;
+use crate::testing::report::{Class, Format, Report};
+use crate::testing::suite::{SUFFIX, Suite};
+use crate::testing::{Grader, Servers, Trouble, worker};
+
+/// The exit status for bad usage or a bad suite.
+const UNUSABLE: u8 = 2;
+/// Names a database server without showing its password to other users of the machine.
+const URL_VARIABLE: &str = "ARRIERO_DATABASE_URL";
+
+/// Grades route files against a suite, on a virtual clock.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arriero test routes
+  arriero test routes --submission examples/inicio
+  arriero test routes --submissions class --output grades
+
+Exits with 0 if every case passed, 1 if some failed, and 2 for bad usage or a bad suite.")]
+pub struct Test {
+    /// A suite, or a folder with *.test.yaml files in it
+    #[arg(default_value = ".")]
+    suite: PathBuf,
+    /// Grades the editable files in this folder, in place of the project's own
+    #[arg(long, value_name = "DIR", conflicts_with = "submissions")]
+    submission: Option<PathBuf>,
+    /// Grades each folder inside this one
+    #[arg(long, value_name = "DIR")]
+    submissions: Option<PathBuf>,
+    /// Runs only the case with this name, or else those whose name holds it
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+    /// How the report is written
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Writes the report to this file; for a class, every report and grades.csv to this folder
+    #[arg(long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Also explains the failures of cases that are not visible
+    #[arg(long)]
+    show_hidden: bool,
+    /// A PostgreSQL or MariaDB server to create databases on [env: ARRIERO_DATABASE_URL]
+    #[arg(long, value_name = "JDBC_URL")]
+    database_url: Vec<String>,
+    /// How many submissions are graded at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[arg(long, hide = true)]
+    worker: bool,
+}
+
+impl Test {
+    pub fn execute(self) -> ExitCode {
+        if self.worker {
+            worker::main();
+            return ExitCode::SUCCESS;
+        }
+        let passed = self.grader().and_then(|grader| match &self.submissions {
+            Some(folder) => self.grade_class(&grader, folder),
+            None => self.grade_one(&grader),
+        });
+        passed.map(|passed| ExitCode::from(u8::from(!passed))).unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            ExitCode::from(UNUSABLE)
+        })
+    }
+
+    fn grader(&self) -> Result<Grader, Trouble> {
+        let suites = self.choose_cases(self.suites()?)?;
+        let handed_in = self.submission.as_ref().or(self.submissions.as_ref());
+        if let Some(folder) = handed_in.filter(|folder| !folder.is_dir()) {
+            return Err(format!("{} is not a folder", folder.display()).into());
+        }
+        let mut servers = Servers::default();
+        let from_environment = std::env::var(URL_VARIABLE).unwrap_or_default();
+        let urls = self.database_url.iter().map(String::as_str);
+        urls.chain(from_environment.split_whitespace()).try_for_each(|url| servers.add(url))?;
+        for (suite, _) in &suites {
+            if handed_in.is_some() && suite.editable.is_empty() {
+                let path = suite.path.display();
+                return Err(
+                    format!("{path} has no `editable` files for a submission to replace").into()
+                );
+            }
+            suite.databases.iter().try_for_each(|plan| servers.require(plan.dialect))?;
+        }
+        Ok(Grader {
+            suites,
+            servers,
+            unseen: handed_in.into_iter().chain(&self.output).cloned().collect(),
+        })
+    }
+
+    fn suites(&self) -> Result<Vec<Suite>, Trouble> {
+        let paths = match self.suite.is_dir() {
+            true => children(&self.suite, |path| path.to_string_lossy().ends_with(SUFFIX))?,
+            false => vec![self.suite.clone()],
+        };
+        if paths.is_empty() {
+            return Err(format!("there is no *{SUFFIX} file in {}", self.suite.display()).into());
+        }
+        let loaded = paths.iter().map(|path| {
+            Suite::load(path).map_err(|(sources, errors)| print_diagnostics(&sources, &errors)).ok()
+        });
+        let suites: Option<_> = loaded.collect::<Vec<_>>().into_iter().collect();
+        Ok(suites.ok_or("the suite does not load; nothing was graded")?)
+    }
+
+    fn choose_cases(&self, suites: Vec<Suite>) -> Result<Vec<(Suite, Vec<usize>)>, Trouble> {
+        let wanted = self.case.as_deref().unwrap_or_default();
+        let names = suites.iter().flat_map(|suite| &suite.cases).map(|case| &*case.name);
+        let is_exact = self.case.is_some() && names.clone().any(|name| name == wanted);
+        let is_wanted = |name: &str| if is_exact { name == wanted } else { name.contains(wanted) };
+        if !names.clone().any(is_wanted) {
+            let near = nearest(wanted, names).map(|name| format!("; did you mean `{name}`?"));
+            return Err(format!("no case is named `{wanted}`{}", near.unwrap_or_default()).into());
+        }
+        let chosen = suites.into_iter().map(|suite| {
+            let cases = (0..suite.cases.len()).filter(|&at| is_wanted(&suite.cases[at].name));
+            let cases: Vec<_> = cases.collect();
+            (suite, cases)
+        });
+        Ok(chosen.filter(|(_, cases)| !cases.is_empty()).collect())
+    }
+
+    fn grade_one(&self, grader: &Grader) -> Result<bool, Trouble> {
+        let suites = &grader.grade(self.submission.as_deref())?;
+        let student = &self.submission.as_deref().map(name_of).unwrap_or_default();
+        let report = Report { student, suites, shows_hidden: self.show_hidden };
+        let format = match &self.output {
+            Some(file) => write(file, &report.render(self.format, false)).map(|()| Format::Text)?,
+            None => self.format,
+        };
+        print(&report.render(format, is_coloured(&std::io::stdout())));
+        Ok(report.passed())
+    }
+
+    fn grade_class(&self, grader: &Grader, folder: &Path) -> Result<bool, Trouble> {
+        if matches!((self.format, &self.output), (Format::Junit | Format::Gradescope, None)) {
+            return Err(
+                "this format takes a file for each student: name a folder with --output".into()
+            );
+        }
+        // A link could lead to the teacher's own answer.
+        let output = self.output.as_ref().and_then(|path| path.canonicalize().ok());
+        let submissions = children(folder, |path| {
+            path.symlink_metadata().is_ok_and(|it| it.is_dir())
+                && !name_of(path).starts_with('.')
+                && path.canonicalize().ok() != output
+        })?;
+        if submissions.is_empty() {
+            return Err(format!("{} has no folders in it", folder.display()).into());
+        }
+        let jobs = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        let done = AtomicUsize::new(0);
+        let rows = grader.grade_all(&submissions, jobs, |path, suites| {
+            let report = Report { student: &name_of(path), suites, shows_hidden: self.show_hidden };
+            if let Some(folder) = &self.output {
+                let name = format!("{}.{}", report.student, self.format.extension());
+                write(&folder.join("reports").join(name), &report.render(self.format, false))?;
+            }
+            show_progress(done.fetch_add(1, Ordering::Relaxed) + 1, submissions.len());
+            Ok(report.row())
+        })?;
+        let cases = grader.suites.iter();
+        let class =
+            Class::new(cases.flat_map(|(suite, at)| at.iter().map(|&at| &suite.cases[at])), rows);
+        if let Some(folder) = &self.output {
+            // Excel reads accents right only after a byte order mark.
+            write(&folder.join("grades.csv"), &format!("\u{feff}{}", class.csv()))?;
+        }
+        print(&match (self.format, &self.output) {
+            (Format::Csv, None) => class.csv(),
+            (Format::Json, None) => class.json(),
+            _ => class.text(is_coloured(&std::io::stdout())),
+        });
+        Ok(class.passed())
+    }
+}
+
+/// What is directly inside a folder and is `wanted`, in order.
+fn children(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Trouble> {
+    let paths = fs::read_dir(folder).and_then(|items| items.map(|item| Ok(item?.path())).collect());
+    let mut paths: Vec<_> =
+        paths.map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
+    paths.retain(|path: &PathBuf| wanted(path));
+    paths.sort();
+    Ok(paths)
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+fn write(file: &Path, text: &str) -> Result<(), Trouble> {
+    let written =
+        file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, text));
+    Ok(written.map_err(|error| format!("cannot write {}: {error}", file.display()))?)
+}
+
+fn print(text: &str) {
+    // A closed pipe changes no grade.
+    std::io::stdout().write_all(text.as_bytes()).ok();
+}
+
+/// Draws a bar on a terminal, and wipes it at the end.
+fn show_progress(done: usize, all: usize) {
+    const WIDTH: usize = 40;
+    if std::io::stderr().is_terminal() {
+        let bar = format!("{:░<WIDTH$} {done}/{all}", "█".repeat(done * WIDTH / all));
+        eprint!("\r\x1b[K{}", if done < all { &bar } else { "" });
+    }
+}

@@ -1,0 +1,167 @@
+//! Grades a submission: starts a worker, and another for the remaining cases whenever one dies.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::error::Error;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::Servers;
+use super::coverage::Point;
+use super::suite::{Case, Suite};
+use super::verdict::Failure;
+use super::worker::{Job, News};
+
+/// What stops a whole run: never something that a submission did.
+pub type Trouble = Box<dyn Error + Send + Sync>;
+
+/// Suites that are ready to grade with.
+pub struct Grader {
+    /// Each with the indexes of the cases to play.
+    pub suites: Vec<(Suite, Vec<usize>)>,
+    pub servers: Servers,
+    /// Folders that no submission may see: the submissions, and their reports.
+    pub unseen: Vec<PathBuf>,
+}
+
+/// How one submission did in one suite.
+pub struct Graded<'a> {
+    pub suite: &'a Suite,
+    /// Each case, and why it failed if it did.
+    pub marks: Vec<(&'a Case, Option<Failure>)>,
+    pub notes: Vec<String>,
+    /// Why no case could be played, if none could.
+    pub unplayable: Option<String>,
+    pub points: Vec<Point>,
+    /// The indexes of the points that some case reached.
+    pub reached: BTreeSet<usize>,
+}
+
+impl Grader {
+    /// Grades a submission, or with none the project as it is.
+    pub fn grade(&self, submission: Option<&Path>) -> Result<Vec<Graded<'_>>, Trouble> {
+        let mut all = Vec::new();
+        for (suite, cases) in &self.suites {
+            let (marks, notes, points, reached) = Default::default();
+            let mut graded = Graded { suite, marks, notes, unplayable: None, points, reached };
+            let (mut waiting, mut overruns) = (VecDeque::from(cases.clone()), 0);
+            while !waiting.is_empty() {
+                self.employ(submission, &mut waiting, overruns, &mut graded)?;
+                overruns += 1;
+            }
+            all.push(graded);
+        }
+        Ok(all)
+    }
+
+    /// Grades each submission, `jobs` at a time, and returns what `keep` makes of each, in order.
+    pub fn grade_all<T: Send>(
+        &self,
+        submissions: &[PathBuf],
+        jobs: usize,
+        keep: impl Fn(&Path, &[Graded]) -> Result<T, Trouble> + Sync,
+    ) -> Result<Vec<T>, Trouble> {
+        let next = AtomicUsize::new(0);
+        let take_turns = || {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let mine = turns.map_while(|index| Some((index, submissions.get(index)?)));
+            let kept = mine.map(|(index, it)| Ok((index, keep(it, &self.grade(Some(it))?)?)));
+            let kept: Result<Vec<_>, Trouble> = kept.collect();
+            kept.inspect_err(|_| next.store(submissions.len(), Ordering::Relaxed))
+        };
+        let shares: Result<Vec<_>, _> = std::thread::scope(|scope| {
+            let threads: Vec<_> = (0..jobs).map(|_| scope.spawn(take_turns)).collect();
+            threads.into_iter().map(|thread| thread.join().expect("it does not panic")).collect()
+        });
+        let mut kept: Vec<_> = shares?.into_iter().flatten().collect();
+        kept.sort_by_key(|(index, _)| *index);
+        Ok(kept.into_iter().map(|(_, kept)| kept).collect())
+    }
+
+    /// Runs one worker, which settles at least one of the `waiting` cases.
+    fn employ<'a>(
+        &self,
+        submission: Option<&Path>,
+        waiting: &mut VecDeque<usize>,
+        overruns: u32,
+        graded: &mut Graded<'a>,
+    ) -> Result<(), Trouble> {
+        let suite = graded.suite;
+        let scratch = tempfile::Builder::new().prefix("arriero-test-").tempdir()?;
+        let folder = scratch.path().canonicalize()?;
+        let plans = suite.databases.iter().enumerate();
+        let tenancies = plans.map(|(number, plan)| self.servers.lease(plan.dialect, number));
+        let tenancies: Vec<_> = tenancies.collect::<Result<_, _>>()?;
+        let job = Job {
+            suite: suite.path.clone(),
+            submission: submission.map(Into::into),
+            unseen: self.unseen.clone(),
+            folder: folder.clone(),
+            databases: tenancies.iter().map(|tenancy| tenancy.url.clone()).collect(),
+            cases: waiting.iter().copied().collect(),
+            overruns,
+        };
+        let mut worker = worker(&folder)?.spawn()?;
+        worker.stdin.take().expect("it is piped").write_all(&serde_json::to_vec(&job)?)?;
+
+        // The folder's name is new each time, and a report must not be.
+        let private = folder.join("project").display().to_string();
+        let (mut is_loaded, mut stopped, mut complaint) = (false, None, None);
+        graded.notes.clear();
+        for line in BufReader::new(worker.stdout.take().expect("it is piped")).lines() {
+            // A worker that is killed may leave half a line.
+            let news =
+                line.ok().and_then(|line| serde_json::from_str(&line.replace(&private, "")).ok());
+            match news {
+                Some(News::Note(note)) => graded.notes.push(note),
+                Some(News::Loaded(points)) => (graded.points, is_loaded) = (points, true),
+                Some(News::Played(failure, reached)) if stopped.is_none() => {
+                    graded
+                        .marks
+                        .extend(waiting.pop_front().map(|case| (&suite.cases[case], failure)));
+                    graded.reached.extend(reached);
+                }
+                Some(News::Stopped(failure)) => stopped = stopped.or(Some(failure)),
+                Some(News::BadSuite(why)) => complaint = Some(why),
+                Some(News::Played(..)) | None => {}
+            }
+        }
+        let ending = worker.wait_with_output()?;
+        if let Some(why) = complaint {
+            return Err(format!("{}: {why}", suite.path.display()).into());
+        }
+        let failure = stopped.unwrap_or_else(|| cause_of_death(&ending, suite));
+        let lost = if is_loaded { waiting.len().min(1) } else { waiting.len() };
+        if !is_loaded && graded.marks.is_empty() {
+            graded.unplayable = Some(failure.summary.clone());
+        }
+        graded
+            .marks
+            .extend(waiting.drain(..lost).map(|case| (&suite.cases[case], Some(failure.clone()))));
+        Ok(())
+    }
+}
+
+/// This program again, with none of its environment.
+fn worker(folder: &Path) -> std::io::Result<Command> {
+    let mut worker = Command::new(std::env::current_exe()?);
+    worker.args(["test", "--worker"]).env_clear().env("TZ", "UTC").env("TMPDIR", folder);
+    // Otherwise the allocator takes a gigabyte at the start, which no later limit can take back.
+    worker.env("MIMALLOC_ARENA_EAGER_COMMIT", "0");
+    // Windows cannot open a socket without it.
+    worker.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
+    worker.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Ok(worker)
+}
+
+fn cause_of_death(ending: &Output, suite: &Suite) -> Failure {
+    let last_words = String::from_utf8_lossy(&ending.stderr);
+    Failure::new(if last_words.contains("memory allocation") {
+        format!("The routes used over {} MB of memory", suite.limits.megabytes)
+    } else if last_words.contains("overflowed its stack") {
+        "The routes or their data nest too deeply".to_owned()
+    } else {
+        format!("The routes were stopped by the system ({})", ending.status)
+    })
+}

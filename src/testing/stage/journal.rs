@@ -1,0 +1,150 @@
+//! Everything that happens during one case.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ecow::EcoString;
+use parking_lot::Mutex;
+use serde_json::{Value as Json, json};
+
+use crate::engine::{Event, Observer};
+use crate::exchange::{Clock, Exchange, Level, Log};
+use crate::testing::coverage::Points;
+use crate::testing::verdict::{Moment, printable};
+
+/// How many lines a timeline shows from its start, and from its end.
+const FIRST_MOMENTS: usize = 12;
+const LAST_MOMENTS: usize = 10;
+
+/// The record of a case. The worker's limits bound its size.
+pub struct Journal {
+    points: Arc<Points>,
+    pub record: Mutex<Record>,
+}
+
+/// The content of a [`Journal`].
+#[derive(Default)]
+pub struct Record {
+    /// How many steps have run.
+    pub steps: u64,
+    /// The points that were reached.
+    pub reached: BTreeSet<usize>,
+    pub calls: Vec<Call>,
+    pub log: Vec<Json>,
+    /// The step that began last.
+    current: Option<usize>,
+    first: Vec<Moment>,
+    last: VecDeque<Moment>,
+    left_out: usize,
+}
+
+/// A call to an HTTP endpoint or a stub.
+pub struct Call {
+    pub at: Duration,
+    pub method: Option<String>,
+    pub to: String,
+    /// What a check sees of it.
+    pub fields: Json,
+}
+
+impl Journal {
+    /// An empty journal for the routes that have these points.
+    pub fn new(points: Arc<Points>) -> Journal {
+        Journal { points, record: Mutex::default() }
+    }
+
+    /// Adds a line to the timeline.
+    pub fn note(&self, at: Duration, place: &str, what: &str) {
+        let moment = Moment {
+            seconds: Some(at.as_secs_f64()),
+            place: printable(place),
+            what: printable(what),
+        };
+        let mut record = self.record.lock();
+        if record.first.len() < FIRST_MOMENTS {
+            return record.first.push(moment);
+        }
+        record.last.push_back(moment);
+        if record.last.len() > LAST_MOMENTS {
+            record.last.pop_front();
+            record.left_out += 1;
+        }
+    }
+
+    /// The place of the step that began last, and whether students write its file.
+    pub fn current(&self) -> (&str, bool) {
+        let point = self.record.lock().current.map(|index| &self.points.all[index]);
+        point.map_or(("", false), |point| (&point.place, point.is_editable))
+    }
+
+    /// The start and the end of the story.
+    pub fn timeline(&self) -> Vec<Moment> {
+        let record = self.record.lock();
+        let gap = (record.left_out > 0).then(|| Moment {
+            seconds: None,
+            place: String::new(),
+            what: format!("… {} more", record.left_out),
+        });
+        record.first.iter().cloned().chain(gap).chain(record.last.iter().cloned()).collect()
+    }
+}
+
+/// Writes down what one service does.
+pub struct Witness {
+    pub journal: Arc<Journal>,
+    pub clock: Clock,
+    pub service: usize,
+    pub host: EcoString,
+    pub max_steps: u64,
+    /// Ends the case, and the process with it.
+    pub abort: Arc<dyn Fn(String) + Send + Sync>,
+}
+
+impl Observer for Witness {
+    fn observe(&self, event: Event, exchange: &mut Exchange) {
+        let (Event::Step(span)
+        | Event::Branch(span)
+        | Event::Failure(span)
+        | Event::Redelivery { step: span, .. }) = event;
+        let points = &self.journal.points;
+        let index = points.find(self.service, span, matches!(event, Event::Branch(_)));
+        let mut record = self.journal.record.lock();
+        record.reached.extend(index);
+        if let Event::Step(_) = event {
+            record.current = index.or(record.current);
+            record.steps += 1;
+        }
+        let steps = record.steps;
+        drop(record);
+        if steps > self.max_steps {
+            (self.abort)(format!("The routes ran over {} steps", self.max_steps));
+        }
+        let Some(point) = index.map(|index| &points.all[index]) else { return };
+        let what = match (event, &exchange.fault) {
+            (Event::Branch(_), _) if point.is_editable => point.label.clone(),
+            (Event::Failure(_), Some(fault)) => {
+                let message = fault.message().map_or("", |message| message);
+                format!("{}: {message}", fault.class().simple_name())
+            }
+            (Event::Redelivery { attempt, wait, .. }, _) => {
+                format!("waits {:.2}s before retry {attempt}", wait.as_secs_f64())
+            }
+            _ => return,
+        };
+        self.journal.note(self.clock.elapsed(), &point.place, &what);
+    }
+}
+
+impl Log for Witness {
+    fn is_enabled(&self, level: Level) -> bool {
+        level >= Level::Info
+    }
+
+    fn write(&self, level: Level, _: &str, message: fmt::Arguments) {
+        let (level, message) = (level.to_string(), message.to_string());
+        let line = json!({"level": level, "message": message, "service": &*self.host});
+        self.journal.record.lock().log.push(line);
+    }
+}

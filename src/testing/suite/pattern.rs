@@ -1,0 +1,231 @@
+//! What a check expects, and whether a value meets it.
+
+use std::borrow::Cow;
+
+use regex::Regex;
+use serde_json::Value as Json;
+
+use super::Suite;
+use super::data::{FILE, invalid, refuse_repeats};
+use crate::options::{Loader, unknown_name};
+use crate::source::Text;
+use crate::yaml::{Kind, Node};
+
+const OPERATORS: [&str; 7] = ["$exactly", "$contains", "$matches", "$not", "$min", "$max", FILE];
+
+/// A shape that values may have.
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    /// The same scalar, whether as text or not.
+    Scalar(Json),
+    /// These keys, and any others.
+    Map(Vec<(String, Pattern)>),
+    /// These items and no others, in this order.
+    List(Vec<Pattern>),
+    Exactly(Json),
+    Contains(Box<Pattern>),
+    Matches(Regex),
+    Not(Box<Pattern>),
+    Min(f64),
+    Max(f64),
+    All(Vec<Pattern>),
+}
+
+impl Pattern {
+    /// Whether `value` has this shape. Text is read as JSON wherever the pattern is not text.
+    pub fn matches(&self, value: &Json) -> bool {
+        match self {
+            Pattern::Scalar(Json::Null) => value.is_null(),
+            Pattern::Scalar(Json::String(text)) => !value.is_null() && *text == text_of(value),
+            Pattern::Scalar(scalar) => same(scalar, &parsed(value)),
+            Pattern::Map(fields) => parsed(value).as_object().is_some_and(|map| {
+                fields.iter().all(|(key, it)| it.matches(map.get(key).unwrap_or(&Json::Null)))
+            }),
+            Pattern::List(patterns) => parsed(value).as_array().is_some_and(|items| {
+                items.len() == patterns.len()
+                    && patterns.iter().zip(items).all(|(it, item)| it.matches(item))
+            }),
+            Pattern::Exactly(exact) => same(exact, value) || same(exact, &parsed(value)),
+            Pattern::Contains(part) => match (&**part, value) {
+                (Pattern::Scalar(part), Json::String(text)) => text.contains(&*text_of(part)),
+                _ => parsed(value)
+                    .as_array()
+                    .is_some_and(|all| all.iter().any(|it| part.matches(it))),
+            },
+            Pattern::Matches(regex) => !value.is_null() && regex.is_match(&text_of(value)),
+            Pattern::Not(pattern) => !pattern.matches(value),
+            Pattern::Min(least) => parsed(value).as_f64().is_some_and(|number| number >= *least),
+            Pattern::Max(most) => parsed(value).as_f64().is_some_and(|number| number <= *most),
+            Pattern::All(patterns) => patterns.iter().all(|pattern| pattern.matches(value)),
+        }
+    }
+
+    /// The same for all that a check found, where one map describes each of one or more items.
+    pub fn describes(&self, found: &Json) -> bool {
+        match (self, found) {
+            (Pattern::Map(_), Json::Array(items)) => {
+                !items.is_empty() && items.iter().all(|item| self.matches(item))
+            }
+            _ => self.matches(found),
+        }
+    }
+
+    /// `value` with only the keys that this pattern asks about.
+    pub fn relevant(&self, value: &Json) -> Json {
+        match (self, &*parsed(value)) {
+            (Pattern::Map(fields), Json::Object(map)) => {
+                let field = |(key, it): &(String, Pattern)| {
+                    (key.clone(), it.relevant(map.get(key).unwrap_or(&Json::Null)))
+                };
+                fields.iter().map(field).collect()
+            }
+            (Pattern::Map(_), Json::Array(all)) => all.iter().map(|it| self.relevant(it)).collect(),
+            (Pattern::List(patterns), Json::Array(all)) if let Some(last) = patterns.last() => {
+                let patterns = patterns.iter().chain(std::iter::repeat(last));
+                patterns.zip(all).map(|(pattern, item)| pattern.relevant(item)).collect()
+            }
+            (Pattern::Exactly(exact), parsed) if !exact.is_string() => parsed.clone(),
+            _ => value.clone(),
+        }
+    }
+}
+
+/// As it is written in a suite, on one line.
+impl std::fmt::Display for Pattern {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let list = |items: &[Pattern], between| {
+            items.iter().map(Pattern::to_string).collect::<Vec<_>>().join(between)
+        };
+        match self {
+            Pattern::Scalar(Json::String(text)) if is_word(text) => formatter.write_str(text),
+            Pattern::Scalar(scalar) => scalar.fmt(formatter),
+            Pattern::Map(fields) => {
+                let fields: Vec<_> =
+                    fields.iter().map(|(key, it)| format!("{key}: {it}")).collect();
+                write!(formatter, "{{{}}}", fields.join(", "))
+            }
+            Pattern::List(items) => write!(formatter, "[{}]", list(items, ", ")),
+            Pattern::Exactly(exact) => write!(formatter, "exactly {}", Pattern::of(exact)),
+            Pattern::Contains(part) => write!(formatter, "something with {part}"),
+            Pattern::Matches(regex) => write!(formatter, "text like /{regex}/"),
+            Pattern::Not(pattern) => write!(formatter, "not {pattern}"),
+            Pattern::Min(least) => write!(formatter, "at least {least}"),
+            Pattern::Max(most) => write!(formatter, "at most {most}"),
+            Pattern::All(patterns) => formatter.write_str(&list(patterns, " and ")),
+        }
+    }
+}
+
+impl Pattern {
+    /// The pattern that plain data makes.
+    pub fn of(value: &Json) -> Pattern {
+        match value {
+            Json::Array(items) => Pattern::List(items.iter().map(Pattern::of).collect()),
+            Json::Object(map) => {
+                Pattern::Map(map.iter().map(|(key, it)| (key.clone(), Pattern::of(it))).collect())
+            }
+            scalar => Pattern::Scalar(scalar.clone()),
+        }
+    }
+}
+
+fn is_word(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && text.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter))
+        && text.parse::<Json>().is_err()
+}
+
+fn parsed(value: &Json) -> Cow<'_, Json> {
+    value.as_str().and_then(|text| text.parse().ok()).map_or(Cow::Borrowed(value), Cow::Owned)
+}
+
+fn text_of(value: &Json) -> Cow<'_, str> {
+    value.as_str().map_or_else(|| value.to_string().into(), Cow::from)
+}
+
+/// JSON's equality, where `1` is `1.0` and keys have no order.
+fn same(a: &Json, b: &Json) -> bool {
+    match (a, b) {
+        (Json::Number(a), Json::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
+        (Json::Object(a), Json::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
+        }
+        _ => a == b,
+    }
+}
+
+impl Suite {
+    /// Loads a pattern. If its items have fixed `fields`, any other key is an error.
+    pub(super) fn pattern(&mut self, node: &Node, fields: &[&str], loader: Loader) -> Pattern {
+        match &node.kind {
+            Kind::List(items) => {
+                Pattern::List(items.iter().map(|it| self.pattern(it, fields, loader)).collect())
+            }
+            Kind::Map(_) if node.get(FILE).is_some() => {
+                let content = self.json(node, loader);
+                Pattern::of(&parsed(&content))
+            }
+            Kind::Map(entries) => {
+                refuse_repeats(entries, loader);
+                if entries.iter().any(|(key, _)| key.starts_with('$')) {
+                    let each = entries.iter().filter_map(|it| self.operator(it, fields, loader));
+                    return Pattern::All(each.collect());
+                }
+                Pattern::Map(entries.iter().map(|it| self.field(it, fields, loader)).collect())
+            }
+            _ => Pattern::Scalar(self.json(node, loader)),
+        }
+    }
+
+    fn field(
+        &mut self,
+        entry: &(Text, Node),
+        fields: &[&str],
+        loader: Loader,
+    ) -> (String, Pattern) {
+        let (key, mut pattern) = (&entry.0, self.pattern(&entry.1, &[], loader));
+        if !fields.is_empty() && !fields.contains(&&**key) {
+            let error = invalid(key.span(), format!("there is no `{key}` to check here"));
+            let help = format!("there are `{}`", fields.join("`, `"));
+            loader.report.add(error.help(help).suggest(key, fields.iter().copied()));
+        }
+        if let (Pattern::Map(headers), true) =
+            (&mut pattern, !fields.is_empty() && *key == *"headers")
+        {
+            headers.iter_mut().for_each(|(name, _)| name.make_ascii_lowercase());
+        }
+        (key.to_string(), pattern)
+    }
+
+    fn operator(
+        &mut self,
+        entry: &(Text, Node),
+        fields: &[&str],
+        loader: Loader,
+    ) -> Option<Pattern> {
+        let (name, node) = entry;
+        let number = || {
+            loader.report.ok(crate::options::OptionValue::parse(&loader.text(name, node)?, loader))
+        };
+        Some(match &**name {
+            "$exactly" => {
+                let exact = self.json(node, loader);
+                let is_file = node.get(FILE).is_some();
+                Pattern::Exactly(if is_file { parsed(&exact).into_owned() } else { exact })
+            }
+            "$contains" => Pattern::Contains(self.pattern(node, fields, loader).into()),
+            "$not" => Pattern::Not(self.pattern(node, fields, loader).into()),
+            "$min" => Pattern::Min(number()?),
+            "$max" => Pattern::Max(number()?),
+            "$matches" => {
+                let regex = Regex::new(&loader.text(name, node)?);
+                let regex = regex.map_err(|error| invalid(node.span, error.to_string()));
+                Pattern::Matches(loader.report.ok(regex)?)
+            }
+            _ => return loader.report.refuse(unknown_name(name, "operator", None, OPERATORS)),
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! What the operating system enforces on a worker, whatever its routes find a way to ask for.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+/// The largest file that a worker may write, SQLite's included.
+#[cfg(unix)]
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// Bounds this process's memory and files. Going over either ends it.
+#[cfg(unix)]
+pub fn limit_resources(memory_bytes: u64) -> io::Result<()> {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let limits =
+        [(Resource::Data, memory_bytes), (Resource::Fsize, MAX_FILE_BYTES), (Resource::Core, 0)];
+    for (resource, limit) in limits {
+        let limit = Some(getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
+        setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+    }
+    Ok(())
+}
+
+/// Other systems have no such limits.
+#[cfg(not(unix))]
+pub fn limit_resources(_: u64) -> io::Result<()> {
+    Ok(())
+}
+
+/// The processor time that this process has used, where the system tells.
+pub fn processor_time() -> Option<Duration> {
+    #[cfg(unix)]
+    return rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().ok();
+    #[cfg(not(unix))]
+    None
+}
+
+/// Leaves this thread, and those that it starts, only `folder` and these TCP ports. It is the
+/// second wall, behind [`Files::resolve`](crate::source::Files::resolve) and the stage's network,
+/// so a kernel with no Landlock goes without it.
+#[cfg(target_os = "linux")]
+pub fn wall_in(folder: &Path, ports: impl Iterator<Item = u16>) -> io::Result<()> {
+    use landlock::{
+        ABI, Access, AccessFs, AccessNet, NetPort, Ruleset, RulesetAttr, RulesetCreatedAttr,
+        RulesetError, path_beneath_rules,
+    };
+    // What resolving a database's host, trusting its certificate and naming a time zone read.
+    const SYSTEM: [&str; 10] = [
+        "/etc/hosts",
+        "/etc/resolv.conf",
+        "/etc/nsswitch.conf",
+        "/etc/ssl/certs",
+        "/etc/pki",
+        "/usr/share/ca-certificates",
+        "/usr/share/zoneinfo",
+        "/usr/lib",
+        "/lib",
+        "/dev/urandom",
+    ];
+    let wall = || {
+        let own = AccessFs::from_all(ABI::V4) & !(AccessFs::Execute | AccessFs::MakeSym);
+        Ruleset::default()
+            .handle_access(AccessFs::from_all(ABI::V4))?
+            .handle_access(AccessNet::from_all(ABI::V4))?
+            .create()?
+            .add_rules(path_beneath_rules([folder], own))?
+            .add_rules(path_beneath_rules(SYSTEM, AccessFs::ReadFile | AccessFs::ReadDir))?
+            .add_rules(
+                ports.map(|port| Ok::<_, RulesetError>(NetPort::new(port, AccessNet::ConnectTcp))),
+            )?
+            .restrict_self()
+    };
+    wall().map(drop).map_err(io::Error::other)
+}
+
+/// Only Linux has Landlock.
+#[cfg(not(target_os = "linux"))]
+pub fn wall_in(_: &Path, _: impl Iterator<Item = u16>) -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! Ends a worker whose case runs for too long, after saying where it had got to.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::confine::processor_time;
+use super::{News, tell};
+use crate::exchange::Clock;
+use crate::testing::stage::Journal;
+use crate::testing::verdict::Failure;
+
+/// Real time may be this many times the limit on processor time: the machine may be busy, and a
+/// database server's work is not the worker's.
+const SLACK: u32 = 10;
+const INTERVAL: Duration = Duration::from_millis(10);
+
+/// The limit on the case in progress.
+pub struct Watch {
+    limit: Duration,
+    shift: Mutex<Shift>,
+}
+
+struct Shift {
+    real: Clock,
+    processor: Option<Duration>,
+    journal: Option<Arc<Journal>>,
+}
+
+impl Shift {
+    fn new(journal: Option<Arc<Journal>>) -> Shift {
+        Shift { real: Clock::real(), processor: processor_time(), journal }
+    }
+}
+
+impl Watch {
+    /// Starts to watch, from a thread of its own.
+    pub fn start(limit: Duration) -> Arc<Watch> {
+        let watch = Arc::new(Watch { limit, shift: Mutex::new(Shift::new(None)) });
+        let watcher = watch.clone();
+        std::thread::spawn(move || {
+            while !watcher.is_over() {
+                std::thread::sleep(INTERVAL);
+            }
+            watcher.abort("The routes ran out of time".into());
+        });
+        watch
+    }
+
+    /// Starts the time again, for a new case. Call it outside any paused runtime.
+    pub fn begin(&self, journal: Arc<Journal>) {
+        *self.shift.lock() = Shift::new(Some(journal));
+    }
+
+    fn is_over(&self) -> bool {
+        let shift = self.shift.lock();
+        let used = processor_time().zip(shift.processor).map(|(now, start)| now - start);
+        used.is_some_and(|used| used > self.limit) || shift.real.elapsed() > self.limit * SLACK
+    }
+
+    /// Fails the case in progress and ends the process, which is the one way to stop any loop.
+    pub fn abort(&self, why: String) -> ! {
+        let shift = self.shift.lock();
+        let mut failure = Failure::new(why);
+        if let Some(journal) = &shift.journal {
+            failure.place = Some(journal.current().0.to_owned()).filter(|place| !place.is_empty());
+            failure.timeline = journal.timeline();
+        }
+        failure.hint = Some("Look for a loop, or for retries that never end.".into());
+        tell(&News::Stopped(failure));
+        std::process::exit(1)
+    }
+}
