@@ -59,7 +59,7 @@ impl Fetcher {
                         true => Some(Claim::shared(inbox, file)),
                         false => Claim::new(inbox, file),
                     }
-                    && let Some(mut claim) = inbox.take(claim, exchange).await?
+                    && let Some(mut claim) = inbox.take(claim, None, exchange).await?
                 {
                     claim.is_last = is_last;
                     return Ok(Some(claim));

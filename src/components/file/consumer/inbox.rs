@@ -12,7 +12,7 @@ use super::Source;
 use super::filter::MARKER;
 use super::found::Found;
 use super::memory::Memory;
-use super::settle::Claim;
+use super::settle::{Claim, Closing};
 use crate::components::file::folder::Site;
 use crate::components::file::path;
 use crate::components::file::storage::{
@@ -107,16 +107,21 @@ impl Inbox {
         }
     }
 
-    /// Puts a file into `exchange`, unless it has gone or somebody else has it.
+    /// Puts a file into `exchange`, unless it has gone or somebody else has it. The same
+    /// visit settles the `previous` file, which saves a change of thread.
     pub async fn take(
         self: &Arc<Self>,
         mut claim: Claim,
+        previous: Option<Closing>,
         exchange: &mut Exchange,
     ) -> Result<Option<Claim>, Fault> {
         let source = &self.source;
         let pre_move = source.options.pre_move.as_ref();
         let pre_move = pre_move.map(|to| to.of(&claim.file, self, exchange)).transpose()?;
         let job = async move |storage: Arc<dyn Storage>| {
+            if let Some(previous) = previous {
+                previous.run(&*storage).await;
+            }
             let content = claim.fetch(&*storage, pre_move).await;
             if !matches!(content, Ok(Some(_))) {
                 claim.unmark(&*storage).await;

@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use super::found::Found;
 use super::inbox::Inbox;
-use super::settle::Claim;
+use super::settle::{Claim, Closing};
 use crate::endpoint::{Busy, Inlet};
 use crate::exchange::{Name, Pattern};
 use crate::value::Fault;
@@ -23,7 +23,8 @@ const MAX_QUEUED: usize = 500;
 /// Polls until the application is stopping.
 pub async fn run(inbox: Arc<Inbox>, inlet: Inlet) {
     let options = &inbox.source.options;
-    let feed = Feed { inbox: inbox.clone(), inlet, queued: Arc::new(Semaphore::new(MAX_QUEUED)) };
+    let queued = Arc::new(Semaphore::new(MAX_QUEUED));
+    let mut feed = Feed { inbox: inbox.clone(), inlet, queued, previous: None };
     let polls = u64::try_from(options.repeat_count).ok().filter(|&count| count > 0);
     let mut pause = options.initial_delay;
     for _ in 0..polls.unwrap_or(u64::MAX) {
@@ -46,10 +47,12 @@ struct Feed {
     inbox: Arc<Inbox>,
     inlet: Inlet,
     queued: Arc<Semaphore>,
+    /// The file just processed, which is moved in the visit that reads the next one.
+    previous: Option<(Closing, Busy)>,
 }
 
 impl Feed {
-    async fn batch(&self, mut files: Vec<Found>) {
+    async fn batch(&mut self, mut files: Vec<Found>) {
         let (listed, all) = (self.inbox.context.clock.elapsed(), files.len());
         if let Ok(limit @ 1..) = usize::try_from(self.inbox.source.options.max_per_poll) {
             files.truncate(limit);
@@ -60,19 +63,34 @@ impl Feed {
             if let Err(fault) = self.process(file, listed, [index, size, all]).await {
                 self.inbox.complain(format_args!("Cannot take {path}"), &fault);
                 if !self.inbox.site.is_reachable().await {
-                    return;
+                    break;
                 }
             }
+        }
+        self.settle_previous().await;
+    }
+
+    async fn settle_previous(&mut self) {
+        if let Some((closing, _busy)) = self.previous.take() {
+            closing.finish().await;
         }
     }
 
     /// Runs the route on file number `index` of a batch of `size`, out of `all` that were listed.
     async fn process(
-        &self,
+        &mut self,
         mut file: Found,
         listed: Duration,
         [index, size, all]: [usize; 3],
     ) -> Result<(), Fault> {
+        let source = &self.inbox.source;
+        // These may wait, or fail, before the visit begins.
+        if source.lock.patience.is_some()
+            || source.options.pre_move.is_some()
+            || self.queued.available_permits() == 0
+        {
+            self.settle_previous().await;
+        }
         let lifecycle = &self.inbox.lifecycle;
         let turn = async {
             let place = self.queued.clone().acquire_owned().await;
@@ -86,7 +104,10 @@ impl Feed {
 
         let mut exchange = self.inlet.exchange(Pattern::InOnly);
         let Some(claim) = Claim::new(&self.inbox, file) else { return Ok(()) };
-        let Some(mut claim) = self.inbox.take(claim, &mut exchange).await? else { return Ok(()) };
+        let previous = self.previous.take().map(|(closing, _)| closing);
+        let Some(mut claim) = self.inbox.take(claim, previous, &mut exchange).await? else {
+            return Ok(());
+        };
         claim.is_last = index + 1 == all;
         exchange.properties.set(&BATCH_INDEX, index as i32);
         exchange.properties.set(&BATCH_SIZE, size as i32);
@@ -94,7 +115,10 @@ impl Feed {
 
         let mut receipt = Box::pin(self.inlet.submit(&mut exchange).await);
         match receipt.as_mut().now_or_never() {
-            Some(outcome) => claim.settle(&exchange, outcome.is_ok()).await,
+            Some(outcome) => {
+                self.previous =
+                    claim.close(&exchange, outcome.is_ok()).map(|closing| (closing, busy));
+            }
             // A queue has a copy. The next file need not wait for it.
             None => lifecycle.spawn(async move {
                 claim.settle(&exchange, receipt.await.is_ok()).await;

@@ -24,6 +24,12 @@ pub struct Claim {
     listed_at: Option<EcoString>,
 }
 
+/// A claim whose exchange has ended. If this is dropped, the next poll does its work.
+pub struct Closing {
+    claim: Claim,
+    settlement: Option<Settlement>,
+}
+
 /// The move or deletion of one file.
 #[derive(Clone)]
 pub struct Settlement {
@@ -71,8 +77,14 @@ impl Claim {
     }
 
     /// Moves or deletes the file, as the options say for an exchange that ended this way.
-    pub async fn settle(mut self, exchange: &Exchange, succeeded: bool) {
-        let inbox = self.inbox.clone();
+    pub async fn settle(self, exchange: &Exchange, succeeded: bool) {
+        if let Some(closing) = self.close(exchange, succeeded) {
+            closing.finish().await;
+        }
+    }
+
+    /// The work that [`Claim::settle`] would do on the storage, if there is any.
+    pub fn close(mut self, exchange: &Exchange, succeeded: bool) -> Option<Closing> {
         let settlement = self.settlement(exchange, succeeded);
         if succeeded {
             self.file.key = None;
@@ -81,16 +93,10 @@ impl Claim {
             && settlement.done_file.is_none()
             && self.marker.is_none()
         {
-            return;
+            return None;
         }
         self.listed_at = None;
-        let planned = settlement.clone();
-        let job = async move |storage: Arc<dyn Storage>| {
-            let outcome = planned.apply(&*storage, &self.inbox).await;
-            self.unmark(&*storage).await;
-            outcome
-        };
-        inbox.conclude(settlement, inbox.site.visit(job).await);
+        Some(Closing { claim: self, settlement: Some(settlement) })
     }
 
     fn settlement(&self, exchange: &Exchange, succeeded: bool) -> Settlement {
@@ -121,6 +127,35 @@ impl Drop for Claim {
         }
         if let Some(key) = &self.file.key {
             memory.forget(key);
+        }
+    }
+}
+
+impl Closing {
+    /// Does the work in a visit of its own.
+    pub async fn finish(self) {
+        let site = self.claim.inbox.site.clone();
+        let job = async move |storage: Arc<dyn Storage>| {
+            self.run(&*storage).await;
+            Ok(())
+        };
+        // If the server is away, the work is owed, and the next poll says so.
+        site.visit(job).await.ok();
+    }
+
+    /// Does the work as a part of another job.
+    pub async fn run(mut self, storage: &dyn Storage) {
+        let Some(settlement) = self.settlement.take() else { return };
+        let outcome = settlement.apply(storage, &self.claim.inbox).await;
+        self.claim.unmark(storage).await;
+        self.claim.inbox.conclude(settlement, outcome);
+    }
+}
+
+impl Drop for Closing {
+    fn drop(&mut self) {
+        if let Some(settlement) = self.settlement.take() {
+            self.claim.inbox.memory.lock().owed.insert(settlement.listed_at.clone(), settlement);
         }
     }
 }
