@@ -46,7 +46,7 @@ impl Value {
             (Value::Double(left), Value::Double(right)) => left.total_cmp(right),
             (Value::BigInt(left), Value::BigInt(right)) => left.cmp(right),
             (Value::Decimal(left), Value::Decimal(right)) => left.cmp(right),
-            (Value::Null, _) | (_, Value::Null) => {
+            _ if self.is_null() || other.is_null() && has_order(self) => {
                 return Err(fault!("java.lang.NullPointerException", "Null has no order"));
             }
             _ => {
@@ -116,9 +116,6 @@ fn order_other_kind(left: &Value, right: &Value) -> Result<Ordering, Fault> {
 }
 
 fn order_as_either_kind(left: &Value, right: &Value) -> Result<Ordering, Fault> {
-    let has_order = |value: &Value| {
-        value.is_number() || matches!(value, Value::Str(_) | Value::Bool(_) | Value::Time(_))
-    };
     let converted = |from: &Value, to: &Value| {
         has_order(to).then(|| from.converted_like(to).ok()).flatten().filter(|it| !it.is_null())
     };
@@ -134,6 +131,11 @@ fn order_as_either_kind(left: &Value, right: &Value) -> Result<Ordering, Fault> 
         // Camel would compare their hash codes.
         _ => left.natural_order(right),
     }
+}
+
+/// Whether its Java class is `Comparable`.
+fn has_order(value: &Value) -> bool {
+    value.is_number() || matches!(value, Value::Str(_) | Value::Bool(_) | Value::Time(_))
 }
 
 fn whole(value: &Value) -> Option<i64> {

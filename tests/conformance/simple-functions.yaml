@@ -154,6 +154,7 @@
     - ${sort(true)}
     - ${sort(${header.csv},false)}
     - ${sort(${header.mixed},false)}
+    - ${sort(${header.holes},false)}
     - ${skip(1)}
     - ${skip(9)}
     - ${collate(3)}
@@ -322,6 +323,8 @@
 - name: the application
   message: {}
   expressions:
+    - ${safeQuote()}
+    - ${safeQuote(${body})}
     - ${properties:none:default}
     - ${properties:none:a:b}
     - ${properties:none}

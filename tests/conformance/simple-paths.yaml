@@ -190,6 +190,38 @@
     - { expression: "${body.concat(${header.quoted})}", differs: arguments-stay-data }
     - { expression: "${body.concat(${header.word})}", differs: arguments-stay-data }
 
+- name: a comma in quotes, with null as the body
+  message: { body: null, headers: { s: "1,5" } }
+  expressions:
+    - ${header.s.replace(',', '.')}
+    - ${header.s.replace(',', '')}
+    - ${header.s.indexOf(',')}
+    - ${header.s.replaceAll(',', '.')}
+
+- name: a comma in quotes, with an Integer as the body
+  message: { body: 5, headers: { s: "1,5" } }
+  expressions:
+    - ${header.s.replace(',', '.')}
+    - ${header.s.replace(',', '')}
+    - ${header.s.indexOf(',')}
+    - ${header.s.replaceAll(',', '.')}
+
+- name: a comma in quotes, with a Long as the body
+  message: { body: { Long: 5 }, headers: { s: "1,5" } }
+  expressions:
+    - ${header.s.replace(',', '.')}
+    - ${header.s.replace(',', '')}
+    - ${header.s.indexOf(',')}
+    - ${header.s.replaceAll(',', '.')}
+
+- name: a comma in quotes, with a map as the body
+  message: { body: { Map: { a: 1 } }, headers: { s: "1,5" } }
+  expressions:
+    - ${header.s.replace(',', '.')}
+    - ${header.s.replace(',', '')}
+    - ${header.s.indexOf(',')}
+    - ${header.s.replaceAll(',', '.')}
+
 - name: List
   message: { body: [a, b, a], headers: { numbers: [1, 2], one: 1 } }
   expressions:

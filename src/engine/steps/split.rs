@@ -1,9 +1,6 @@
 //! `split`.
 
-use std::fmt;
 use std::sync::Arc;
-
-use ecow::EcoString;
 
 use crate::endpoint::BoxFuture;
 use crate::engine::code::{Block, Op, Scope};
@@ -12,7 +9,7 @@ use crate::exchange::{Exchange, Loans, Name, names};
 use crate::fault;
 use crate::lang::Expression;
 use crate::model::steps::{self, SplitOptions};
-use crate::value::{Fault, Object, Value};
+use crate::value::{Fault, Value};
 
 static INDEX: Name = Name::known("CamelSplitIndex");
 static SIZE: Name = Name::known("CamelSplitSize");
@@ -94,10 +91,7 @@ fn items(whole: Value, delimiter: &str) -> Arc<Vec<Value>> {
     Arc::new(match whole {
         whole if delimiter.eq_ignore_ascii_case("single") => vec![whole],
         Value::List(items) => return items,
-        Value::Map(map) => map
-            .iter()
-            .map(|(key, value)| Value::Object(Arc::new(MapEntry(key.clone(), value.clone()))))
-            .collect(),
+        Value::Map(_) => return whole.items(),
         Value::Str(text) if text.is_empty() => vec![],
         Value::Str(text) if !delimiter.eq_ignore_ascii_case("false") => {
             text.split_terminator(delimiter).map(Value::from).collect()
@@ -105,28 +99,4 @@ fn items(whole: Value, delimiter: &str) -> Arc<Vec<Value>> {
         node @ Value::Object(_) => return node.items(),
         whole => vec![whole],
     })
-}
-
-/// A part of a map.
-#[derive(Debug)]
-struct MapEntry(EcoString, Value);
-
-impl Object for MapEntry {
-    fn class_name(&self) -> &'static str {
-        "java.util.LinkedHashMap$Entry"
-    }
-
-    fn call(&self, method: &str, _: &[Value]) -> Option<Result<Value, Fault>> {
-        match method {
-            "key" | "getKey" => Some(Ok(self.0.clone().into())),
-            "value" | "getValue" => Some(Ok(self.1.clone())),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for MapEntry {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}={}", self.0, self.1)
-    }
 }

@@ -82,9 +82,11 @@ impl Regex {
     pub fn find_all(&self, text: &str) -> impl Iterator<Item = Result<Range<usize>, Fault>> {
         let (mut from, mut failed) = (0, false);
         std::iter::from_fn(move || {
-            let found =
-                (from <= text.len() && !failed).then(|| self.0.find_from_pos(text, from))?;
-            let found = found.transpose()?.map(|found| found.range()).map_err(gave_up);
+            if failed || from > text.len() {
+                return None;
+            }
+            let found = self.0.find_from_pos(text, from).map_err(gave_up).transpose()?;
+            let found = found.map(|found| found.range());
             match &found {
                 // As in Java, an empty match may follow another match.
                 Ok(range) if range.is_empty() => {

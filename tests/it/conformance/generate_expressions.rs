@@ -15,12 +15,6 @@ use crate::judge::Judge;
 
 /// In the patterns below, each `<x>` is drawn from the list that [`Grammar::fill`] names.
 const VALUES: &[&str] = &[
-    "<read>",
-    "<read>",
-    "<read>",
-    "<read>",
-    "<read>",
-    "<read>",
     "${<place>[<key>]}",
     "${<place>[<key>][<key>]}",
     "${body?[<key>]}",
@@ -46,7 +40,7 @@ const VALUES: &[&str] = &[
     "${replace(<quoted>,<quoted>,<read>)}",
     "${concat(<read>,<read>,<quoted>)}",
     "${pad(<read>,<int>,<quoted>)}",
-    "${contains(<read>,<quoted>)}",
+    "${contains(${header.s},<read>)}",
     "${join(<quoted>,<quoted>,${header.s})}",
     "${sort(<read>,true)}",
     "${range(<int>,<int>)}",
@@ -217,7 +211,9 @@ impl Run {
     fn operand(&mut self, may_be_literal: bool) -> Option<(String, Json)> {
         Some(match self.grammar.0.usize(..if may_be_literal { 6 } else { 1 }) {
             0 | 1 => {
-                let pattern = *self.grammar.0.choice(VALUES).unwrap();
+                let is_plain = self.grammar.0.usize(..5) < 2;
+                let pattern =
+                    if is_plain { "<read>" } else { *self.grammar.0.choice(VALUES).unwrap() };
                 let text = self.grammar.fill(pattern);
                 let value = self.check(&text, false, None)?;
                 // These either change the message, or are more than one term.

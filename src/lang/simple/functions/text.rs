@@ -27,16 +27,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
         it.map_text(normalize)
     }),
     unary("quote", "In double quotes.", |it| it.map_text(quote)),
-    unary("safeQuote", "In double quotes, unless it is a number or a boolean.", |it| {
-        Ok(match it.value(0)? {
-            value @ (Value::Null
-            | Value::Bool(_)
-            | Value::Int(_)
-            | Value::Long(_)
-            | Value::Double(_)) => value,
-            value => value.to_text().map(|text| quote(&text)).into(),
-        })
-    }),
+    call(
+        "safeQuote",
+        "In double quotes, unless it is a number or a boolean.",
+        Style::Whole,
+        &["", "value"],
+        &[Parameter("value", Role::Template, "${body == null ? 'null' : body}")],
+        Body::Run(safe_quote),
+    ),
     unary("unquote", "Without the quotes around it.", |it| {
         it.map_text(|text| Value::from(strings::unquote(text)))
     }),
@@ -185,6 +183,13 @@ fn quote(text: &str) -> EcoString {
     eco_format!("\"{}\"", strings::unquote(text))
 }
 
+fn safe_quote(it: &mut Arguments) -> Outcome {
+    Ok(match it.value(0)? {
+        value @ (Value::Bool(_) | Value::Int(_) | Value::Long(_) | Value::Double(_)) => value,
+        value => value.to_text().map(|text| quote(&text)).into(),
+    })
+}
+
 fn consists_of(it: &mut Arguments, allowed: fn(char) -> bool) -> Outcome {
     Ok(it.text(0)?.is_some_and(|text| !text.is_empty() && text.chars().all(allowed)).into())
 }
@@ -223,10 +228,8 @@ fn between(it: &mut Arguments, after: Option<usize>, before: Option<usize>) -> O
     if let Some(at) = after {
         rest = text.split_once(&*it.required(at)?).map(|(_, after)| after);
     }
-    if let Some(at) = before {
-        if let Some(text) = rest {
-            rest = text.split_once(&*it.required(at)?).map(|(before, _)| before);
-        }
+    if let (Some(at), Some(text)) = (before, rest) {
+        rest = text.split_once(&*it.required(at)?).map(|(before, _)| before);
     }
     Ok(rest.into())
 }

@@ -1,6 +1,7 @@
 //! The Java methods that a path can call, in one table for each kind of value.
 
 mod collections;
+mod overloads;
 mod receiver;
 mod scalars;
 mod text;
@@ -19,7 +20,7 @@ use crate::fault;
 use crate::lang::Evaluate;
 use crate::lang::regex::{Regex, RegexError};
 use crate::source::{Diagnostic, Text};
-use crate::value::{Fault, JavaType, Value, strings};
+use crate::value::{Fault, Value, strings};
 
 /// A Java method.
 #[derive(Debug)]
@@ -65,10 +66,6 @@ const LACKING: &str = "chars codePoints codePointAt codePointBefore codePointCou
 /// Methods that change the value they are called on.
 const MUTATING: &[&str] = &["add", "set", "remove", "clear", "put", "putIfAbsent"];
 
-/// Methods that Java overloads: Camel cannot choose one for an argument that is a bare word.
-const OVERLOADED: &[&str] =
-    &["substring", "indexOf", "lastIndexOf", "replace", "split", "startsWith", "add", "remove"];
-
 /// Every method, with the name of its class.
 pub fn methods() -> impl Iterator<Item = (&'static str, &'static Method)> {
     CLASSES.iter().flat_map(|(class, table)| table.iter().map(move |method| (*class, method)))
@@ -104,6 +101,7 @@ pub struct Invocation {
     /// Whether each argument was written in quotes.
     quoted: Vec<bool>,
     has_bare_word: bool,
+    has_quoted_comma: bool,
     /// The first argument, if it is a literal pattern.
     pattern: Option<Arc<Regex>>,
 }
@@ -156,6 +154,7 @@ impl Invocation {
             has_parentheses,
             quoted,
             has_bare_word,
+            has_quoted_comma: sources.iter().any(|source| source.contains(',')),
             pattern,
         })
     }
@@ -190,25 +189,7 @@ impl Invocation {
             _ => number.filter(|_| this.is_number()),
         };
         let method = row.or(object).ok_or_else(|| self.not_found(this))?;
-        let most = method.parameters.split_terminator(',').count();
-        let least = most - method.parameters.matches('?').count();
-        let is_overloaded = OVERLOADED.contains(&method.name);
-        if is_overloaded && (self.has_bare_word || !self.has_parentheses || arguments.len() > most)
-        {
-            return Err(fault!(
-                "org.apache.camel.component.bean.AmbiguousMethodCallException",
-                "Ambiguous method invocations possible for {}: put text arguments in quotes",
-                self.name
-            ));
-        } else if !self.has_parentheses && matches!(method.name, "toUpperCase" | "toLowerCase") {
-            // Camel picks the overload that takes a Locale, and offers it the body.
-            let cause = fault!("org.apache.camel.InvalidPayloadException", "Write {}()", self.name);
-            return Err(super::execution_failure(
-                cause.caused_by(this.no_converter(JavaType::Object)),
-            ));
-        } else if arguments.len() < least {
-            return Err(self.not_found(this));
-        }
+        self.choose_overload(method, this, &arguments, exchange.body())?;
         (method.run)(&mut Receiver { this, arguments, invocation: self })
     }
 
