@@ -7,7 +7,7 @@ use super::{logging, print_diagnostics};
 use crate::check::{Program, Project, analyze};
 use crate::engine::{Engine, Environment};
 use crate::exchange::Level;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Sources, Span};
 
 /// The exit status when the shutdown timeout cut off work in flight.
 const CUT_OFF: u8 = 3;
@@ -69,13 +69,13 @@ impl Run {
             );
         }
         print_diagnostics(&program.sources, &diagnostics);
-        let served = match diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() {
-            0 => serve(program),
-            1 => Err("1 error; nothing was started".into()),
-            errors => Err(format!("{errors} errors; nothing was started").into()),
+        let served = match refusal(&program.sources, &diagnostics) {
+            None => serve(program),
+            Some(refusal) => Err(refusal.into()),
         };
         served.unwrap_or_else(|error| {
-            eprintln!("Error starting the routes: {error:#}");
+            // Scripts written for Camel look for either phrase, and show only the line that has it.
+            eprintln!("ERROR Error starting the routes: {error:#}");
             ExitCode::FAILURE
         })
     }
@@ -105,6 +105,18 @@ impl Run {
             .for_each(|assignment| project.set_property(&assignment));
         project
     }
+}
+
+/// One line that says why nothing starts, if any of `diagnostics` is an error.
+fn refusal(sources: &Sources, diagnostics: &[Diagnostic]) -> Option<String> {
+    let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    let Diagnostic { span, message, .. } = errors.next()?;
+    let place = sources.get(span.file).map(|_| format!("{}: ", sources.place(*span)));
+    let count = match errors.count() {
+        0 => "1 error".to_owned(),
+        others => format!("the first of {} errors", others + 1),
+    };
+    Some(format!("{}{message} ({count}; nothing was started)", place.unwrap_or_default()))
 }
 
 fn serve(program: Program) -> Result<ExitCode, Box<dyn std::error::Error>> {
