@@ -1,5 +1,6 @@
 //! The command line.
 
+mod camel;
 mod logging;
 mod run;
 mod test;
@@ -10,6 +11,9 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::source::{Diagnostic, Sources};
+
+/// The exit status for a command line that cannot be followed, as clap and Camel give it.
+const USAGE: u8 = 2;
 
 /// Runs, grades and lints Apache Camel YAML routes, with no JVM.
 #[derive(Parser)]
@@ -27,7 +31,23 @@ enum Command {
 
 /// Does what the process's arguments say.
 pub fn main() -> ExitCode {
-    match Arguments::parse().command {
+    let mut words = std::env::args_os();
+    let program = words.next().unwrap_or_default();
+    let mut arguments = words.collect();
+    if camel::is_camel(&program) {
+        arguments = match camel::translate(arguments, Command::has_subcommand) {
+            Ok(camel::Request::Arguments(ours)) => ours,
+            Ok(camel::Request::Version) => {
+                println!("{}", camel::version());
+                return ExitCode::SUCCESS;
+            }
+            Err(refusal) => {
+                eprintln!("ERROR: {refusal}");
+                return ExitCode::from(USAGE);
+            }
+        };
+    }
+    match Arguments::parse_from([program].into_iter().chain(arguments)).command {
         Command::Run(run) => run.execute(),
         Command::Test(test) => test.execute(),
     }
