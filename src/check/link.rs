@@ -19,7 +19,7 @@ pub(super) fn link(mut files: Vec<RouteFile>, report: &Report) -> Vec<Route> {
         for mut route in file.routes {
             let configured = configured(&route, &configurations);
             let handlers =
-                [route.recovery.handler.take(), file.recovery.handler.clone(), configured.handler];
+                [route.recovery.handler.take(), configured.handler, file.recovery.handler.clone()];
             route.recovery = Recovery {
                 handler: handlers.into_iter().flatten().next().or_else(|| shared_handler.clone()),
                 clauses: file.recovery.clauses.iter().cloned().chain(configured.clauses).collect(),
@@ -66,8 +66,15 @@ fn check_steps(route: &Route, report: &Report) {
         if matches!(step.kind, StepKind::Transacted(_))
             && allowed.take_if(|first| std::ptr::eq(*first, step)).is_none()
         {
-            let message = "a route can have one `transacted`, and not inside another step";
-            report.add(Diagnostic::error("misplaced-steps", step.name.span(), message));
+            let span = step.name.span();
+            report.add(match route.steps.iter().any(|top| std::ptr::eq(top, step)) {
+                true => Diagnostic::unsupported(span, "a second `transacted` in one route"),
+                false => Diagnostic::error(
+                    "misplaced-steps",
+                    span,
+                    "`transacted` cannot be inside another step",
+                ),
+            });
         }
     });
 }

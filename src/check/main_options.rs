@@ -31,6 +31,8 @@ options! {
         "camel.main.durationMaxIdleSeconds" => max_idle_seconds: i32 = "0",
         /// Stops after this many messages; zero or less means never.
         "camel.main.durationMaxMessages" => max_messages: i32 = "0",
+        /// Whether an `onException` may use `useOriginalBody` when nothing uses the whole message.
+        "camel.main.allowUseOriginalMessage" => allows_original: bool = "false",
         /// How many `direct` calls deep a message may go.
         "arriero.limits.directDepth" => max_depth: u32 = "500",
     }

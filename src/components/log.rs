@@ -8,7 +8,12 @@ use super::throughput::Throughput;
 use crate::endpoint::{AS_WRITTEN, Component, Delivery, Processor, ProducerConfig, Side, Wiring};
 use crate::exchange::{Exchange, Level, Name};
 use crate::options;
+use crate::options::same_name;
 use crate::value::{Fault, Map, Value};
+
+/// How the names start of the properties that only `showAll` shows.
+const INTERNAL: [&str; 5] =
+    ["CamelCorrelationId", "CamelExceptionCaught", "CamelFailure", "CamelSplit", "CamelToEndpoint"];
 
 pub static COMPONENT: Component = Component {
     schemes: &["log"],
@@ -16,10 +21,11 @@ pub static COMPONENT: Component = Component {
     producer: Some(Side {
         options: &[LogOptions::OPTIONS],
         load: |uri, settings| {
-            Some(Arc::new(Logger {
-                name: uri.path.value().clone(),
-                options: LogOptions::read(settings)?,
-            }))
+            let is_styled = uri.options.iter().any(|(name, value)| changes_style(name, value));
+            let mut options = LogOptions::read(settings)?;
+            // Camel's stock format has the pattern, and any other starts without it.
+            options.shows_pattern |= !is_styled;
+            Some(Arc::new(Logger { name: uri.path.value().clone(), options }))
         },
     }),
     consumer: None,
@@ -45,7 +51,7 @@ options! {
         "showExchangeId" => shows_id: bool = "false",
         /// Shows the route id.
         "showRouteId" => shows_route: bool = "false",
-        /// Shows the exchange pattern.
+        /// Shows the exchange pattern, as does leaving every option but `level` alone.
         "showExchangePattern" => shows_pattern: bool = "false",
         /// Shows the exchange properties.
         "showProperties" => shows_properties: bool = "false",
@@ -64,6 +70,13 @@ options! {
         /// Whether line breaks in the body are left out.
         "skipBodyLineSeparator" => joins_lines: bool = "true",
     }
+}
+
+fn changes_style(name: &str, value: &str) -> bool {
+    let option = LogOptions::OPTIONS.iter().find(|option| same_name(option.name, name));
+    option.is_some_and(|option| {
+        option.name != "level" && option.default.is_some_and(|default| !same_name(default, value))
+    })
 }
 
 #[derive(Debug)]
@@ -112,7 +125,15 @@ impl Logger {
             exchange.route_id().map(String::from).unwrap_or_default()
         });
         show(options.shows_pattern, "ExchangePattern", &|| exchange.pattern.to_string());
-        show(options.shows_properties, "Properties", &|| sorted(exchange.properties.iter()));
+        show(options.shows_properties, "Properties", &|| {
+            let is_internal = |name: &str| INTERNAL.iter().any(|start| name.starts_with(start));
+            sorted(
+                exchange
+                    .properties
+                    .iter()
+                    .filter(|(name, _)| options.shows_all || !is_internal(name)),
+            )
+        });
         if exchange.variables.iter().len() > 0 {
             show(options.shows_variables, "Variables", &|| sorted(exchange.variables.iter()));
         }
@@ -138,7 +159,11 @@ impl Logger {
                 "Exchange[\n{}]",
                 parts.iter().map(|part| clip(&format!("  {part}")) + "\n").collect::<String>()
             ),
-            false => format!("Exchange[{}]", clip(&parts.join(", "))),
+            false => {
+                // Camel counts a separator before the first part too.
+                let line = clip(&format!(", {}", parts.join(", ")));
+                format!("Exchange[{}]", line.strip_prefix(", ").unwrap_or(&line))
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! `seda`: an in-memory queue between routes.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use ecow::EcoString;
 use parking_lot::Mutex;
@@ -45,6 +45,8 @@ options! {
         "pollTimeout" => _poll_timeout: Millis = "1000",
         /// Whether the sender waits for the route to end, and takes its result.
         "waitForTaskToComplete" => wait: Wait = "IfReplyExpected",
+        /// The exchange pattern of the messages sent; by default each keeps its own.
+        "exchangePattern" => pattern: Option<Pattern>,
         /// How long it waits; zero or less means no limit.
         "timeout" => timeout: Millis = "30000",
         /// Whether a sender waits for room in a full queue, instead of failing.
@@ -86,7 +88,7 @@ struct Queue {
     receiver: tokio::sync::Mutex<mpsc::UnboundedReceiver<Queued>>,
     /// The bound is kept apart from the channel, since any endpoint may be the one that sets it.
     room: Semaphore,
-    size: AtomicUsize,
+    size: OnceLock<usize>,
     is_read: AtomicBool,
 }
 
@@ -107,26 +109,35 @@ impl Drop for Queued {
 }
 
 impl Seda {
-    fn queue(&self, wiring: &Wiring) -> Arc<Queue> {
+    fn queue(&self, wiring: &Wiring) -> Result<Arc<Queue>, Fault> {
         let queues = wiring.shared::<Queues>();
         let mut queues = queues.0.lock();
         let queue = queues.entry(self.name.clone()).or_insert_with(|| {
             let (sender, receiver) = mpsc::unbounded_channel();
-            let (room, size) = (Semaphore::new(DEFAULT_SIZE), DEFAULT_SIZE.into());
+            let (room, size) = (Semaphore::new(DEFAULT_SIZE), OnceLock::new());
             Arc::new(Queue { sender, receiver: receiver.into(), room, size, is_read: false.into() })
         });
         if let Some(size) = self.options.size.map(|size| size as usize) {
-            let before = queue.size.swap(size, Relaxed);
-            queue.room.add_permits(size.saturating_sub(before));
-            queue.room.forget_permits(before.saturating_sub(size));
+            let first = *queue.size.get_or_init(|| {
+                queue.room.add_permits(size.saturating_sub(DEFAULT_SIZE));
+                queue.room.forget_permits(DEFAULT_SIZE.saturating_sub(size));
+                size
+            });
+            if first != size {
+                return Err(fault!(
+                    "java.lang.IllegalArgumentException",
+                    "seda:{} is given two sizes, {first} and {size}: keep one",
+                    self.name
+                ));
+            }
         }
-        queue.clone()
+        Ok(queue.clone())
     }
 }
 
 impl ConsumerConfig for Seda {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
-        let queue = self.queue(wiring);
+        let queue = self.queue(wiring)?;
         queue.is_read.store(true, Relaxed);
         for _ in 0..self.options.consumers {
             wiring.lifecycle.spawn(consume(queue.clone(), inlet.clone()));
@@ -151,7 +162,7 @@ async fn consume(queue: Arc<Queue>, inlet: Inlet) {
 impl ProducerConfig for Seda {
     fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
         Ok(Delivery::Awaited(Arc::new(Sender {
-            queue: self.queue(wiring),
+            queue: self.queue(wiring)?,
             lifecycle: wiring.lifecycle.clone(),
             seda: self,
         })))
@@ -197,10 +208,12 @@ impl Producer for Sender {
                 return Ok(());
             }
             let options = &self.seda.options;
+            let pattern = options.pattern.unwrap_or(exchange.pattern);
             let waits = options.wait == Wait::Always
-                || (options.wait == Wait::IfReplyExpected && exchange.pattern == Pattern::InOut);
+                || (options.wait == Wait::IfReplyExpected && pattern == Pattern::InOut);
             let mut copy = Box::new(exchange.fork());
             copy.properties.set(&names::CORRELATION_ID, exchange.id());
+            copy.pattern = pattern;
             copy.progress = Progress::default();
             copy.work = UnitOfWork {
                 receipt: copy.work.receipt.take().filter(|_| !waits),

@@ -1,7 +1,9 @@
 //! The way into a route, as its consumer sees it.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use tokio::sync::mpsc;
 
 use super::{BoxFuture, Busy, Lifecycle, Wiring};
@@ -33,24 +35,29 @@ impl Inlet {
         Exchange::new(self.context.clone(), pattern)
     }
 
-    /// Runs the route. If the exchange fails, its `fault` says why.
+    /// Runs the route. If the exchange fails, its `fault` says why. A panic fails it alone.
     pub async fn process(&self, exchange: &mut Exchange) {
         let _busy = Busy::new(&self.lifecycle);
         let mut running = Running(Some(exchange));
-        if let Some(rest) = running.0.as_mut().and_then(|exchange| self.route.enter(exchange)) {
-            rest.await;
+        let run = async {
+            if let Some(rest) = running.0.as_mut().and_then(|exchange| self.route.enter(exchange)) {
+                rest.await;
+            }
+        };
+        let outcome = AssertUnwindSafe(run).catch_unwind().await;
+        if let Some(exchange) = &mut running.0 {
+            if outcome.is_err() {
+                fail_after_panic(exchange);
+            }
+            if let Some(loans) = exchange.work.loans.take() {
+                loans.settle(exchange).await;
+            }
+            if let (Some(receipt), Some(fault)) = (exchange.work.receipt.take(), &exchange.fault) {
+                // Nobody listens once the consumer has been stopped.
+                receipt.send(fault.clone()).ok();
+            }
         }
-        if let Some(exchange) = &mut running.0
-            && let Some(loans) = exchange.work.loans.take()
-        {
-            loans.settle(exchange).await;
-        }
-        if let Some(exchange) = running.0.take()
-            && let (Some(receipt), Some(fault)) = (exchange.work.receipt.take(), &exchange.fault)
-        {
-            // Nobody listens once the consumer has been stopped.
-            receipt.send(fault.clone()).ok();
-        }
+        running.0 = None;
         self.lifecycle.count_finished();
     }
 
@@ -76,6 +83,18 @@ impl Inlet {
             outcome
         }
     }
+}
+
+#[cold]
+fn fail_after_panic(exchange: &mut Exchange) {
+    let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
+    let fault = crate::fault!(
+        "org.apache.camel.RuntimeCamelException",
+        "A bug in arriero ended exchange {id} in route {route}"
+    );
+    exchange.context.log(Level::Error, "arriero", format_args!("{fault}"));
+    exchange.work.transaction = None;
+    exchange.fault = Some(fault);
 }
 
 /// Names an exchange that is dropped before it has ended.

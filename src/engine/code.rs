@@ -7,7 +7,7 @@ use ecow::EcoString;
 use super::machine::Machine;
 use super::recovery::Handler;
 use crate::endpoint::{BoxFuture, Processor, Producer};
-use crate::exchange::{Exchange, Variable};
+use crate::exchange::Exchange;
 use crate::lang::Expression;
 use crate::source::Span;
 use crate::value::Fault;
@@ -20,7 +20,6 @@ pub struct RouteCode {
     pub block: Block,
     /// `None` is `noErrorHandler`.
     pub handler: Option<Handler>,
-    pub variable_receive: Option<Variable>,
 }
 
 /// An operation, and what to do if it fails.
@@ -38,6 +37,8 @@ pub struct Instruction {
 pub enum Guard {
     /// Nothing: the failure goes to whatever holds the block.
     None,
+    /// `noErrorHandler`: hand it back as a fresh failure, which a calling route may retry.
+    Passes,
     /// Handle it.
     Handles,
     /// Handle it or try again, for which the message must be kept as it was.
@@ -80,7 +81,7 @@ pub trait Scope: Send + Sync {
 }
 
 /// A block as a single step, so that it fails and is retried as a whole.
-impl Scope for Block {
+impl Scope for Arc<Block> {
     fn run<'a>(
         &'a self,
         machine: &'a Machine,

@@ -45,8 +45,7 @@ impl RouteEntry for Entry {
 /// Logs a failure that no error handler has logged, so that none passes in silence.
 fn report_unseen_failure(exchange: &Exchange) {
     if let Some(fault) = &exchange.fault
-        && !exchange.progress.failure_handled
-        && !exchange.progress.exhausted
+        && !exchange.progress.reported
     {
         let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
         exchange.context.log(

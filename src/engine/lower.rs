@@ -8,6 +8,7 @@ use ecow::EcoString;
 use super::code::{Arm, Block, Guard, Instruction, Op, RouteCode};
 use super::machine::Machine;
 use super::recovery::Handler;
+use super::recovery::origin::{FAILURE_ENDPOINT, TO_ENDPOINT};
 use super::{Observer, Stubs, steps};
 use crate::check::Program;
 use crate::endpoint::Wiring;
@@ -41,15 +42,22 @@ pub fn program(
         max_depth,
         keeps_original: false,
         has_loans: false.into(),
+        names_endpoints: [&TO_ENDPOINT, &FAILURE_ENDPOINT]
+            .iter()
+            .any(|name| program.sources.mention(name)),
     };
-    let lowering = Lowering { machine: &machine, sources: &program.sources, guard: Guard::None };
+    let lowering = Lowering {
+        machine: &machine,
+        sources: &program.sources,
+        guard: Guard::None,
+        route_guard: Guard::None,
+    };
     machine.routes =
         program.routes.iter().map(|route| lowering.route(route)).collect::<Result<_, _>>()?;
-    machine.keeps_original = machine
-        .routes
-        .iter()
-        .filter_map(|route| route.handler.as_ref())
-        .any(Handler::wants_original);
+    let handlers = || machine.routes.iter().filter_map(|route| route.handler.as_ref());
+    let allows_original = program.main.as_ref().is_some_and(|main| main.allows_original)
+        || program.routes.iter().any(|route| route.variable_receive.is_some());
+    machine.keeps_original = handlers().any(|handler| handler.keeps_original(allows_original));
     Ok(machine)
 }
 
@@ -65,6 +73,8 @@ pub struct Lowering<'a> {
     pub machine: &'a Machine,
     pub sources: &'a Sources,
     pub guard: Guard,
+    /// The guard outside any `doTry` or `onException`. The parts of a `split` have it anywhere.
+    pub route_guard: Guard,
 }
 
 impl Lowering<'_> {
@@ -80,34 +90,28 @@ impl Lowering<'_> {
         Ok(block)
     }
 
-    /// Lowers steps that the error handler also watches as a whole, as it does a part of a `split`.
-    pub fn watched_block(self, steps: &[Step], span: Span) -> Result<Block, Fault> {
-        let block = self.block(steps)?;
-        Ok(if self.leaks(steps) {
-            vec![self.instruction(Op::Scope(Box::new(block)), span)]
-        } else {
-            block
-        })
-    }
-
     fn route(self, route: &Route) -> Result<RouteCode, Fault> {
-        let handler = Handler::lower(&route.recovery, self)?;
-        let lowering =
-            Lowering { guard: handler.as_ref().map_or(Guard::None, Handler::guard), ..self };
-        let block = match route.transaction() {
-            Some(policy) => {
-                let transaction =
-                    steps::transaction(policy, lowering.watched_block(&route.steps, route.span)?);
-                // The error handler works inside it: a failure to begin or commit is not its matter.
-                vec![Lowering { guard: Guard::None, ..self }.instruction(transaction, route.span)]
+        let guard = Handler::guard(&route.recovery);
+        let lowering = Lowering { guard, route_guard: guard, ..self };
+        let handler = Handler::lower(&route.recovery, lowering)?;
+        let mut block = Vec::new();
+        if let Some(policy) = route.transaction() {
+            let transaction = steps::transaction(policy, lowering.block(&route.steps)?);
+            // The error handler works inside it: a failure to begin or commit is not its matter.
+            block.push(lowering.unguarded().instruction(transaction, route.span));
+        } else {
+            for step in &route.steps {
+                // Camel puts no error handler around a `doTry`, unless another step holds it.
+                let is_try = matches!(step.kind, StepKind::Try(_));
+                let lowering = if is_try { lowering.unguarded() } else { lowering };
+                lowering.append(std::slice::from_ref(step), &mut block)?;
             }
-            None => lowering.block(&route.steps)?,
-        };
-        Ok(RouteCode {
-            block,
-            handler,
-            variable_receive: route.variable_receive.as_deref().map(Variable::named),
-        })
+        }
+        if let Some(name) = &route.variable_receive {
+            let receive = steps::receive_around(Variable::named(name), block);
+            block = vec![lowering.unguarded().instruction(receive, route.span)];
+        }
+        Ok(RouteCode { block, handler })
     }
 
     fn append(self, steps: &[Step], block: &mut Block) -> Result<(), Fault> {
@@ -120,24 +124,12 @@ impl Lowering<'_> {
                 StepKind::Filter(branch) => {
                     self.branches(step, std::slice::from_ref(branch), block).map(|()| None)?
                 }
-                StepKind::Group(steps) => {
-                    self.inline(step, block, |block| self.append(steps, block))?;
-                    None
-                }
-                StepKind::Try(attempt) => {
-                    // Camel gives `doTry` no error handler, neither inside nor around it.
-                    block.push(
-                        self.unguarded()
-                            .instruction(steps::attempt(attempt, self.unguarded())?, span),
-                    );
-                    None
-                }
+                StepKind::Group(steps) => self.append(steps, block).map(|()| None)?,
+                StepKind::Try(attempt) => Some(steps::attempt(attempt, self.unguarded())?),
                 StepKind::Transacted(_) => None,
                 StepKind::Invalid(_) => return Err(has_errors()),
                 StepKind::Send(send) => Some(steps::send(send, self.machine)?),
-                StepKind::Split(split) => {
-                    Some(steps::split(split, self.watched_block(&split.steps, span)?))
-                }
+                StepKind::Split(split) => Some(steps::split(split, span, self)?),
                 StepKind::Set(place, value) => Some(steps::set(place, value)),
                 StepKind::Remove(store, name) => Some(steps::remove(*store, name)),
                 StepKind::RemoveMatching { store, pattern, except } => {
@@ -161,48 +153,25 @@ impl Lowering<'_> {
     /// Lowers a `choice` or a `filter` to a jump table followed by its branches.
     fn branches(self, step: &Step, branches: &[Branch], block: &mut Block) -> Result<(), Fault> {
         let span = step.name.span();
-        self.inline(step, block, |block| {
-            let table = block.len();
-            block.push(self.instruction(Op::Jump(0), span));
-            let (mut arms, mut exits) = (Vec::new(), Vec::new());
-            for branch in branches {
-                if !arms.is_empty() {
-                    exits.push(block.len());
-                    block.push(self.instruction(Op::Jump(0), span));
-                }
-                arms.push(Arm {
-                    condition: branch.condition.clone(),
-                    span: branch.span,
-                    start: block.len(),
-                });
-                self.append(&branch.steps, block)?;
+        let table = block.len();
+        block.push(self.instruction(Op::Jump(0), span));
+        let (mut arms, mut exits) = (Vec::new(), Vec::new());
+        for branch in branches {
+            if !arms.is_empty() {
+                exits.push(block.len());
+                block.push(self.instruction(Op::Jump(0), span));
             }
-            let end = block.len();
-            exits.into_iter().for_each(|exit| block[exit].op = Op::Jump(end));
-            block[table].op = Op::Choose { arms, end };
-            Ok(())
-        })
-    }
-
-    /// Lets `write` put a step's insides straight into `block`, unless a failure could come out
-    /// of them unwatched: then the error handler must see the step as one instruction.
-    fn inline(
-        self,
-        step: &Step,
-        block: &mut Block,
-        write: impl FnOnce(&mut Block) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        if !step.blocks().into_iter().any(|steps| self.leaks(steps)) {
-            return write(block);
+            arms.push(Arm {
+                condition: branch.condition.clone(),
+                span: branch.span,
+                start: block.len(),
+            });
+            self.append(&branch.steps, block)?;
         }
-        let mut inner = Vec::new();
-        write(&mut inner)?;
-        block.push(self.instruction(Op::Scope(Box::new(inner)), step.name.span()));
+        let end = block.len();
+        exits.into_iter().for_each(|exit| block[exit].op = Op::Jump(end));
+        block[table].op = Op::Choose { arms, end };
         Ok(())
-    }
-
-    fn leaks(self, steps: &[Step]) -> bool {
-        self.guard != Guard::None && steps.iter().any(|step| matches!(step.kind, StepKind::Try(_)))
     }
 
     /// An instruction for the step at `span`.

@@ -5,6 +5,7 @@
 //! does, it returns a [`Halt`], and [`Machine::resume`] takes over for that one instruction.
 
 use std::collections::HashMap;
+use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -14,9 +15,13 @@ use super::code::{Guard, Instruction, Op, RouteCode};
 use super::recovery::Attempts;
 use super::{Event, Observer, Stubs};
 use crate::endpoint::{BoxFuture, Wiring};
-use crate::exchange::Exchange;
+use crate::exchange::{Exchange, Message};
 use crate::fault;
-use crate::value::{Fault, Value};
+use crate::value::Fault;
+
+/// From this many `direct` calls deep, the stack is extended as needed, so that the limit on depth
+/// holds on a thread of any size.
+const DEEP: u32 = 4;
 
 /// A lowered program.
 pub struct Machine {
@@ -31,6 +36,8 @@ pub struct Machine {
     pub keeps_original: bool,
     /// Whether any step is a `pollEnrich`; lowering one sets it.
     pub has_loans: AtomicBool,
+    /// Whether any route reads the property that names the last endpoint called.
+    pub names_endpoints: bool,
 }
 
 /// Where a block stopped being able to go on without waiting.
@@ -103,7 +110,8 @@ impl Machine {
         halt: Halt,
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, ()> {
-        Box::pin(async move {
+        let is_deep = exchange.progress.depth >= DEEP;
+        let mut rest = Box::pin(async move {
             let mut halt = Some(halt);
             while let Some(Halt { at, reason }) = halt {
                 let instruction = &block[at];
@@ -112,16 +120,32 @@ impl Machine {
                     (instruction.guard == Guard::Retries).then(|| exchange.message.clone());
                 let mut next = self.finish(instruction, at, reason, exchange).await;
                 if needs_recovery(instruction, exchange) {
-                    let mut attempts = Attempts::new(self, instruction, before, exchange);
-                    while needs_recovery(instruction, exchange)
-                        && Box::pin(attempts.recover(exchange)).await
-                    {
-                        next = self.finish(instruction, at, Reason::Waits, exchange).await;
-                    }
+                    next = Box::pin(self.recover(instruction, at, before, exchange)).await;
                 }
                 halt = self.advance(block, next, exchange);
             }
-        })
+        });
+        match is_deep {
+            true => Box::pin(poll_fn(move |task| with_stack(|| rest.as_mut().poll(task)))),
+            false => rest,
+        }
+    }
+
+    /// Gives a failed instruction to the error handler, which may run it again from the message
+    /// as it was `before`. Returns the index of the next.
+    pub async fn recover(
+        &self,
+        instruction: &Instruction,
+        at: usize,
+        before: Option<Message>,
+        exchange: &mut Exchange,
+    ) -> usize {
+        let mut attempts = Attempts::new(self, instruction, before, exchange);
+        let mut next = self.finish(instruction, at, Reason::Failed, exchange).await;
+        while needs_recovery(instruction, exchange) && attempts.recover(exchange).await {
+            next = self.finish(instruction, at, Reason::Waits, exchange).await;
+        }
+        next
     }
 
     /// Runs an instruction that never waits, and returns the index of the next.
@@ -165,9 +189,12 @@ impl Machine {
                 begin(exchange);
                 let entered = self.enter(route, exchange);
                 if let Ok(caller) = entered {
-                    if let Some(halt) =
-                        self.advance(&self.routes[route as usize].block, 0, exchange)
-                    {
+                    let block = &self.routes[route as usize].block;
+                    let halt = match exchange.progress.depth >= DEEP {
+                        true => with_stack(|| self.advance(block, 0, exchange)),
+                        false => self.advance(block, 0, exchange),
+                    };
+                    if let Some(halt) = halt {
                         return Err(Reason::Called { caller, callee: Box::new(halt) });
                     }
                     self.leave(caller, exchange);
@@ -222,6 +249,7 @@ impl Machine {
     ) {
         if let Err(fault) = outcome {
             exchange.fault = Some(fault);
+            exchange.progress.reported = false;
             self.observe(Event::Failure(instruction.span), exchange);
         }
     }
@@ -232,22 +260,12 @@ impl Machine {
         if exchange.progress.depth >= self.max_depth {
             return Err(self.too_deep());
         }
-        if let Some(variable) = &self.routes[route as usize].variable_receive {
-            super::steps::receive(variable, exchange)?;
-            exchange.message.set_body(Value::Null);
-        }
         exchange.progress.depth += 1;
         Ok(std::mem::replace(&mut exchange.progress.route, route))
     }
 
     #[inline]
     fn leave(&self, caller: u32, exchange: &mut Exchange) {
-        // A route with no error handler hands its failure back as a fresh one.
-        if exchange.progress.exhausted
-            && self.routes[exchange.progress.route as usize].handler.is_none()
-        {
-            exchange.progress.exhausted = false;
-        }
         exchange.progress.depth -= 1;
         exchange.progress.route = caller;
     }
@@ -262,11 +280,22 @@ impl Machine {
     }
 }
 
+/// Whether the instruction has left a failure that is its error handler's to deal with.
 #[inline]
-fn needs_recovery(instruction: &Instruction, exchange: &Exchange) -> bool {
-    let progress = &exchange.progress;
+pub fn needs_recovery(instruction: &Instruction, exchange: &mut Exchange) -> bool {
+    let progress = &mut exchange.progress;
     exchange.fault.is_some()
-        && instruction.guard != Guard::None
-        && !progress.failure_handled
-        && !progress.exhausted
+        && match instruction.guard {
+            Guard::None => false,
+            Guard::Passes => {
+                progress.exhausted = false;
+                false
+            }
+            Guard::Handles | Guard::Retries => !progress.failure_handled && !progress.exhausted,
+        }
+}
+
+#[cold]
+fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 4 << 20, work)
 }

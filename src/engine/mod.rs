@@ -23,6 +23,7 @@ use crate::options::Uri;
 use crate::value::{Fault, Value};
 use entry::Entry;
 use machine::Machine;
+use recovery::origin::TO_ENDPOINT;
 
 /// Picks what stands in for an endpoint; `None` leaves it to its component.
 pub type Stubs = Arc<dyn Fn(&Uri) -> Option<Delivery> + Send + Sync>;
@@ -70,11 +71,7 @@ impl Engine {
         context.name = main.name.clone();
         context.routes = program.routes.iter().map(|route| route.id.value().clone()).collect();
         for (name, value) in program.config.properties.under("camel.variable.") {
-            let name = name.strip_prefix("global.").unwrap_or(&name);
-            context
-                .variables
-                .get_mut()
-                .set(&Name::new(eco_format!("global:{name}")), preset(&value));
+            context.variables.get_mut().set(&preset_name(&name), preset(&value));
         }
         let wiring = Wiring::new(Arc::new(context));
         prepare(&wiring);
@@ -117,6 +114,9 @@ impl Engine {
 
     /// Runs the route that consumes from `direct:<name>`. If it fails, the exchange's `fault` says why.
     pub async fn send(&self, name: &str, exchange: &mut Exchange) {
+        if self.machine.names_endpoints {
+            exchange.properties.set(&TO_ENDPOINT, eco_format!("direct://{name}"));
+        }
         match self.machine.direct.get(name) {
             Some(&route) => self.inlet(route).process(exchange).await,
             None => exchange.fault = Some(direct::no_consumer(name)),
@@ -176,6 +176,14 @@ impl Engine {
         context.log(Level::Info, "arriero", format_args!("{} stopped", context.name));
         drained
     }
+}
+
+/// The variable that `camel.variable.x`, `.global.x`, `.route.id.x` or `.group.id.x` sets.
+fn preset_name(key: &str) -> Name {
+    Name::new(match key.split_once('.') {
+        Some(("route" | "group", _)) => key.replacen('.', ":", 2),
+        _ => format!("global:{}", key.strip_prefix("global.").unwrap_or(key)),
+    })
 }
 
 /// The value of `camel.variable.x`, which Camel types by its looks.

@@ -97,6 +97,10 @@ pub struct Progress {
     pub handled: Option<bool>,
     /// No more redeliveries may be tried.
     pub exhausted: bool,
+    /// It is inside a `doTry`, where the parts of a `split` have no error handler.
+    pub in_try: bool,
+    /// An error handler has seen the latest failure, and logged it if its policy says so.
+    pub reported: bool,
 }
 
 /// What an exchange shares with its `direct` calls and the parts of a `split`.
@@ -104,6 +108,8 @@ pub struct Progress {
 pub struct UnitOfWork {
     /// The message as it arrived, kept only if some error handler asks for it.
     pub original: Option<Arc<Message>>,
+    /// The routes whose `onException` steps or dead letter channel it is inside.
+    pub handling: Vec<u32>,
     /// The open transaction, which belongs to the component that began it.
     pub transaction: Option<Arc<dyn Any + Send + Sync>>,
     /// Held by the exchange and by each copy handed to a queue, for a consumer that must not
@@ -151,8 +157,8 @@ impl Exchange {
         let properties =
             fork.properties.iter().filter(|(name, _)| ***name != *names::CORRELATION_ID);
         properties.for_each(|(name, value)| self.properties.set(name, value.clone()));
-        let Progress { route, first_route, depth, .. } = self.progress;
-        self.progress = Progress { route, first_route, depth, ..fork.progress };
+        let Progress { route, first_route, depth, in_try, .. } = self.progress;
+        self.progress = Progress { route, first_route, depth, in_try, ..fork.progress };
     }
 
     /// Whether the next step should run: nothing has failed, stopped or been handled.

@@ -23,8 +23,7 @@ impl Variable {
     /// Parses a name as a route writes it.
     pub fn named(name: &str) -> Variable {
         match name.split_once(':') {
-            None | Some(("header", _)) => Variable::Local(Name::new(name)),
-            Some(("exchange", rest)) => Variable::Local(Name::new(rest)),
+            None | Some(("header" | "exchange", _)) => Variable::Local(Name::new(name)),
             Some(("route", rest)) if !rest.contains(':') => Variable::OfRoute(Name::new(rest)),
             Some(("global" | "route" | "group", _)) => Variable::Shared(Name::new(name)),
             Some((store, _)) => Variable::UnknownStore(Name::new(store)),

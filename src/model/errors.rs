@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::element::Labels;
-use super::{RedeliveryPolicy, Step, Target};
+use super::{ClausePolicy, RedeliveryPolicy, Step, Target};
 use crate::lang::Expression;
 use crate::options;
 use crate::options::{OptionValue, Settings, Uri};
@@ -53,7 +53,7 @@ pub struct OnException {
     pub span: Span,
     pub classes: Vec<(Class, Span)>,
     pub on_when: Option<Expression>,
-    pub policy: Option<RedeliveryPolicy>,
+    pub policy: Option<ClausePolicy>,
     pub retry_while: Option<Expression>,
     pub handled: Option<Expression>,
     pub continued: Option<Expression>,
@@ -83,8 +83,8 @@ options! {
     pub struct DeadLetterOptions {
         /// Where the message goes once its redeliveries have run out.
         "deadLetterUri" => uri: Text,
-        /// Whether a failure to deliver it there counts as handled.
-        "deadLetterHandleNewException" => handles_new_failure: bool = "true",
+        /// Whether a failure to deliver it there counts as handled. In Camel the default is `true`.
+        "deadLetterHandleNewException" => handles_new_failure: bool = "false",
     }
 }
 
@@ -160,7 +160,7 @@ impl OnException {
         let (classes, on_when) = (settings.exception_classes(), settings.condition("onWhen"));
         let (handled, continued) = (settings.condition("handled"), settings.condition("continued"));
         let (policy, retry_while) = (
-            settings.nested("redeliveryPolicy", RedeliveryPolicy::load),
+            settings.nested("redeliveryPolicy", ClausePolicy::load),
             settings.condition("retryWhile"),
         );
         let (original, steps) = (Original::load(settings), settings.steps());

@@ -20,7 +20,7 @@ pub use errors::{
 };
 pub use file::{Document, RouteFile, TOP_LEVEL};
 pub use name_pattern::NamePattern;
-pub use redelivery::{DelayPattern, RedeliveryPolicy};
+pub use redelivery::{ClausePolicy, DelayPattern, RedeliveryPolicy};
 pub use route::{Route, RouteOptions};
 pub use steps::{Step, StepKind};
 pub use uri_template::{UriTemplate, unresolved};

@@ -1,9 +1,14 @@
 //! How often a failed step is tried again, and after how long.
 
+use std::ops::Deref;
+
 use crate::exchange::Level;
 use crate::options;
 use crate::options::{Loader, Millis, OptionKind, OptionValue, Settings};
 use crate::source::{Diagnostic, Text};
+use crate::yaml::Kind;
+
+const LONGEST_WAIT: Millis = Millis(60_000);
 
 options! {
     /// A `redeliveryPolicy`.
@@ -93,8 +98,69 @@ impl RedeliveryPolicy {
         if self.jitters {
             delay = delay.saturating_add((delay as f64 * self.jitter * chance()) as i64);
         }
-        let limit = self.maximum_delay.unwrap_or(self.delay.max(Millis(60_000))).0;
+        let limit = self.maximum_delay.unwrap_or(self.delay.max(LONGEST_WAIT)).0;
         if limit > 0 { delay.min(limit) } else { delay }
+    }
+}
+
+/// The `redeliveryPolicy` of an `onException`. It dereferences to the options as written.
+#[derive(Clone, Debug)]
+pub struct ClausePolicy {
+    own: RedeliveryPolicy,
+    inherited: Vec<Inherit>,
+}
+
+type Inherit = fn(&mut RedeliveryPolicy, &RedeliveryPolicy);
+
+/// The options that a clause takes from the handler if it leaves them out; the rest go back to
+/// their defaults.
+const INHERITED: [(&str, Inherit); 9] = [
+    ("maximumRedeliveries", |own, handler| {
+        own.maximum = if own.disabled { 0 } else { handler.maximum }
+    }),
+    ("useExponentialBackOff", |own, handler| own.backs_off = handler.backs_off),
+    ("useCollisionAvoidance", |own, handler| own.jitters = handler.jitters),
+    ("delayPattern", |own, handler| own.pattern.clone_from(&handler.pattern)),
+    ("logHandled", |own, handler| own.logs_handled = handler.logs_handled),
+    ("logContinued", |own, handler| own.logs_continued = handler.logs_continued),
+    ("logRetryStackTrace", |own, handler| own.logs_attempt_causes = handler.logs_attempt_causes),
+    ("logExhaustedMessageHistory", |own, handler| own.logs_place = handler.logs_place),
+    ("logExhaustedMessageBody", |own, handler| own.logs_body = handler.logs_body),
+];
+
+impl ClausePolicy {
+    pub(super) fn load(settings: &mut Settings) -> Option<Self> {
+        // Camel loads a time with a unit here, and then fails on it at each failure.
+        for name in ["redeliveryDelay", "maximumRedeliveryDelay"] {
+            if let Some(Kind::Scalar { text, .. }) = settings.peek(name).map(|node| &node.kind)
+                && let (Err(_), Some(Millis(millis))) = (text.parse::<i64>(), Millis::parse(text))
+            {
+                let message = format!("in an `onException`, `{name}` takes only milliseconds");
+                let error = Diagnostic::error("invalid-value", text.span(), message);
+                settings.loader.report.add(error.help(format!("write `{millis}`")));
+            }
+        }
+        let left_out = INHERITED.iter().filter(|(name, _)| !settings.has(name));
+        let inherited = left_out.map(|&(_, inherit)| inherit).collect();
+        let mut own = RedeliveryPolicy::load(settings)?;
+        // Here a longer `redeliveryDelay` does not raise the limit.
+        own.maximum_delay.get_or_insert(LONGEST_WAIT);
+        Some(ClausePolicy { own, inherited })
+    }
+
+    /// The policy that results when the clause takes a failure from under `handler`.
+    pub fn over(&self, handler: &RedeliveryPolicy) -> RedeliveryPolicy {
+        let mut policy = self.own.clone();
+        self.inherited.iter().for_each(|inherit| inherit(&mut policy, handler));
+        policy
+    }
+}
+
+impl Deref for ClausePolicy {
+    type Target = RedeliveryPolicy;
+
+    fn deref(&self) -> &RedeliveryPolicy {
+        &self.own
     }
 }
 

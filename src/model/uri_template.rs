@@ -107,18 +107,20 @@ impl UriTemplate {
         Some(())
     }
 
-    /// The text of each function for this message; null is empty.
-    pub fn evaluate(&self, exchange: &mut Exchange) -> Result<Vec<EcoString>, Fault> {
-        let text =
-            |function: &Expression| Ok(function.evaluate(exchange)?.to_text().unwrap_or_default());
+    /// The text of each function for this message, where null is empty. `None` if the whole
+    /// address is null, which skips the step.
+    pub fn evaluate(&self, exchange: &mut Exchange) -> Result<Option<Vec<EcoString>>, Fault> {
+        let is_lone = matches!(&self.shape, Shape::Open { rest, .. } if rest.is_empty());
+        let text = |function: &Expression| {
+            Ok(function.evaluate(exchange)?.to_text().or_else(|| (!is_lone).then(EcoString::new)))
+        };
         self.functions.iter().map(text).collect()
     }
 
-    /// The URI with `data` from [`UriTemplate::evaluate`] in it; `None` if it is wholly empty.
-    pub fn fill(&self, data: &[EcoString]) -> Result<Option<Uri>, Fault> {
+    /// The URI with `data` from [`UriTemplate::evaluate`] in it.
+    pub fn fill(&self, data: &[EcoString]) -> Result<Uri, Fault> {
         let mut uri = match &self.shape {
             Shape::Known(uri) => uri.clone(),
-            Shape::Open { rest, .. } if data[0].is_empty() && rest.is_empty() => return Ok(None),
             Shape::Open { rest, parameters } => {
                 let start = data[0].chars().filter(|&letter| function_index(letter).is_none());
                 let text = Text::unplaced(start.chain(rest.chars()).collect::<EcoString>());
@@ -144,7 +146,10 @@ impl UriTemplate {
                 None => AS_WRITTEN(value, &data[index]),
             })?;
         }
-        Ok(Some(uri))
+        if uri.options.is_empty() {
+            uri.path = uri.path.trimmed();
+        }
+        Ok(uri)
     }
 }
 

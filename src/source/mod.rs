@@ -99,6 +99,11 @@ impl Sources {
         self.0.get(file.0 as usize)
     }
 
+    /// Whether any file holds `word`.
+    pub fn mention(&self, word: &str) -> bool {
+        self.0.iter().any(|file| file.text.contains(word))
+    }
+
     /// `path:line`, the way logs and traces name a place.
     pub fn place(&self, span: Span) -> String {
         self.get(span.file).map_or_else(String::new, |file| {

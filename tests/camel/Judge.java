@@ -40,6 +40,7 @@ import org.slf4j.LoggerFactory;
  * stop                                          logs
  * resource    path, on the class path           text
  * throwables                                    text, the table of exception classes
+ * unthrowable                                   text, the classes that throwException cannot make
  * </pre>
  *
  * A message has a body, headers, variables, properties and an exception, all optional. Null, Boolean,
@@ -78,6 +79,7 @@ public final class Judge {
                 case "logs" -> logs();
                 case "resource" -> resource(request.required("path").asText());
                 case "throwables" -> object("text", Throwables.table());
+                case "unthrowable" -> object("text", Throwables.unthrowable());
                 default -> throw new IllegalArgumentException("no such op");
             });
         } catch (Exception | LinkageError | StackOverflowError e) {

@@ -16,7 +16,30 @@ final class Throwables {
 
     /** One line for each class, sorted: its name, then its superclasses up to Throwable. */
     static String table() throws Exception {
+        return all().stream().map(Throwables::lineage).sorted().distinct().collect(Collectors.joining());
+    }
+
+    /** Each class that throwException cannot make "with" or "without" a message, for src/model/steps/unthrowable.txt. */
+    static String unthrowable() throws Exception {
         var lines = new TreeSet<String>();
+        for (Class<?> type : all()) {
+            if (!canMake(type, String.class)) lines.add(type.getName() + " with\n");
+            if (!canMake(type)) lines.add(type.getName() + " without\n");
+        }
+        return String.join("", lines);
+    }
+
+    private static boolean canMake(Class<?> type, Class<?>... parameters) {
+        try {
+            type.getConstructor(parameters);
+            return Exception.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers());
+        } catch (NoSuchMethodException | LinkageError none) {
+            return false;
+        }
+    }
+
+    private static List<Class<?>> all() throws Exception {
+        var types = new ArrayList<Class<?>>();
         var roots = new ArrayList<Path>();
         try (var modules = Files.list(Path.of(URI.create("jrt:/java.base")).getParent())) {
             modules.forEach(roots::add);
@@ -31,10 +54,10 @@ final class Throwables {
                         .map(file -> file.substring(0, file.length() - ".class".length()).replace('/', '.'))
                         .filter(WANTED.asMatchPredicate())
                         .flatMap(Throwables::publicThrowable)
-                        .forEach(type -> lines.add(lineage(type)));
+                        .forEach(types::add);
             }
         }
-        return String.join("", lines);
+        return types;
     }
 
     private static Stream<Class<?>> publicThrowable(String name) {

@@ -45,9 +45,9 @@
     - steps: [{ setHeader: { name: three, constant: 3 } }]
     - steps: [{ setHeader: { name: three, expression: { constant: 3 } } }]
     - steps: [{ setHeader: { name: "n${header.one}", constant: 3 } }]
-    - { steps: [{ setHeaders: { headers: [{ name: a, constant: 1 }, { name: b, simple: "${header.a}" }] } }], unsupported: true }
+    - { steps: [{ setHeaders: { headers: [{ name: a, constant: 1 }, { name: b, simple: "${header.a}" }] } }] }
     - steps: [{ setVariable: { name: x, simple: "${body}" } }]
-    - { steps: [{ setVariables: { variables: [{ name: a, constant: 1 }, { name: b, simple: "${variable.a}" }] } }], unsupported: true }
+    - { steps: [{ setVariables: { variables: [{ name: a, constant: 1 }, { name: b, simple: "${variable.a}" }] } }] }
     - steps: [{ setProperty: { name: x, simple: "${body}" } }]
     - steps: [{ removeHeader: one }]
     - steps: [{ removeHeader: { name: ONE } }]

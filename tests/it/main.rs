@@ -3,11 +3,13 @@
 mod as_camel;
 mod cli;
 mod conformance;
+mod engine;
 mod files;
 mod http;
 mod judge;
 mod lesson;
 mod process;
+mod redelivery;
 mod servers;
 mod simple;
 mod sql;

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Clause, Handler, report};
+use super::{Clause, Handler, origin, report};
 use crate::engine::Event;
-use crate::engine::code::Instruction;
+use crate::engine::code::{Block, Instruction};
 use crate::engine::machine::Machine;
 use crate::exchange::{Exchange, Message, Name, names};
+use crate::fault;
 use crate::lang::Expression;
 use crate::model::{Original, RedeliveryPolicy};
 use crate::value::{Fault, Value};
@@ -15,7 +16,6 @@ static REDELIVERED: Name = Name::known("CamelRedelivered");
 static COUNTER: Name = Name::known("CamelRedeliveryCounter");
 static MAX_COUNTER: Name = Name::known("CamelRedeliveryMaxCounter");
 static DELAY: Name = Name::known("CamelRedeliveryDelay");
-static FAILURE_ROUTE: Name = Name::known("CamelFailureRouteId");
 
 /// The failures of one step on one exchange.
 pub struct Attempts<'a> {
@@ -26,8 +26,9 @@ pub struct Attempts<'a> {
     before: Option<Message>,
     /// The last clause that matched; it stays in force if a later failure matches none.
     clause: Option<&'a Clause>,
-    policy: &'a RedeliveryPolicy,
-    maximum: i32,
+    /// The steps of the last clause that matched and had any.
+    steps: Option<&'a Block>,
+    policy: RedeliveryPolicy,
     count: i32,
     last_wait: i64,
 }
@@ -42,15 +43,14 @@ impl<'a> Attempts<'a> {
     ) -> Self {
         let handler = machine.routes[exchange.progress.route as usize].handler.as_ref();
         let handler = handler.expect("only a route with a handler has guarded steps");
-        let policy = &handler.policy;
         Attempts {
             machine,
             instruction,
             handler,
             before,
             clause: None,
-            policy,
-            maximum: policy.maximum,
+            steps: None,
+            policy: handler.policy.clone(),
             count: 0,
             last_wait: 0,
         }
@@ -59,7 +59,7 @@ impl<'a> Attempts<'a> {
     /// Deals with the exchange's fault. Returns true if the step is to run again.
     pub async fn recover(&mut self, exchange: &mut Exchange) -> bool {
         self.try_recover(exchange).await.unwrap_or_else(|fault| {
-            // One of the handler's own conditions failed.
+            // The handler itself failed, say in one of its conditions.
             exchange.fault = Some(fault);
             false
         })
@@ -70,7 +70,7 @@ impl<'a> Attempts<'a> {
         self.count_failure(&fault, exchange)?;
         if self.may_retry(exchange)? && self.wait(exchange).await? {
             self.restore(exchange);
-            return Ok(true);
+            return Ok(!exchange.progress.stopped);
         }
         self.give_up(fault, exchange).await?;
         Ok(false)
@@ -78,36 +78,40 @@ impl<'a> Attempts<'a> {
 
     fn count_failure(&mut self, fault: &Fault, exchange: &mut Exchange) -> Result<(), Fault> {
         exchange.properties.set(&names::EXCEPTION_CAUGHT, fault.clone());
-        exchange.properties.set(&FAILURE_ROUTE, exchange.route_id().cloned());
+        origin::note_route(exchange);
         if self.handler.only_logs() {
             self.count = 1;
             return Ok(());
         }
         if let Some(clause) = self.handler.clause_for(fault, exchange)? {
             self.clause = Some(clause);
+            self.steps = Some(&clause.block).filter(|block| !block.is_empty()).or(self.steps);
             match &clause.model.policy {
-                Some(policy) => (self.policy, self.maximum) = (policy, policy.maximum),
-                None if !clause.block.is_empty() => self.maximum = 0,
+                Some(policy) => self.policy = policy.over(&self.policy),
+                None if !clause.block.is_empty() => self.policy.maximum = 0,
                 None => {}
             }
         }
-        report::attempt(self.policy, self.count, fault, exchange);
+        report::attempt(&self.policy, self.count, fault, exchange);
         // The count lives in a header, so it carries over from a step that succeeded on a retry.
-        let headers = &mut exchange.message.headers;
-        let carried = headers.get(&COUNTER).map_or(Ok(None), Value::to_long)?;
+        let carried = exchange.message.headers.get(&COUNTER).map_or(Ok(None), Value::to_long)?;
         self.count = self.count.max(carried.unwrap_or(0) as i32).saturating_add(1);
-        headers.set(&COUNTER, self.count);
-        headers.set(&REDELIVERED, true);
-        if self.maximum > 0 {
-            headers.set(&MAX_COUNTER, self.maximum);
-        }
+        self.mark(&mut exchange.message);
         Ok(())
+    }
+
+    fn mark(&self, message: &mut Message) {
+        message.headers.set(&COUNTER, self.count);
+        message.headers.set(&REDELIVERED, true);
+        if self.policy.maximum > 0 {
+            message.headers.set(&MAX_COUNTER, self.policy.maximum);
+        }
     }
 
     fn may_retry(&self, exchange: &mut Exchange) -> Result<bool, Fault> {
         match self.clause.and_then(|clause| clause.model.retry_while.as_ref()) {
             Some(condition) => condition.matches(exchange),
-            None => Ok(self.maximum < 0 || self.count <= self.maximum),
+            None => Ok(self.policy.maximum < 0 || self.count <= self.policy.maximum),
         }
     }
 
@@ -134,19 +138,16 @@ impl<'a> Attempts<'a> {
         {
             return Ok(false);
         }
-        Ok(!exchange.progress.stopped)
+        Ok(true)
     }
 
     /// Puts back the message of the first attempt, with the redelivery headers of this one.
     fn restore(&self, exchange: &mut Exchange) {
         exchange.fault = None;
-        let Some(before) = &self.before else { return };
-        let failed = std::mem::replace(&mut exchange.message, before.clone());
-        for name in [&COUNTER, &MAX_COUNTER, &REDELIVERED] {
-            if let Some(value) = failed.headers.get(name) {
-                exchange.message.headers.set(name, value.clone());
-            }
+        if let Some(before) = &self.before {
+            exchange.message = before.clone();
         }
+        self.mark(&mut exchange.message);
     }
 
     async fn give_up(&self, fault: Fault, exchange: &mut Exchange) -> Result<(), Fault> {
@@ -157,66 +158,95 @@ impl<'a> Attempts<'a> {
         };
         let handles = holds(clause.and_then(|clause| clause.handled.as_ref()))?;
         let continues = holds(clause.and_then(|clause| clause.continued.as_ref()))?;
-        let own_steps = self.clause.filter(|clause| !clause.block.is_empty());
-        let dead_letter = self.handler.dead_letter.as_ref().filter(|_| own_steps.is_none());
+        let dead_letter = self.handler.dead_letter.as_ref().filter(|_| self.steps.is_none());
 
-        let headers = &mut exchange.message.headers;
         if handles || continues || dead_letter.is_some() {
-            for name in [&COUNTER, &MAX_COUNTER, &REDELIVERED] {
-                headers.remove(name);
-            }
+            unmark(&mut exchange.message);
         } else if !self.handler.only_logs() {
-            headers.set(&COUNTER, self.count - 1);
-            headers.set(&REDELIVERED, self.count > 1);
+            exchange.message.headers.set(&COUNTER, self.count - 1);
+            exchange.message.headers.set(&REDELIVERED, self.count > 1);
         }
-
+        origin::note_endpoint(exchange);
         if let Some(clause) = clause {
             self.machine.observe(Event::Branch(clause.span), exchange);
         }
-        let block = own_steps
-            .map(|clause| &clause.block)
-            .or(dead_letter.filter(|_| !continues).map(|dead| &dead.block));
+        let block = self.steps.or(dead_letter.filter(|_| !continues).map(|dead| &dead.block));
         if let Some(block) = block {
-            use_original(clause.map_or(self.handler.original, |clause| clause.original), exchange);
-            self.machine.run(block, exchange).await;
-            if let Some(new_fault) = exchange.fault.clone() {
-                report::failed_again(self.policy, &fault, &new_fault, exchange);
-                exchange.properties.set(&names::EXCEPTION_CAUGHT, new_fault);
-                exchange.progress.handled = dead_letter.is_none().then_some(false);
-            }
+            use_original(clause.map_or(self.handler.original, |clause| clause.original), exchange)?;
+            self.hand_over(block, &fault, exchange).await;
         }
 
         let is_dead =
             dead_letter.is_some_and(|dead| exchange.fault.is_none() || dead.handles_new_failure);
-        let progress = &mut exchange.progress;
-        if progress.handled.is_some() || !continues {
-            progress.failure_handled = true;
-            progress.handled.get_or_insert(handles || is_dead);
+        // A failure in those steps may have settled the outcome already.
+        let settled = exchange.progress.handled;
+        let handled = settled.or((!continues).then_some(handles || is_dead));
+        exchange.progress.handled = handled;
+        exchange.progress.failure_handled = handled.is_some();
+        exchange.progress.reported = true;
+        exchange.fault = None;
+        match handled {
+            Some(true) => {}
+            Some(false) => {
+                exchange.fault = exchange.exception().or(Some(&fault)).cloned();
+                origin::note_endpoint(exchange);
+                if settled.is_none() {
+                    origin::note_route(exchange);
+                }
+            }
+            None => unmark(&mut exchange.message),
         }
-        let caught = exchange.properties.get(&names::EXCEPTION_CAUGHT);
-        exchange.fault = match (progress.handled, caught) {
-            (Some(false), Some(Value::Fault(caught))) => Some(caught.clone()),
-            (Some(false), _) => Some(fault.clone()),
-            _ => None,
-        };
         let is_wanted = match () {
             () if continues => self.policy.logs_continued,
             () if handles || dead_letter.is_some() => self.policy.logs_handled,
             () => true,
         };
         if is_wanted {
-            report::exhausted(self.policy, self.count, &fault, &self.instruction.place, exchange);
+            report::exhausted(&self.policy, self.count, &fault, &self.instruction.place, exchange);
         }
         Ok(())
     }
+
+    /// Runs the steps of a clause, or the call to the dead letter channel.
+    async fn hand_over(&self, block: &Block, fault: &Fault, exchange: &mut Exchange) {
+        let route = exchange.progress.route;
+        if exchange.work.handling.contains(&route) {
+            report::circular(exchange);
+            exchange.progress.handled = Some(false);
+            return;
+        }
+        exchange.work.handling.push(route);
+        self.machine.run(block, exchange).await;
+        exchange.work.handling.pop();
+        if let Some(new_fault) = exchange.fault.clone() {
+            if self.policy.logs_new_exception {
+                report::failed_again(fault, &new_fault, exchange);
+            }
+            exchange.properties.set(&names::EXCEPTION_CAUGHT, new_fault);
+            exchange.progress.handled = self.steps.map(|_| false);
+        }
+    }
 }
 
-fn use_original(wanted: Original, exchange: &mut Exchange) {
+fn unmark(message: &mut Message) {
+    for name in [&COUNTER, &MAX_COUNTER, &REDELIVERED] {
+        message.headers.remove(name);
+    }
+}
+
+fn use_original(wanted: Original, exchange: &mut Exchange) -> Result<(), Fault> {
     match (wanted, &exchange.work.original) {
+        (Original::Nothing, _) => {}
         (Original::Message, Some(original)) => exchange.message = (**original).clone(),
         (Original::Body, Some(original)) => {
             drop(exchange.message.set_body(original.body().clone()))
         }
-        _ => {}
+        (_, None) => {
+            return Err(fault!(
+                "java.lang.IllegalStateException",
+                "`useOriginalBody` needs camel.main.allowUseOriginalMessage=true; or write `useOriginalMessage`"
+            ));
+        }
     }
+    Ok(())
 }

@@ -1,9 +1,12 @@
 //! Error handlers: which clause takes a failure.
 
 mod attempts;
-mod report;
+pub mod origin;
+pub mod report;
 
 use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 pub use attempts::Attempts;
 
@@ -12,7 +15,7 @@ use super::lower::Lowering;
 use super::steps;
 use crate::exchange::Exchange;
 use crate::model::{ErrorHandler, OnException, Original, Recovery, RedeliveryPolicy};
-use crate::value::Fault;
+use crate::value::{Class, Fault};
 
 /// A route's error handler, with its `onException` clauses.
 pub struct Handler {
@@ -20,6 +23,7 @@ pub struct Handler {
     original: Original,
     dead_letter: Option<DeadLetter>,
     clauses: Vec<Clause>,
+    choices: Vec<(Class, usize)>,
 }
 
 struct DeadLetter {
@@ -60,27 +64,35 @@ impl Handler {
             original,
             dead_letter: dead_letter.transpose()?,
             clauses: clauses.collect::<Result<_, Fault>>()?,
+            choices: choices(&recovery.clauses),
         }))
     }
 
-    /// The guard of the steps that this handler watches.
-    pub fn guard(&self) -> Guard {
-        let retries = |clause: &Clause| {
-            clause.model.retry_while.is_some()
-                || clause.model.policy.as_ref().is_some_and(|policy| policy.maximum != 0)
+    /// The guard of the steps that `recovery` watches.
+    pub fn guard(recovery: &Recovery) -> Guard {
+        let handler_policy = match recovery.handler.as_deref() {
+            Some(ErrorHandler::None) => return Guard::Passes,
+            Some(ErrorHandler::Redelivering { policy, .. }) => Some(policy),
+            None => None,
         };
-        if self.policy.maximum != 0 || self.clauses.iter().any(retries) {
-            Guard::Retries
-        } else {
-            Guard::Handles
-        }
+        let clauses = || recovery.clauses.iter();
+        let mut policies =
+            clauses().filter_map(|clause| clause.policy.as_deref()).chain(handler_policy);
+        let retries = policies.any(|policy| policy.maximum != 0)
+            || clauses().any(|clause| clause.retry_while.is_some());
+        if retries { Guard::Retries } else { Guard::Handles }
     }
 
-    /// Whether it may need the message as it arrived.
-    pub fn wants_original(&self) -> bool {
-        let mut wishes =
-            self.clauses.iter().map(|clause| clause.model.original).chain([self.original]);
-        wishes.any(|original| original != Original::Nothing)
+    /// Whether the message is to be kept as it arrived. In Camel a clause's `useOriginalBody` does
+    /// not bring that about, unless something else has made it `is_allowed`.
+    pub fn keeps_original(&self, is_allowed: bool) -> bool {
+        let keeps = |clause: &Clause| match clause.model.original {
+            Original::Nothing => false,
+            Original::Body => is_allowed,
+            Original::Message => true,
+        };
+        (self.dead_letter.is_some() && self.original != Original::Nothing)
+            || self.clauses.iter().any(keeps)
     }
 
     /// Whether it only ever logs, in which case Camel sets no redelivery headers.
@@ -89,23 +101,19 @@ impl Handler {
     }
 
     /// The clause whose class is nearest to that of the fault or of one of its causes. Among
-    /// equals, the deeper cause wins, and then the clause that was written first.
+    /// equals, the deeper cause wins, and then the choice that comes first.
     fn clause_for(&self, fault: &Fault, exchange: &mut Exchange) -> Result<Option<&Clause>, Fault> {
         let mut best: Option<(usize, &Clause)> = None;
         for cause in fault.chain().collect::<Vec<_>>().into_iter().rev() {
-            for clause in &self.clauses {
-                let distances = clause
-                    .model
-                    .classes
-                    .iter()
-                    .filter_map(|(class, _)| cause.class().distance_to(*class));
-                if let Some(distance) = distances.min()
+            for &(class, index) in &self.choices {
+                let clause = &self.clauses[index];
+                if let Some(distance) = cause.class().distance_to(class)
                     && best.is_none_or(|(nearest, _)| distance < nearest)
                     && clause
                         .model
                         .on_when
                         .as_ref()
-                        .map_or(Ok(true), |condition| condition.matches(exchange))?
+                        .map_or(Ok(true), |when| when.matches(exchange))?
                 {
                     best = Some((distance, clause));
                 }
@@ -113,4 +121,16 @@ impl Handler {
         }
         Ok(best.map(|(_, clause)| clause))
     }
+}
+
+/// Each class that a clause names, with the clause's index, in the order written. Of two that name
+/// one class with no `onWhen`, the later takes the place of the earlier, as in Camel.
+fn choices(clauses: &[Arc<OnException>]) -> Vec<(Class, usize)> {
+    let mut choices = IndexMap::new();
+    for (index, clause) in clauses.iter().enumerate() {
+        for &(class, _) in &clause.classes {
+            choices.insert((class.name(), clause.on_when.as_ref().map(|_| index)), (class, index));
+        }
+    }
+    choices.into_values().collect()
 }

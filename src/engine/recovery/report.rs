@@ -45,14 +45,19 @@ pub fn exhausted(
 }
 
 /// The steps that were handling `first` have failed too.
-pub fn failed_again(policy: &RedeliveryPolicy, first: &Fault, second: &Fault, exchange: &Exchange) {
-    if policy.logs_new_exception {
-        let id = exchange.id();
-        let line = format_args!(
-            "Exception occurred while handling {first} (ExchangeId: {id}). New exception: {second:#}"
-        );
-        exchange.context.log(Level::Error, LOGGER, line);
-    }
+pub fn failed_again(first: &Fault, second: &Fault, exchange: &Exchange) {
+    let id = exchange.id();
+    let line = format_args!(
+        "Exception occurred while handling {first} (ExchangeId: {id}). New exception: {second:#}"
+    );
+    exchange.context.log(Level::Error, LOGGER, line);
+}
+
+/// A route's error handling has led back to itself.
+pub fn circular(exchange: &Exchange) {
+    let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
+    let line = format_args!("Circular error handling in route {route}: exchange {id} fails");
+    exchange.context.log(Level::Warn, LOGGER, line);
 }
 
 fn describe(fault: &Fault, with_causes: bool) -> String {

@@ -5,7 +5,8 @@ use crate::engine::Event;
 use crate::engine::code::{Block, Op, Scope};
 use crate::engine::lower::Lowering;
 use crate::engine::machine::Machine;
-use crate::exchange::{Exchange, names};
+use crate::engine::recovery::{origin, report};
+use crate::exchange::{Exchange, Progress, names};
 use crate::lang::Expression;
 use crate::model::steps;
 use crate::source::Span;
@@ -14,7 +15,7 @@ use crate::value::{Class, Fault};
 struct Try {
     block: Block,
     catches: Vec<Catch>,
-    finally: Option<Block>,
+    finally: Block,
 }
 
 struct Catch {
@@ -37,7 +38,7 @@ pub fn attempt(attempt: &steps::Try, lowering: Lowering) -> Result<Op, Fault> {
     Ok(Op::Scope(Box::new(Try {
         block: lowering.block(&attempt.steps)?,
         catches: attempt.catches.iter().map(catch).collect::<Result<_, Fault>>()?,
-        finally: attempt.finally.as_deref().map(|steps| lowering.block(steps)).transpose()?,
+        finally: lowering.block(attempt.finally.as_deref().unwrap_or_default())?,
     })))
 }
 
@@ -58,6 +59,45 @@ impl Try {
         }
         Ok(None)
     }
+
+    /// Gives the exchange's fault to the clause that takes it, if any.
+    async fn catch(&self, before: Progress, machine: &Machine, exchange: &mut Exchange) {
+        let Some(fault) = exchange.fault.clone() else { return };
+        origin::note_route(exchange);
+        match self.catch_for(&fault, exchange) {
+            Ok(Some(catch)) => {
+                machine.observe(Event::Branch(catch.span), exchange);
+                origin::note_first_endpoint(exchange);
+                exchange.properties.set(&names::EXCEPTION_CAUGHT, exchange.fault.take());
+                // Camel keeps the marks of a called route's error handler, and so turns off all
+                // error handling for the rest of the exchange.
+                exchange.progress = Progress { in_try: true, exhausted: false, ..before };
+                machine.run(&catch.block, exchange).await;
+                exchange.progress.exhausted = false;
+            }
+            Ok(None) => {}
+            Err(fault) => exchange.fault = Some(fault),
+        }
+    }
+
+    /// Runs `doFinally` as if nothing had gone wrong, then puts back what had.
+    async fn finish(&self, before: Progress, machine: &Machine, exchange: &mut Exchange) {
+        let (pending, outcome) = (exchange.fault.take(), exchange.progress);
+        if let Some(fault) = &pending {
+            exchange.properties.set(&names::EXCEPTION_CAUGHT, fault.clone());
+            origin::note_first_endpoint(exchange);
+        }
+        exchange.progress = Progress { in_try: true, ..before };
+        machine.run(&self.finally, exchange).await;
+        if pending.is_some() || outcome.handled == Some(true) {
+            exchange.progress = Progress { stopped: exchange.progress.stopped, ..outcome };
+        }
+        let Some(fault) = pending else { return origin::clear(exchange) };
+        if let Some(lost) = exchange.fault.replace(fault.clone()) {
+            report::failed_again(&fault, &lost, exchange);
+        }
+        exchange.properties.set(&names::EXCEPTION_CAUGHT, fault);
+    }
 }
 
 impl Scope for Try {
@@ -67,32 +107,17 @@ impl Scope for Try {
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
+            let before = exchange.progress;
+            exchange.progress.in_try = true;
             machine.run(&self.block, exchange).await;
-            if let Some(fault) = exchange.fault.clone()
-                && !exchange.progress.stopped
-                && let Some(catch) = self.catch_for(&fault, exchange)?
-            {
-                machine.observe(Event::Branch(catch.span), exchange);
-                exchange.properties.set(&names::EXCEPTION_CAUGHT, exchange.fault.take());
-                exchange.progress.exhausted = false;
-                machine.run(&catch.block, exchange).await;
-                exchange.progress.exhausted = false;
+            if !exchange.progress.stopped {
+                self.catch(before, machine, exchange).await;
             }
-            if let Some(finally) = &self.finally {
-                let pending = exchange.fault.take();
-                let note_pending = |exchange: &mut Exchange| {
-                    pending.iter().for_each(|fault| {
-                        exchange.properties.set(&names::EXCEPTION_CAUGHT, fault.clone())
-                    });
-                };
-                note_pending(exchange);
-                machine.run(finally, exchange).await;
-                note_pending(exchange);
-                exchange.fault = pending.or(exchange.fault.take());
-            } else if let Some(pending) = exchange.fault.clone() {
-                // Camel runs an empty `doFinally` where none was written.
-                exchange.properties.set(&names::EXCEPTION_CAUGHT, pending);
+            if !exchange.progress.stopped {
+                self.finish(before, machine, exchange).await;
             }
+            // As in Camel, even if another `doTry` holds this one.
+            exchange.progress.in_try = false;
             Ok(())
         })
     }

@@ -14,8 +14,9 @@ use crate::exchange::Exchange;
 use crate::model::steps::DynamicOptions;
 use crate::model::{Target, UriTemplate, unresolved};
 use crate::options::{Loader, Millis};
-use crate::source::Report;
+use crate::source::{Diagnostic, Report};
 use crate::value::Fault;
+use crate::{components, fault};
 
 pub struct Dynamic {
     template: UriTemplate,
@@ -39,12 +40,12 @@ impl Dynamic {
         }
     }
 
-    /// The way to the address that `data` makes; `None` if it is empty.
-    fn resolve(&self, data: Vec<EcoString>, machine: &Machine) -> Result<Option<Arc<Op>>, Fault> {
+    /// The way to the address that `data` makes.
+    fn resolve(&self, data: Vec<EcoString>, machine: &Machine) -> Result<Arc<Op>, Fault> {
         if let Some(op) = self.ready.read().get(&data) {
-            return Ok(Some(op.clone()));
+            return Ok(op.clone());
         }
-        let Some(uri) = self.template.fill(&data)? else { return Ok(None) };
+        let uri = self.template.fill(&data)?;
         let allowed = self.options.allowed_schemes.as_deref();
         if allowed
             .is_some_and(|allowed| !allowed.split(',').any(|scheme| uri.scheme == *scheme.trim()))
@@ -58,7 +59,7 @@ impl Dynamic {
             None => Target::producer(uri, loader),
         };
         if let Some(error) = report.finish().iter().find(|diagnostic| diagnostic.is_error()) {
-            return Err(unresolved(&error.message));
+            return Err(refusal(&target, error));
         }
         let op = Arc::new(deliver_by(ProducerConfig::wire_dynamic, &target, machine)?);
         if let Ok(limit) = usize::try_from(self.options.cache_size) {
@@ -68,7 +69,24 @@ impl Dynamic {
             }
             ready.insert(data, op.clone());
         }
-        Ok(Some(op))
+        Ok(op)
+    }
+}
+
+/// The exception that Camel throws for an endpoint with this error.
+fn refusal(target: &Target, Diagnostic { rule, message, .. }: &Diagnostic) -> Fault {
+    match *rule {
+        _ if components::named(&target.uri.scheme).is_none() => {
+            fault!(
+                "org.apache.camel.NoSuchEndpointException",
+                "No endpoint could be found: {message}"
+            )
+        }
+        "unknown-name" => unresolved(message).caused_by(unresolved("unknown option")),
+        "invalid-value" => {
+            unresolved(message).caused_by(fault!("java.lang.IllegalArgumentException", "{message}"))
+        }
+        _ => unresolved(message),
     }
 }
 
@@ -79,10 +97,11 @@ impl Scope for Dynamic {
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
-            match self.resolve(self.template.evaluate(exchange)?, machine) {
-                Ok(Some(op)) => perform(&op, machine, exchange).await,
-                Err(fault) if !self.options.ignores_invalid => Err(fault),
-                Ok(None) | Err(_) => Ok(()),
+            let Some(data) = self.template.evaluate(exchange)? else { return Ok(()) };
+            match self.resolve(data, machine) {
+                Ok(op) => perform(&op, machine, exchange).await,
+                Err(_) if self.options.ignores_invalid => Ok(()),
+                Err(fault) => Err(fault),
             }
         })
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::code::Op;
 use crate::exchange::{Exchange, Name, Pattern, Variable};
+use crate::fault;
 use crate::formats::Codec;
 use crate::lang::Expression;
 use crate::model::NamePattern;
@@ -55,8 +56,9 @@ fn on_slot(
     let name = name.clone();
     match name.constant().map(|name| Slot::new(store, name)) {
         Some(slot) => Op::from_fn(move |exchange| work(&slot, exchange)),
-        None => Op::from_fn(move |exchange| {
-            work(&Slot::new(store, &name.evaluate(exchange)?), exchange)
+        None => Op::from_fn(move |exchange| match name.evaluate(exchange)? {
+            Value::Null => Err(fault!("java.lang.NullPointerException", "The name is null")),
+            name => work(&Slot::new(store, &name), exchange),
         }),
     }
 }
@@ -98,14 +100,18 @@ pub fn remove_matching(store: Store, pattern: &NamePattern, except: Option<&Name
 pub fn convert(&Convert { target, is_mandatory, .. }: &Convert) -> Op {
     Op::from_fn(move |exchange| {
         let body = exchange.body();
-        let converted = body.clone().convert(target)?;
-        if is_mandatory && converted.is_null() && !body.is_null() {
-            return Err(crate::fault!(
+        let converted = match body.clone().convert(target) {
+            Ok(Value::Null) if is_mandatory && !body.is_null() => Err(body.no_converter(target)),
+            converted => converted,
+        };
+        let converted = converted.map_err(|cause| match is_mandatory {
+            true => fault!(
                 "org.apache.camel.InvalidPayloadException",
                 "No body available of type: {target:?}"
             )
-            .caused_by(body.no_converter(target)));
-        }
+            .caused_by(cause),
+            false => cause,
+        })?;
         exchange.message.set_body(converted);
         Ok(())
     })

@@ -12,5 +12,5 @@ pub use flow::{delay, log, stop, throw, transaction};
 pub use message::{
     convert, evaluate, marshal, remove, remove_matching, set, set_pattern, unmarshal,
 };
-pub use send::{receive, send, send_one_way};
+pub use send::{receive_around, send, send_one_way};
 pub use split::split;

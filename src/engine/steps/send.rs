@@ -8,13 +8,14 @@ use ecow::eco_format;
 
 use super::dynamic::Dynamic;
 use crate::endpoint::{BoxFuture, Delivery, ProducerConfig, Wiring};
-use crate::engine::code::{Op, Scope};
+use crate::engine::code::{Block, Op, Scope};
 use crate::engine::lower::has_errors;
 use crate::engine::machine::Machine;
-use crate::exchange::{Exchange, Name, Pattern, Variable};
+use crate::engine::recovery::origin::{TO_ENDPOINT, endpoint_name};
+use crate::exchange::{Exchange, Pattern, Variable};
 use crate::model::Target;
 use crate::model::steps::{Address, Send};
-use crate::value::Fault;
+use crate::value::{Fault, Value};
 
 pub fn send(send: &Send, machine: &Machine) -> Result<Op, Fault> {
     machine.has_loans.fetch_or(send.poll_timeout.is_some(), Relaxed);
@@ -64,13 +65,31 @@ pub(super) fn deliver_by(
 ) -> Result<Op, Fault> {
     let config = target.config.clone().ok_or_else(has_errors)?;
     let stub = machine.stubs.as_ref().and_then(|stubs| stubs(&target.uri));
-    Ok(match stub.map_or_else(|| wire(config, &machine.wiring), Ok)? {
+    let op = match stub.map_or_else(|| wire(config, &machine.wiring), Ok)? {
         Delivery::Inline(processor) => Op::Do(processor),
         Delivery::Awaited(producer) => Op::Send(producer),
         Delivery::Route { name, otherwise } => {
             machine.direct.get(&name).map_or(Op::Send(otherwise), |&route| Op::Call(route))
         }
+    };
+    Ok(match machine.names_endpoints {
+        true => Op::Scope(Box::new(Named(op, endpoint_name(&target.uri)))),
+        false => op,
     })
+}
+
+/// A call that leaves its endpoint's name in a property.
+struct Named(Op, Value);
+
+impl Scope for Named {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        exchange.properties.set(&TO_ENDPOINT, self.1.clone());
+        Box::pin(perform(&self.0, machine, exchange))
+    }
 }
 
 /// Runs what [`deliver`] made, from inside another step.
@@ -121,14 +140,43 @@ impl Scope for Adjusted {
     }
 }
 
-/// Stores the body in `variable`, and each header in `header:<variable>.<name>`.
-pub fn receive(variable: &Variable, exchange: &mut Exchange) -> Result<(), Fault> {
+/// Runs a route whose `from` moves the body to `variable`.
+pub fn receive_around(variable: Variable, block: Block) -> Op {
+    Op::Scope(Box::new(Receiving(variable, block)))
+}
+
+struct Receiving(Variable, Block);
+
+impl Scope for Receiving {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            receive(&self.0, exchange)?;
+            let body = exchange.message.set_body(Value::Null);
+            machine.run(&self.1, exchange).await;
+            if exchange.body().is_null() {
+                exchange.message.set_body(body);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Stores the body in `variable`, and each header in `header:<variable>.<name>` of the same store.
+fn receive(variable: &Variable, exchange: &mut Exchange) -> Result<(), Fault> {
     variable.set(exchange, exchange.body().clone())?;
-    if let Variable::Local(name) = variable {
-        for (header, value) in exchange.message.headers.iter() {
-            let name = Name::new(eco_format!("header:{}.{}", &**name, &**header));
-            exchange.variables.set_or_remove(&name, value.clone());
+    let prefix = match variable {
+        Variable::Local(name) => eco_format!("header:{}", &**name),
+        Variable::Shared(name) if let Some(name) = name.strip_prefix("global:") => {
+            eco_format!("global:header:{name}")
         }
+        _ => return Ok(()),
+    };
+    for (header, value) in exchange.message.headers.clone().iter() {
+        Variable::named(&eco_format!("{prefix}.{}", &**header)).set(exchange, value.clone())?;
     }
     Ok(())
 }

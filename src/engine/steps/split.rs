@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use crate::endpoint::BoxFuture;
-use crate::engine::code::{Block, Op, Scope};
-use crate::engine::machine::Machine;
+use crate::engine::code::{Block, Instruction, Op, Scope};
+use crate::engine::lower::Lowering;
+use crate::engine::machine::{Machine, needs_recovery};
 use crate::exchange::{Exchange, Loans, Name, names};
 use crate::fault;
 use crate::lang::Expression;
 use crate::model::steps::{self, SplitOptions};
+use crate::source::Span;
 use crate::value::{Fault, Value};
 
 static INDEX: Name = Name::known("CamelSplitIndex");
@@ -18,11 +20,20 @@ static COMPLETE: Name = Name::known("CamelSplitComplete");
 struct Split {
     parts: Expression,
     options: SplitOptions,
-    block: Block,
+    block: Arc<Block>,
+    /// The block as one step, for a failure that none of its own steps gave to the error handler.
+    whole: Instruction,
 }
 
-pub fn split(split: &steps::Split, block: Block) -> Op {
-    Op::Scope(Box::new(Split { parts: split.parts.clone(), options: split.options.clone(), block }))
+pub fn split(split: &steps::Split, span: Span, lowering: Lowering) -> Result<Op, Fault> {
+    let block = Arc::new(lowering.block(&split.steps)?);
+    let watched = Lowering { guard: lowering.route_guard, ..lowering };
+    Ok(Op::Scope(Box::new(Split {
+        parts: split.parts.clone(),
+        options: split.options.clone(),
+        whole: watched.instruction(Op::Scope(Box::new(block.clone())), span),
+        block,
+    })))
 }
 
 impl Scope for Split {
@@ -49,7 +60,18 @@ impl Scope for Split {
                     part.properties.set(&SIZE, size);
                 }
                 part.properties.set(&COMPLETE, is_last);
+                if machine.keeps_original {
+                    part.work.original = Some(Arc::new(part.message.clone()));
+                }
                 machine.run(&self.block, &mut part).await;
+                if !template.progress.in_try && needs_recovery(&self.whole, &mut part) {
+                    let mut before = template.message.clone();
+                    before.set_body(body.clone());
+                    Box::pin(machine.recover(&self.whole, 0, Some(before), &mut part)).await;
+                }
+                if part.fault.is_some() {
+                    exchange.progress.reported = part.progress.reported;
+                }
                 if let Some(loans) = &part.work.loans {
                     loans.settle(&part).await;
                 }
@@ -73,12 +95,13 @@ impl Scope for Split {
 
 /// Ends the split at a part that failed, stopped or was handled.
 fn stop_at(index: i32, part: Exchange, whole: &mut Exchange) {
+    let id = part.id();
     match part.fault {
         Some(cause) => {
             let message = cause.message().map_or("null", |message| message);
             let fault = fault!(
                 "org.apache.camel.CamelExchangeException",
-                "Multicast processing failed for number {index}. Caused by: [{} - {message}]",
+                "Multicast processing failed for number {index}. Exchange[{id}]. Caused by: [{} - {message}]",
                 cause.class().name()
             );
             whole.fault = Some(fault.caused_by(cause));
@@ -88,15 +111,16 @@ fn stop_at(index: i32, part: Exchange, whole: &mut Exchange) {
 }
 
 fn items(whole: Value, delimiter: &str) -> Arc<Vec<Value>> {
-    Arc::new(match whole {
-        whole if delimiter.eq_ignore_ascii_case("single") => vec![whole],
-        Value::List(items) => return items,
-        Value::Map(_) => return whole.items(),
-        Value::Str(text) if text.is_empty() => vec![],
-        Value::Str(text) if !delimiter.eq_ignore_ascii_case("false") => {
-            text.split_terminator(delimiter).map(Value::from).collect()
+    match whole {
+        whole if delimiter.eq_ignore_ascii_case("single") => Arc::new(vec![whole]),
+        Value::Str(text) if delimiter != "," && !text.trim().is_empty() => {
+            if delimiter.eq_ignore_ascii_case("false") {
+                return Arc::new(vec![text.into()]);
+            }
+            // One delimiter at either end is dropped.
+            let text = text.strip_prefix(delimiter).unwrap_or(&text);
+            Arc::new(text.split_terminator(delimiter).map(Value::from).collect())
         }
-        node @ Value::Object(_) => return node.items(),
-        whole => vec![whole],
-    })
+        whole => whole.items(),
+    }
 }

@@ -9,8 +9,11 @@ use crate::exchange::Level;
 use crate::lang::{Expression, Usage};
 use crate::options;
 use crate::options::{BeanRef, Settings};
-use crate::source::Text;
+use crate::source::{Diagnostic, Text};
 use crate::value::Class;
+
+/// Each class that has no constructor for use `with` or `without` a message. Generated from a JVM.
+const UNTHROWABLE: &str = include_str!("unthrowable.txt");
 
 pub(super) const STEPS: &[StepType] = &[
     StepType { name: "log", help: "Logs a line.", options: &[Log::OPTIONS], load: log },
@@ -30,7 +33,7 @@ pub(super) const STEPS: &[StepType] = &[
         name: "throwException",
         help: "Fails the exchange.",
         options: &[Throw::OPTIONS],
-        load: |settings| Throw::read(settings).map(StepKind::Throw),
+        load: throw,
     },
     StepType {
         name: "transacted",
@@ -90,6 +93,21 @@ fn log(settings: &mut Settings) -> Option<StepKind> {
         return settings.missing("message");
     }
     Some(StepKind::Log(log))
+}
+
+fn throw(settings: &mut Settings) -> Option<StepKind> {
+    let throw = Throw::read(settings)?;
+    let (class, how) =
+        (throw.class.name(), if throw.message.is_some() { "with" } else { "without" });
+    // Camel loads such a step, and then fails with another exception each time that it runs.
+    if UNTHROWABLE.lines().any(|line| line.split_once(' ') == Some((class, how))) {
+        let message = format!("Camel cannot make a `{class}` {how} a `message`");
+        let error = Diagnostic::error("invalid-value", settings.owner.span(), message);
+        let help =
+            "throw a class such as `java.lang.IllegalStateException` or `java.io.IOException`";
+        return settings.loader.report.refuse(error.help(help));
+    }
+    Some(StepKind::Throw(throw))
 }
 
 fn delay(settings: &mut Settings) -> Option<StepKind> {

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{StepKind, StepType};
+use super::{Step, StepKind, StepType};
 use crate::catalog::{self, Scope};
 use crate::formats::{Codec, DATA_FORMATS};
-use crate::lang::{Expression, Usage};
+use crate::lang::{Expression, Language, Usage};
 use crate::model::NamePattern;
+use crate::model::element::Labels;
 use crate::options;
 use crate::options::{Settings, unknown_name};
 use crate::source::Diagnostic;
+use crate::source::Text;
 use crate::value::JavaType;
 
 pub(super) const STEPS: &[StepType] = &[
@@ -32,6 +34,18 @@ pub(super) const STEPS: &[StepType] = &[
         load: |settings| set(place(Store::Headers, settings), settings),
     },
     StepType {
+        name: "setHeaders",
+        help: "Sets each of its `headers`, in order.",
+        options: &[],
+        load: |settings| set_each(Store::Headers, "headers", "setHeader", settings),
+    },
+    StepType {
+        name: "setVariables",
+        help: "Sets each of its `variables`, in order.",
+        options: &[],
+        load: |settings| set_each(Store::Variables, "variables", "setVariable", settings),
+    },
+    StepType {
         name: "setProperty",
         help: "Sets an exchange property.",
         options: &[Named::OPTIONS],
@@ -46,13 +60,13 @@ pub(super) const STEPS: &[StepType] = &[
     StepType {
         name: "removeHeader",
         help: "Removes a header.",
-        options: &[Named::OPTIONS],
+        options: &[FixedName::OPTIONS],
         load: |settings| remove(Store::Headers, settings),
     },
     StepType {
         name: "removeProperty",
         help: "Removes an exchange property.",
-        options: &[Named::OPTIONS],
+        options: &[FixedName::OPTIONS],
         load: |settings| remove(Store::Properties, settings),
     },
     StepType {
@@ -129,6 +143,13 @@ options! {
 }
 
 options! {
+    struct FixedName {
+        /// Its name, as written.
+        "name" => name: Text,
+    }
+}
+
+options! {
     struct Matching {
         /// A name, a prefix followed by `*`, or a regular expression.
         "pattern" => pattern: NamePattern,
@@ -165,8 +186,31 @@ fn set(place: Option<Place>, settings: &mut Settings) -> Option<StepKind> {
     Some(StepKind::Set(place?, value?))
 }
 
+/// A group with one step called `name` for each item of the list under `key`.
+fn set_each(
+    store: Store,
+    key: &'static str,
+    name: &str,
+    settings: &mut Settings,
+) -> Option<StepKind> {
+    if !settings.has(key) {
+        return settings.missing(key);
+    }
+    Some(StepKind::Group(settings.each(key, |item| {
+        let (labels, kind) = (Labels::read(item), set(place(store, item), item));
+        Some(Step { name: Text::new(name, item.owner.span()), id: labels?.id, kind: kind? })
+    })))
+}
+
 fn remove(store: Store, settings: &mut Settings) -> Option<StepKind> {
-    Some(StepKind::Remove(store, Named::read(settings)?.name))
+    let name = match store {
+        Store::Variables => Named::read(settings)?.name,
+        Store::Headers | Store::Properties => {
+            let name = FixedName::read(settings)?.name;
+            (Language::named("constant")?.compile)(&name, Usage::Value, settings)?
+        }
+    };
+    Some(StepKind::Remove(store, name))
 }
 
 fn remove_matching(store: Store, settings: &mut Settings) -> Option<StepKind> {

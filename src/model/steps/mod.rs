@@ -79,7 +79,7 @@ pub enum StepKind {
     Split(Split),
     Try(Try),
     Transacted(Transacted),
-    /// `step` and `pipeline`.
+    /// `step` and `pipeline`; also `setHeaders` and `setVariables`.
     Group(Vec<Step>),
     Delay(Expression),
     Throw(Throw),
@@ -200,7 +200,8 @@ impl Loader<'_> {
             kind
         });
         let mut step = Step { name, id, kind: kind.unwrap_or(StepKind::Invalid(vec![])) };
-        is_open &= step.block_mut().is_some();
+        is_open &= matches!(step_type.name, "filter" | "split" | "step" | "pipeline")
+            && step.block_mut().is_some();
         Item { step, unnested, is_open, is_disabled }
     }
 }

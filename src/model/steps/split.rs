@@ -37,6 +37,14 @@ options! {
 fn load(settings: &mut Settings) -> Option<StepKind> {
     let (parts, options, steps) =
         (settings.expression(Usage::Value), SplitOptions::read(settings), settings.steps());
+    let options = options.and_then(|options| match options.delimiter.trim().is_empty() {
+        true => settings.refuse(
+            "invalid-value",
+            settings.owner.span(),
+            "`delimiter` cannot be empty or white space; split with `tokenize` instead",
+        ),
+        false => Some(options),
+    });
     Some(match (parts, options) {
         (Some(parts), Some(options)) => StepKind::Split(Split { parts, options, steps }),
         _ => StepKind::Invalid(steps),

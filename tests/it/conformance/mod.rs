@@ -3,6 +3,7 @@
 pub mod case;
 mod driver;
 mod generate_expressions;
+mod generate_routes;
 mod in_process;
 mod normalise;
 pub mod peer;

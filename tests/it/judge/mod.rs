@@ -119,8 +119,10 @@ fn the_catalog_is_current_on_camel() {
 #[test]
 #[ignore = "needs Java 17 and Camel's jars"]
 fn the_exception_classes_are_current_on_camel() {
+    let mut judge = Judge::start();
+    regenerate("src/value/exceptions.txt", &judge.ask_for_text(&json!({"op": "throwables"})));
     regenerate(
-        "src/value/exceptions.txt",
-        &Judge::start().ask_for_text(&json!({"op": "throwables"})),
+        "src/model/steps/unthrowable.txt",
+        &judge.ask_for_text(&json!({"op": "unthrowable"})),
     );
 }
