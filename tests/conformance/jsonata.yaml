@@ -30,6 +30,9 @@
     - { name: whole doubles copied and computed, files: { m: '{"a": round, "b": round * 1, "c": $round(round, 2), "d": lines[0].{"e": %.round}, "f": $sift($, function($v) { $v = 210 })}' } }
     - { name: a whole double through a variable, files: { m: '($r := round; {"a": $r})' }, differs: jsonata-numbers }
     - { name: an error, files: { m: '$error("no " & id)' }, keep: [messages] }
+    - { name: a word is no number, files: { m: '$number(id)' } }
+    - { name: empty text is no number, files: { m: '$number("")' } }
+    - { name: an object is no number, files: { m: '$number(lines[0])' } }
     - { name: a wrong type, files: { m: '1 + id' } }
     - { name: division by zero, files: { m: '1 / 0' } }
     - { name: a mistake, files: { m: '{"a": 1 +}' }, differs: checked-at-load }

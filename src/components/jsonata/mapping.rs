@@ -101,6 +101,10 @@ fn use_context(evaluator: &mut Evaluator, context: &Context) -> Result<(), Evalu
 }
 
 fn explain(error: EvaluatorError) -> Fault {
+    // Camel's `$number` lets the failure of Java's own parser through.
+    if error.message().starts_with("D3030: Cannot convert '") {
+        return fault!("java.lang.NumberFormatException", "{}", error.message());
+    }
     // These two codes mark the author's own words, from `$error` and `$assert`.
     let own = ["D3137: ", "D3141: "].iter().find_map(|code| error.message().strip_prefix(code));
     fault!("com.dashjoin.jsonata.JException", "{}", own.unwrap_or(error.message()))
