@@ -50,7 +50,9 @@ pub fn program(
         machine: &machine,
         sources: &program.sources,
         guard: Guard::None,
+        inner_guard: Guard::None,
         route_guard: Guard::None,
+        in_keyed_clause: false,
     };
     machine.routes =
         program.routes.iter().map(|route| lowering.route(route)).collect::<Result<_, _>>()?;
@@ -73,14 +75,23 @@ pub struct Lowering<'a> {
     pub machine: &'a Machine,
     pub sources: &'a Sources,
     pub guard: Guard,
+    /// The guard of the steps that these hold.
+    pub inner_guard: Guard,
     /// The guard outside any `doTry` or `onException`. The parts of a `split` have it anywhere.
     pub route_guard: Guard,
+    /// Whether they are inside a `doCatch` or `doFinally` that is written as a key.
+    pub in_keyed_clause: bool,
 }
 
 impl Lowering<'_> {
     /// The same, for steps that the error handler does not watch.
     pub fn unguarded(self) -> Self {
-        Lowering { guard: Guard::None, ..self }
+        Lowering { guard: Guard::None, inner_guard: Guard::None, ..self }
+    }
+
+    /// The surroundings of the steps that one of these holds.
+    pub fn inside(self) -> Self {
+        Lowering { guard: self.inner_guard, ..self }
     }
 
     /// Lowers a list of steps.
@@ -92,7 +103,7 @@ impl Lowering<'_> {
 
     fn route(self, route: &Route) -> Result<RouteCode, Fault> {
         let guard = Handler::guard(&route.recovery);
-        let lowering = Lowering { guard, route_guard: guard, ..self };
+        let lowering = Lowering { guard, inner_guard: guard, route_guard: guard, ..self };
         let handler = Handler::lower(&route.recovery, lowering)?;
         let mut block = Vec::new();
         if let Some(policy) = route.transaction() {
@@ -124,7 +135,7 @@ impl Lowering<'_> {
                 StepKind::Filter(branch) => {
                     self.branches(step, std::slice::from_ref(branch), block).map(|()| None)?
                 }
-                StepKind::Group(steps) => self.append(steps, block).map(|()| None)?,
+                StepKind::Group(steps) => self.inside().append(steps, block).map(|()| None)?,
                 StepKind::Try(attempt) => Some(steps::attempt(attempt, self.unguarded())?),
                 StepKind::Transacted(_) => None,
                 StepKind::Invalid(_) => return Err(has_errors()),
@@ -153,6 +164,11 @@ impl Lowering<'_> {
     /// Lowers a `choice` or a `filter` to a jump table followed by its branches.
     fn branches(self, step: &Step, branches: &[Branch], block: &mut Block) -> Result<(), Fault> {
         let span = step.name.span();
+        let mut inside = self.inside();
+        // Camel loses track of the `doTry` here, and gives the next level the error handler again.
+        if self.in_keyed_clause && matches!(step.kind, StepKind::Choice(_)) {
+            inside.inner_guard = self.route_guard;
+        }
         let table = block.len();
         block.push(self.instruction(Op::Jump(0), span));
         let (mut arms, mut exits) = (Vec::new(), Vec::new());
@@ -166,7 +182,7 @@ impl Lowering<'_> {
                 span: branch.span,
                 start: block.len(),
             });
-            self.append(&branch.steps, block)?;
+            inside.append(&branch.steps, block)?;
         }
         let end = block.len();
         exits.into_iter().for_each(|exit| block[exit].op = Op::Jump(end));

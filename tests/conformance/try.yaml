@@ -70,6 +70,14 @@
   cases:
     - { name: nothing inside is retried, steps: [doTry: { steps: [to: direct:bare], doCatch: *catch }, *after] }
     - { name: nor inside a clause, steps: [doTry: { steps: [*state], doCatch: [{ exception: *any, steps: [to: direct:bare] }] }, *after] }
+    - name: nor inside a choice in a clause
+      steps: [doTry: { steps: [*state], doCatch: [{ exception: *any, steps: [choice: { when: [{ constant: "true", steps: [to: direct:bare] }] }] }] }]
+    - name: but one level below that choice it is
+      steps:
+        - doTry:
+            steps: [*state]
+            doCatch: [&deep { exception: *any, steps: [choice: { when: [{ constant: "true", steps: [filter: { constant: "true", steps: [to: direct:bare] }] }] }] }]
+    - { name: unless the clause stands among the steps, steps: [doTry: { steps: [*state, doCatch: *deep] }] }
     - { name: what escapes at the top is not handled, steps: *escapes }
     - { name: what escapes in a filter is, steps: [filter: { constant: "true", steps: [log: before, doTry: { steps: [log: try, *io], doFinally: *finally }] }] }
     - { name: what escapes in a split is, steps: [split: { constant: "a,b", steps: *escapes }, *after] }

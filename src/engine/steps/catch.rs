@@ -26,19 +26,23 @@ struct Catch {
 }
 
 pub fn attempt(attempt: &steps::Try, lowering: Lowering) -> Result<Op, Fault> {
+    let clauses = Lowering {
+        in_keyed_clause: lowering.in_keyed_clause || attempt.has_keyed_clauses,
+        ..lowering
+    };
     let catch = |catch: &steps::Catch| {
         let classes = catch.classes.iter().map(|(class, _)| *class).collect();
         Ok(Catch {
             span: catch.span,
             classes,
             on_when: catch.on_when.clone(),
-            block: lowering.block(&catch.steps)?,
+            block: clauses.block(&catch.steps)?,
         })
     };
     Ok(Op::Scope(Box::new(Try {
         block: lowering.block(&attempt.steps)?,
         catches: attempt.catches.iter().map(catch).collect::<Result<_, Fault>>()?,
-        finally: lowering.block(attempt.finally.as_deref().unwrap_or_default())?,
+        finally: clauses.block(attempt.finally.as_deref().unwrap_or_default())?,
     })))
 }
 

@@ -26,7 +26,7 @@ struct Split {
 }
 
 pub fn split(split: &steps::Split, span: Span, lowering: Lowering) -> Result<Op, Fault> {
-    let block = Arc::new(lowering.block(&split.steps)?);
+    let block = Arc::new(lowering.inside().block(&split.steps)?);
     let watched = Lowering { guard: lowering.route_guard, ..lowering };
     Ok(Op::Scope(Box::new(Split {
         parts: split.parts.clone(),

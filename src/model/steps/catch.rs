@@ -21,6 +21,8 @@ pub struct Try {
     pub steps: Vec<Step>,
     pub catches: Vec<Catch>,
     pub finally: Option<Vec<Step>>,
+    /// Whether the clauses are written as keys of the `doTry`, rather than among its `steps`.
+    pub has_keyed_clauses: bool,
 }
 
 /// A `doCatch`.
@@ -42,6 +44,7 @@ fn load(settings: &mut Settings) -> Option<StepKind> {
     if lacks_steps || (items.is_empty() && !clauses.is_empty()) {
         loader.report.add(no_steps(&settings.owner));
     }
+    let has_keyed_clauses = clauses.is_empty();
     let clauses = clauses.into_iter().filter_map(|item| loader.named_item("a step", item));
     let (mut catches, mut finally) = (Vec::new(), None);
     for (name, node) in clauses.chain(settings.entry("doFinally")) {
@@ -55,7 +58,7 @@ fn load(settings: &mut Settings) -> Option<StepKind> {
         }
     }
     catches.extend(settings.each("doCatch", catch));
-    Some(StepKind::Try(Try { steps: loader.steps(items), catches, finally }))
+    Some(StepKind::Try(Try { steps: loader.steps(items), catches, finally, has_keyed_clauses }))
 }
 
 fn catch(settings: &mut Settings) -> Option<Catch> {

@@ -167,7 +167,12 @@ impl Generator {
         let mut attempt = json!({"steps": self.steps(room)});
         let catches: Vec<_> = (0..self.random.u8(0..3)).map(|_| self.catch(room)).collect();
         if catches.is_empty() || self.one_in(3) {
-            attempt["doFinally"] = json!({"steps": [self.log(), self.plain_step()]});
+            // Either can bring the error handler into the `doTry`.
+            let text = json!([attempt, catches]).to_string();
+            let may_be_handled = text.contains("split") || text.contains("choice");
+            let second = (!may_be_handled).then(|| self.plain_step());
+            attempt["doFinally"] =
+                json!({"steps": Vec::from_iter([self.log()].into_iter().chain(second))});
         }
         if !catches.is_empty() {
             attempt["doCatch"] = catches.into();
