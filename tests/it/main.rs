@@ -10,6 +10,7 @@ mod judge;
 mod lesson;
 mod process;
 mod redelivery;
+mod reference;
 mod servers;
 mod simple;
 mod sql;

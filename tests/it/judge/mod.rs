@@ -100,7 +100,7 @@ fn compile(jars: &Path) -> PathBuf {
 }
 
 /// Rewrites a generated file, and fails if that changed it.
-fn regenerate(path: &str, text: &str) {
+pub fn regenerate(path: &str, text: &str) {
     if fs::read_to_string(path).unwrap_or_default() != text {
         fs::write(path, text).unwrap();
         panic!("{path} was out of date and has been rewritten");
