@@ -9,11 +9,12 @@ use crate::source::Text;
 use crate::yaml::Node;
 
 /// Prefixes that are read elsewhere, or that only tell Camel's launcher what to download.
-const READ_ELSEWHERE: [&str; 6] = [
+const READ_ELSEWHERE: [&str; 7] = [
     "camel.beans.",
     "camel.component.",
     "camel.variable.",
     "camel.server.",
+    "camel.resilience4j.",
     "camel.jbang.",
     "camel.main.profile",
 ];

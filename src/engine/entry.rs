@@ -43,7 +43,7 @@ impl RouteEntry for Entry {
 }
 
 /// Logs a failure that no error handler has logged, so that none passes in silence.
-fn report_unseen_failure(exchange: &Exchange) {
+pub fn report_unseen_failure(exchange: &Exchange) {
     if let Some(fault) = &exchange.fault
         && !exchange.progress.reported
     {

@@ -1,7 +1,7 @@
 //! From the model's steps to the machine's instructions.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use ecow::EcoString;
 
@@ -26,7 +26,7 @@ pub fn program(
     stubs: Option<Stubs>,
     observer: Option<Arc<dyn Observer>>,
     max_depth: u32,
-) -> Result<Machine, Fault> {
+) -> Result<Arc<Machine>, Fault> {
     let consumers = program.routes.iter().zip(0..).filter(|(route, _)| route.options.starts);
     let direct: HashMap<EcoString, u32> = consumers
         .filter_map(|(route, index)| Some((&route.from.as_ref()?.uri, index)))
@@ -34,6 +34,7 @@ pub fn program(
         .map(|(uri, index)| (uri.path.value().clone(), index))
         .collect();
     let mut machine = Machine {
+        this: Weak::new(),
         routes: vec![],
         direct,
         wiring,
@@ -60,7 +61,7 @@ pub fn program(
     let allows_original = program.main.as_ref().is_some_and(|main| main.allows_original)
         || program.routes.iter().any(|route| route.variable_receive.is_some());
     machine.keeps_original = handlers().any(|handler| handler.keeps_original(allows_original));
-    Ok(machine)
+    Ok(machine.share())
 }
 
 /// The failure of running a program whose diagnostics held an error.
@@ -89,6 +90,11 @@ impl Lowering<'_> {
         Lowering { guard: Guard::None, inner_guard: Guard::None, ..self }
     }
 
+    /// The same, for steps that it does not watch, though it does watch those that they hold.
+    pub fn bare(self) -> Self {
+        Lowering { guard: Guard::None, ..self }
+    }
+
     /// The surroundings of the steps that one of these holds.
     pub fn inside(self) -> Self {
         Lowering { guard: self.inner_guard, ..self }
@@ -112,9 +118,13 @@ impl Lowering<'_> {
             block.push(lowering.unguarded().instruction(transaction, route.span));
         } else {
             for step in &route.steps {
-                // Camel puts no error handler around a `doTry`, unless another step holds it.
-                let is_try = matches!(step.kind, StepKind::Try(_));
-                let lowering = if is_try { lowering.unguarded() } else { lowering };
+                // Camel puts no error handler around these, unless another step holds them.
+                let is_bare = match &step.kind {
+                    StepKind::Try(_) | StepKind::Multicast(_) => true,
+                    StepKind::Breaker(breaker) => !breaker.options.is_guarded,
+                    _ => false,
+                };
+                let lowering = if is_bare { lowering.bare() } else { lowering };
                 lowering.append(std::slice::from_ref(step), &mut block)?;
             }
         }
@@ -141,6 +151,11 @@ impl Lowering<'_> {
                 StepKind::Invalid(_) => return Err(has_errors()),
                 StepKind::Send(send) => Some(steps::send(send, self.machine)?),
                 StepKind::Split(split) => Some(steps::split(split, span, self)?),
+                StepKind::Multicast(multicast) => Some(steps::multicast(multicast, self)?),
+                StepKind::Breaker(breaker) => {
+                    Some(steps::breaker(step, breaker, self.unguarded())?)
+                }
+                StepKind::Throttle(throttle) => Some(steps::throttle(throttle, self.machine)),
                 StepKind::Set(place, value) => Some(steps::set(place, value)),
                 StepKind::Remove(store, name) => Some(steps::remove(*store, name)),
                 StepKind::RemoveMatching { store, pattern, except } => {
@@ -196,7 +211,7 @@ impl Lowering<'_> {
     }
 
     /// `file:line`, with the file's name alone, as Camel names a step's logger.
-    fn place(self, span: Span) -> EcoString {
+    pub fn place(self, span: Span) -> EcoString {
         let place = self.sources.place(span);
         place.rsplit(std::path::MAIN_SEPARATOR).next().unwrap_or_default().into()
     }

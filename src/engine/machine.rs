@@ -6,8 +6,8 @@
 
 use std::collections::HashMap;
 use std::future::poll_fn;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Weak};
 
 use ecow::EcoString;
 
@@ -25,6 +25,8 @@ const DEEP: u32 = 4;
 
 /// A lowered program.
 pub struct Machine {
+    /// Itself, once it is shared.
+    pub this: Weak<Machine>,
     pub routes: Vec<RouteCode>,
     /// The route that consumes from each `direct` name.
     pub direct: HashMap<EcoString, u32>,
@@ -56,6 +58,16 @@ enum Reason {
 }
 
 impl Machine {
+    /// Makes it ready to run.
+    pub fn share(self) -> Arc<Machine> {
+        Arc::new_cyclic(|this| Machine { this: this.clone(), ..self })
+    }
+
+    /// A handle for a task that may outlast the step that starts it.
+    pub fn shared(&self) -> Arc<Machine> {
+        self.this.upgrade().expect("only a shared machine runs")
+    }
+
     /// Runs a block to its end, or until the exchange fails or stops.
     #[inline]
     pub async fn run(&self, block: &[Instruction], exchange: &mut Exchange) {

@@ -76,7 +76,7 @@ impl Engine {
         let wiring = Wiring::new(Arc::new(context));
         prepare(&wiring);
 
-        let machine = Arc::new(lower::program(program, wiring, stubs, observer, main.max_depth)?);
+        let machine = lower::program(program, wiring, stubs, observer, main.max_depth)?;
         let mut started_lines = Vec::new();
         for (index, route) in
             program.routes.iter().enumerate().filter(|(_, route)| route.options.starts)

@@ -10,7 +10,7 @@ use crate::source::Span;
 pub enum Event {
     /// A step is about to run.
     Step(Span),
-    /// A `when`, `otherwise`, `filter`, `doCatch` or `onException` was taken.
+    /// A `when`, `otherwise`, `filter`, `doCatch`, `onFallback` or `onException` was taken.
     Branch(Span),
     /// A step failed; the exchange holds the fault.
     Failure(Span),

@@ -1,5 +1,6 @@
 //! Beans: declared under `beans`, or by `camel.beans.*` and `camel.component.*` properties.
 
+use super::AGGREGATION_CLASSES;
 use super::endpoint::component;
 use crate::catalog::Scope;
 use crate::components::{BEAN_CLASSES, COMPONENTS};
@@ -68,7 +69,12 @@ fn classes() -> impl Iterator<Item = (&'static BeanClass, Option<Scope<'static>>
     let of_components = COMPONENTS.iter().filter_map(|component| {
         Some((component.bean?, Some(Scope::Component(component.schemes[0]))))
     });
-    BEAN_CLASSES.iter().map(|&class| (class, None)).chain(of_components)
+    BEAN_CLASSES
+        .iter()
+        .copied()
+        .chain(AGGREGATION_CLASSES)
+        .map(|class| (class, None))
+        .chain(of_components)
 }
 
 fn unknown_class(class: &Text) -> Diagnostic {

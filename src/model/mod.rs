@@ -1,5 +1,6 @@
 //! Routes, steps and error handlers as they were written, typed and checked one by one.
 
+mod aggregation;
 mod beans;
 mod element;
 mod endpoint;
@@ -11,6 +12,7 @@ mod route;
 pub mod steps;
 mod uri_template;
 
+pub use aggregation::{AGGREGATION_CLASSES, Aggregation};
 pub use beans::{BeanDeclaration, BeanIdentity};
 pub use element::Labels;
 pub use endpoint::{Endpoint, Source, Target};

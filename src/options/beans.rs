@@ -61,7 +61,8 @@ impl Beans {
         self.0.iter().any(|(_, bean)| bean.is_none())
     }
 
-    pub(super) fn get<T: Send + Sync + 'static>(
+    /// The bean that `reference` names, or a report that it is absent or is not `what`.
+    pub fn get<T: Send + Sync + 'static>(
         &self,
         reference: &BeanRef,
         what: &str,

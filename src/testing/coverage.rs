@@ -76,6 +76,9 @@ fn visit(steps: &[Step], add: &mut impl FnMut(Span, bool, &str)) {
             StepKind::Try(attempt) => attempt.catches.iter().for_each(|catch| {
                 add(catch.span, true, &catching("doCatch", &catch.classes));
             }),
+            StepKind::Breaker(breaker) => {
+                breaker.fallback.iter().for_each(|(span, _)| add(*span, true, "onFallback"));
+            }
             _ => {}
         }
     });

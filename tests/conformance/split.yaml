@@ -45,7 +45,7 @@
     - { name: jsonpath, steps: [split: { jsonpath: "$[*]", steps: [*part] }], message: { body: '[{"a":1},{"a":2}]' } }
     - { name: entries, steps: [split: { simple: "${body}", steps: [log: "${body.key} ${body.value}"] }], message: { body: { Map: { a: 1 } } } }
     - { name: no steps of its own, steps: [split: { simple: "${body}" }, *part, *after] }
-    - { name: parallelProcessing, unsupported: true, steps: [split: { constant: a, parallelProcessing: true, steps: [*part] }] }
+    - { name: parallelProcessing, steps: [split: { constant: a, parallelProcessing: true, steps: [*part] }] }
 
 - name: state
   message: { body: "a,b", headers: { h: outer }, variables: { v: outer }, properties: { p: outer } }

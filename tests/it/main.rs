@@ -8,6 +8,7 @@ mod files;
 mod http;
 mod judge;
 mod lesson;
+mod patterns;
 mod process;
 mod redelivery;
 mod reference;

@@ -64,7 +64,7 @@ pub fn transaction(policy: &Arc<dyn TransactionPolicy>, block: Block) -> Op {
 }
 
 /// A failure as it leaves a transaction: Camel wraps it so that Spring rolls back.
-fn wrapped(fault: Fault) -> Fault {
+pub(super) fn wrapped(fault: Fault) -> Fault {
     let wrapper = crate::class!("org.apache.camel.RuntimeCamelException");
     match fault.class().is_a(wrapper) {
         true => fault,

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use ecow::EcoString;
+
+use super::fan_out::{self, Branch, Copies};
 use crate::endpoint::BoxFuture;
-use crate::engine::code::{Block, Instruction, Op, Scope};
+use crate::engine::code::{Op, Scope};
 use crate::engine::lower::Lowering;
-use crate::engine::machine::{Machine, needs_recovery};
-use crate::exchange::{Exchange, Loans, Name, names};
-use crate::fault;
+use crate::engine::machine::Machine;
+use crate::exchange::{Exchange, Name};
 use crate::lang::Expression;
-use crate::model::steps::{self, SplitOptions};
+use crate::model::Aggregation;
+use crate::model::steps::{self, FanOut};
 use crate::source::Span;
 use crate::value::{Fault, Value};
 
@@ -19,20 +22,24 @@ static COMPLETE: Name = Name::known("CamelSplitComplete");
 
 struct Split {
     parts: Expression,
-    options: SplitOptions,
-    block: Arc<Block>,
-    /// The block as one step, for a failure that none of its own steps gave to the error handler.
-    whole: Instruction,
+    delimiter: EcoString,
+    fan_out: FanOut,
+    branch: Arc<Branch>,
+}
+
+/// The parts of one message.
+struct Parts {
+    bodies: Arc<Vec<Value>>,
+    is_streaming: bool,
+    branch: Arc<Branch>,
 }
 
 pub fn split(split: &steps::Split, span: Span, lowering: Lowering) -> Result<Op, Fault> {
-    let block = Arc::new(lowering.inside().block(&split.steps)?);
-    let watched = Lowering { guard: lowering.route_guard, ..lowering };
     Ok(Op::Scope(Box::new(Split {
         parts: split.parts.clone(),
-        options: split.options.clone(),
-        whole: watched.instruction(Op::Scope(Box::new(block.clone())), span),
-        block,
+        delimiter: split.options.delimiter.clone(),
+        fan_out: split.fan_out.clone(),
+        branch: Arc::new(Branch::new(lowering.inside().block(&split.steps)?, span, lowering)),
     })))
 }
 
@@ -43,70 +50,38 @@ impl Scope for Split {
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
-            let whole = self.parts.evaluate(exchange)?;
-            let items = items(whole, &self.options.delimiter);
-            let parts = || items.iter().filter(|item| !item.is_null());
-            let size = parts().count() as i32;
-
-            let mut template = exchange.clone();
-            template.properties.set(&names::CORRELATION_ID, exchange.id());
-            let mut part = template.clone();
-            part.work.loans = part.work.loans.map(|_| Loans::default());
-            for (index, body) in (0..).zip(parts()) {
-                let is_last = index + 1 == size;
-                part.refork(&template, body.clone());
-                part.properties.set(&INDEX, index);
-                if is_last || !self.options.is_streaming {
-                    part.properties.set(&SIZE, size);
-                }
-                part.properties.set(&COMPLETE, is_last);
-                if machine.keeps_original {
-                    part.work.original = Some(Arc::new(part.message.clone()));
-                }
-                machine.run(&self.block, &mut part).await;
-                if !template.progress.in_try && needs_recovery(&self.whole, &mut part) {
-                    let mut before = template.message.clone();
-                    before.set_body(body.clone());
-                    Box::pin(machine.recover(&self.whole, 0, Some(before), &mut part)).await;
-                }
-                if part.fault.is_some() {
-                    exchange.progress.reported = part.progress.reported;
-                }
-                if let Some(loans) = &part.work.loans {
-                    loans.settle(&part).await;
-                }
-
-                if self.options.stops_on_failure && !part.can_continue() {
-                    stop_at(index, part, exchange);
-                    break;
-                }
-                if let Some(caught) = part.properties.get(&names::EXCEPTION_CAUGHT) {
-                    exchange.properties.set(&names::EXCEPTION_CAUGHT, caught.clone());
-                }
-                exchange.fault = part.fault.take().or(exchange.fault.take());
-                tokio::task::coop::consume_budget().await;
+            let mut bodies = items(self.parts.evaluate(exchange)?, &self.delimiter);
+            if bodies.iter().any(Value::is_null) {
+                Arc::make_mut(&mut bodies).retain(|body| !body.is_null());
             }
-            // Each part has had its own turn with the error handler.
-            exchange.progress.exhausted |= exchange.fault.is_some();
-            Ok(())
+            let (is_streaming, branch) = (self.fan_out.is_streaming, self.branch.clone());
+            let parts = Parts { bodies, is_streaming, branch };
+            fan_out::run(parts, &self.fan_out, machine, exchange).await
         })
     }
 }
 
-/// Ends the split at a part that failed, stopped or was handled.
-fn stop_at(index: i32, part: Exchange, whole: &mut Exchange) {
-    let id = part.id();
-    match part.fault {
-        Some(cause) => {
-            let message = cause.message().map_or("null", |message| message);
-            let fault = fault!(
-                "org.apache.camel.CamelExchangeException",
-                "Multicast processing failed for number {index}. Exchange[{id}]. Caused by: [{} - {message}]",
-                cause.class().name()
-            );
-            whole.fault = Some(fault.caused_by(cause));
+impl Copies for Parts {
+    const AGGREGATION: &Aggregation = &Aggregation::Original;
+    /// The size of Camel's pool of threads.
+    const WIDTH: usize = 10;
+
+    fn count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    fn make(&self, index: usize, template: &Exchange, part: &mut Exchange) {
+        let is_last = index + 1 == self.count();
+        part.refork(template, self.bodies[index].clone());
+        part.properties.set(&INDEX, index as i32);
+        if is_last || !self.is_streaming {
+            part.properties.set(&SIZE, self.count() as i32);
         }
-        None => whole.take_result(part),
+        part.properties.set(&COMPLETE, is_last);
+    }
+
+    fn branch(&self, _: usize) -> &Branch {
+        &self.branch
     }
 }
 

@@ -2,19 +2,27 @@
 //! lowers it.
 
 mod branch;
+mod breaker;
 mod catch;
+mod fan_out;
 mod flow;
 mod message;
 mod poll;
 mod send;
 mod split;
+mod throttle;
 
 pub use branch::{Branch, Choice};
+pub use breaker::{
+    Breaker, BreakerOptions, BreakerPolicy, Percent, Positive, Resilience, WindowKind,
+};
 pub use catch::{Catch, Try};
+pub use fan_out::{FanOut, Multicast};
 pub use flow::{Log, Throw, Transacted};
 pub use message::{Convert, Place, Store};
 pub use send::{Address, DynamicOptions, Send, SendOptions};
 pub use split::{Split, SplitOptions};
+pub use throttle::{Throttle, ThrottleMode, ThrottleOptions};
 
 use std::sync::Arc;
 
@@ -35,7 +43,10 @@ pub static STEPS: &[&[StepType]] = &[
     message::STEPS,
     branch::STEPS,
     split::STEPS,
+    fan_out::STEPS,
     catch::STEPS,
+    breaker::STEPS,
+    throttle::STEPS,
     flow::STEPS,
 ];
 
@@ -77,7 +88,10 @@ pub enum StepKind {
     Choice(Choice),
     Filter(Branch),
     Split(Split),
+    Multicast(Multicast),
     Try(Try),
+    Breaker(Box<Breaker>),
+    Throttle(Throttle),
     Transacted(Transacted),
     /// `step` and `pipeline`; also `setHeaders` and `setVariables`.
     Group(Vec<Step>),
@@ -102,8 +116,13 @@ impl Step {
                     .chain(attempt.finally.as_deref())
                     .collect()
             }
+            StepKind::Breaker(breaker) => {
+                let fallback = breaker.fallback.iter().map(|(_, steps)| &steps[..]);
+                std::iter::once(&breaker.steps[..]).chain(fallback).collect()
+            }
             StepKind::Filter(Branch { steps, .. })
             | StepKind::Split(Split { steps, .. })
+            | StepKind::Multicast(Multicast { steps, .. })
             | StepKind::Group(steps)
             | StepKind::Invalid(steps) => vec![steps],
             _ => vec![],
@@ -123,7 +142,9 @@ impl Step {
         match &mut self.kind {
             StepKind::Filter(Branch { steps, .. })
             | StepKind::Split(Split { steps, .. })
+            | StepKind::Multicast(Multicast { steps, .. })
             | StepKind::Group(steps) => Some(steps),
+            StepKind::Breaker(breaker) => Some(&mut breaker.steps),
             _ => None,
         }
     }
@@ -200,8 +221,10 @@ impl Loader<'_> {
             kind
         });
         let mut step = Step { name, id, kind: kind.unwrap_or(StepKind::Invalid(vec![])) };
-        is_open &= matches!(step_type.name, "filter" | "split" | "step" | "pipeline")
-            && step.block_mut().is_some();
+        is_open &= matches!(
+            step_type.name,
+            "filter" | "split" | "multicast" | "circuitBreaker" | "step" | "pipeline"
+        ) && step.block_mut().is_some();
         Item { step, unnested, is_open, is_disabled }
     }
 }
@@ -216,6 +239,7 @@ fn misplaced(name: &Text) -> Option<Diagnostic> {
     let owner = match &**name {
         "when" | "otherwise" => "choice",
         "doCatch" | "doFinally" => "doTry",
+        "onFallback" => "circuitBreaker",
         _ => return None,
     };
     let error = Diagnostic::error(

@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 
-use super::{Step, StepKind, StepType};
+use super::{FanOut, Step, StepKind, StepType};
 use crate::lang::{Expression, Usage};
 use crate::options;
 use crate::options::Settings;
@@ -10,7 +10,7 @@ use crate::options::Settings;
 pub(super) const STEPS: &[StepType] = &[StepType {
     name: "split",
     help: "Runs its steps on each part of a list, a map or a text, then goes on with the whole message.",
-    options: &[SplitOptions::OPTIONS],
+    options: &[SplitOptions::OPTIONS, FanOut::OPTIONS],
     load,
 }];
 
@@ -19,6 +19,7 @@ pub(super) const STEPS: &[StepType] = &[StepType {
 pub struct Split {
     pub parts: Expression,
     pub options: SplitOptions,
+    pub fan_out: FanOut,
     pub steps: Vec<Step>,
 }
 
@@ -27,16 +28,12 @@ options! {
     pub struct SplitOptions {
         /// What separates the parts of a text; `false` keeps a text whole, and `single` anything.
         "delimiter" => delimiter: EcoString = ",",
-        /// Whether the first part that fails ends the split.
-        "stopOnException" => stops_on_failure: bool = "false",
-        /// Whether only the last part is told how many there are.
-        "streaming" => is_streaming: bool = "false",
     }
 }
 
 fn load(settings: &mut Settings) -> Option<StepKind> {
-    let (parts, options, steps) =
-        (settings.expression(Usage::Value), SplitOptions::read(settings), settings.steps());
+    let (parts, options) = (settings.expression(Usage::Value), SplitOptions::read(settings));
+    let (fan_out, steps) = (FanOut::load(settings), settings.steps());
     let options = options.and_then(|options| match options.delimiter.trim().is_empty() {
         true => settings.refuse(
             "invalid-value",
@@ -45,8 +42,10 @@ fn load(settings: &mut Settings) -> Option<StepKind> {
         ),
         false => Some(options),
     });
-    Some(match (parts, options) {
-        (Some(parts), Some(options)) => StepKind::Split(Split { parts, options, steps }),
+    Some(match (parts, options, fan_out) {
+        (Some(parts), Some(options), Some(fan_out)) => {
+            StepKind::Split(Split { parts, options, fan_out, steps })
+        }
         _ => StepKind::Invalid(steps),
     })
 }

@@ -1,0 +1,60 @@
+//! `multicast`.
+
+use std::sync::Arc;
+
+use super::fan_out::{self, Branch, Copies};
+use crate::endpoint::BoxFuture;
+use crate::engine::code::{Op, Scope};
+use crate::engine::lower::Lowering;
+use crate::engine::machine::Machine;
+use crate::exchange::{Exchange, Name};
+use crate::model::steps::{self, FanOut};
+use crate::model::{Aggregation, Step};
+use crate::value::Fault;
+
+static INDEX: Name = Name::known("CamelMulticastIndex");
+static COMPLETE: Name = Name::known("CamelMulticastComplete");
+
+struct Multicast {
+    fan_out: FanOut,
+    branches: Arc<[Branch]>,
+}
+
+pub fn multicast(model: &steps::Multicast, lowering: Lowering) -> Result<Op, Fault> {
+    let branch = |step: &Step| {
+        // The error handler watches the step as a branch, and not a second time as a step.
+        let block = lowering.bare().block(std::slice::from_ref(step))?;
+        Ok(Branch::new(block, step.name.span(), lowering))
+    };
+    let branches = model.steps.iter().map(branch).collect::<Result<_, Fault>>()?;
+    Ok(Op::Scope(Box::new(Multicast { fan_out: model.fan_out.clone(), branches })))
+}
+
+impl Scope for Multicast {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(fan_out::run(self.branches.clone(), &self.fan_out, machine, exchange))
+    }
+}
+
+impl Copies for Arc<[Branch]> {
+    const AGGREGATION: &Aggregation = &Aggregation::Latest;
+    const WIDTH: usize = usize::MAX;
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn make(&self, index: usize, template: &Exchange, copy: &mut Exchange) {
+        copy.refork(template, template.body().clone());
+        copy.properties.set(&INDEX, index as i32);
+        copy.properties.set(&COMPLETE, index + 1 == self.len());
+    }
+
+    fn branch(&self, index: usize) -> &Branch {
+        &self[index]
+    }
+}

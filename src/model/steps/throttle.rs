@@ -1,0 +1,62 @@
+//! `throttle`.
+
+use super::{StepKind, StepType};
+use crate::lang::{Expression, Usage};
+use crate::model::element::Labels;
+use crate::options::{Millis, Settings};
+use crate::{choices, options};
+
+pub(super) const STEPS: &[StepType] = &[StepType {
+    name: "throttle",
+    help: "Lets as many messages pass as an expression gives, in each period or at a time.",
+    options: &[ThrottleOptions::OPTIONS],
+    load,
+}];
+
+/// A `throttle`.
+#[derive(Clone, Debug)]
+pub struct Throttle {
+    pub limit: Expression,
+    /// `correlationExpression`: each of its values has a limit of its own.
+    pub key: Option<Expression>,
+    pub options: ThrottleOptions,
+}
+
+choices! {
+    /// What a `throttle` counts.
+    pub enum ThrottleMode {
+        /// The messages that passed within the last period.
+        Total = "TotalRequests",
+        /// The messages that passed and whose exchanges have not ended.
+        Concurrent = "ConcurrentRequests",
+    }
+}
+
+options! {
+    /// The options of `throttle`.
+    pub struct ThrottleOptions {
+        /// Whether it counts the messages of a period, or those whose exchanges have not ended.
+        "mode" => mode: ThrottleMode = "TotalRequests",
+        /// The period of `TotalRequests`.
+        "timePeriodMillis" => period: Millis = "1000",
+        /// Whether a message over the limit fails, instead of waiting.
+        "rejectExecution" => rejects: bool = "false",
+        /// Accepted: a wait never holds a thread.
+        "asyncDelayed" => _is_async: bool = "false",
+        /// Accepted: there is no pool of threads to fill.
+        "callerRunsWhenRejected" => _caller_runs: bool = "true",
+    }
+}
+
+fn load(settings: &mut Settings) -> Option<StepKind> {
+    let period = settings.peek("timePeriodMillis").map_or(settings.owner.span(), |node| node.span);
+    let key = settings.nested("correlationExpression", |settings| {
+        Labels::read(settings);
+        settings.expression(Usage::Value)
+    });
+    let (limit, options) = (settings.expression(Usage::Value), ThrottleOptions::read(settings)?);
+    if options.mode == ThrottleMode::Total && options.period.limit().is_none() {
+        return settings.refuse("invalid-value", period, "`timePeriodMillis` must be above zero");
+    }
+    Some(StepKind::Throttle(Throttle { limit: limit?, key: key?, options }))
+}
