@@ -4,6 +4,8 @@ pub mod direct;
 mod file;
 pub mod http;
 mod jsonata;
+#[cfg(feature = "kafka")]
+mod kafka;
 mod language;
 mod log;
 mod mustache;
@@ -27,6 +29,8 @@ pub static COMPONENTS: &[&Component] = &[
     &file::FILE,
     &file::SFTP,
     &jsonata::COMPONENT,
+    #[cfg(feature = "kafka")]
+    &kafka::COMPONENT,
     &language::COMPONENT,
     &mustache::COMPONENT,
     &sql::COMPONENT,

@@ -18,6 +18,7 @@ pub struct Lifecycle {
     /// Everything has ended, or the time for that has run out. Every task is dropped.
     pub stopped: CancellationToken,
     tasks: TaskTracker,
+    awaited: TaskTracker,
     busy: AtomicU64,
     finished: AtomicU64,
     /// `camel.main.durationMaxMessages`; zero means no limit.
@@ -58,6 +59,21 @@ impl Lifecycle {
             task.await;
         };
         self.tasks.spawn(self.stopped.clone().run_until_cancelled_owned(task));
+    }
+
+    /// Like [`Lifecycle::spawn`], for a task that has last things to do once `stopping` is
+    /// cancelled. A shutdown waits for it, though it does not count as work in flight.
+    pub fn spawn_awaited(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.spawn(self.awaited.track_future(task));
+    }
+
+    /// Waits until the awaited tasks have ended and nothing is in flight or queued.
+    pub async fn drained(&self) {
+        if self.started.is_cancelled() {
+            self.awaited.close();
+            self.awaited.wait().await;
+        }
+        self.idle().await;
     }
 
     /// Stops the intake after this many exchanges have ended.

@@ -169,8 +169,9 @@ impl Engine {
                 format_args!("Waiting up to {limit}s for the work in flight"),
             );
         }
-        let drained =
-            tokio::time::timeout(Duration::from_secs(limit.into()), lifecycle.idle()).await.is_ok();
+        let drained = tokio::time::timeout(Duration::from_secs(limit.into()), lifecycle.drained())
+            .await
+            .is_ok();
         lifecycle.halt().await;
         self.wiring().clear();
         context.log(Level::Info, "arriero", format_args!("{} stopped", context.name));

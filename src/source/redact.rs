@@ -1,6 +1,6 @@
 //! Keeps passwords out of logs and error excerpts.
 
-const SECRET_WORDS: [&str; 10] = [
+const SECRET_WORDS: [&str; 12] = [
     "password",
     "passphrase",
     "passwd",
@@ -11,6 +11,8 @@ const SECRET_WORDS: [&str; 10] = [
     "api-key",
     "accesskey",
     "clave",
+    "jaasconfig",
+    "jaas-config",
 ];
 
 /// Masks the secrets in a URI, or in lines of YAML or properties. Every byte keeps its offset.

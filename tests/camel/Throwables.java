@@ -9,7 +9,7 @@ import java.util.stream.*;
 final class Throwables {
     private static final Pattern WANTED = Pattern.compile(
             "(java\\.(lang(\\.reflect)?|io|net|sql|text)\\.[^.]+"
-            + "|(java\\.(nio|time|util|security)|javax\\.net\\.ssl|org\\.apache\\.(camel|hc)"
+            + "|(java\\.(nio|time|util|security)|javax\\.net\\.ssl|org\\.apache\\.(camel|hc|kafka)"
             + "|org\\.springframework\\.(core|dao|jdbc|transaction)|org\\.(postgresql|mariadb|sqlite)"
             + "|com\\.(jcraft|fasterxml\\.jackson|jayway|dashjoin|github\\.mustachejava)"
             + "|org\\.yaml|io\\.github\\.resilience4j)\\..+)");

@@ -39,6 +39,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-ftp</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-http</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jackson</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kafka</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-language</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-log</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-mock</artifactId></dependency>

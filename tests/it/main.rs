@@ -7,6 +7,8 @@ mod engine;
 mod files;
 mod http;
 mod judge;
+#[cfg(feature = "kafka")]
+mod kafka;
 mod lesson;
 mod patterns;
 mod process;

@@ -1,4 +1,4 @@
-//! Throwaway PostgreSQL, MariaDB and SFTP servers, which `tests/server` keeps.
+//! Throwaway PostgreSQL, MariaDB, SFTP and Kafka servers, which `tests/server` keeps.
 //!
 //! A test that uses one is `#[ignore = "needs …"]`; `tests/run` installs them and runs it.
 
@@ -23,11 +23,14 @@ pub enum Kind {
     Postgres,
     Mariadb,
     Sshd,
+    Kafka,
 }
 
 /// A server on 127.0.0.1. It ends when it is dropped, or else with the test process.
 pub struct Server {
     pub port: u16,
+    /// Kafka's ports for its controller, `SSL`, `SASL_PLAINTEXT` and `SASL_SSL`.
+    pub more_ports: [u16; 4],
     kind: Kind,
     folder: PathBuf,
     keeper: Child,
@@ -37,25 +40,28 @@ pub struct Server {
 impl Server {
     /// The server that all tests share.
     pub fn shared(kind: Kind) -> &'static Server {
-        static SERVERS: [OnceLock<Server>; 3] = [const { OnceLock::new() }; 3];
+        static SERVERS: [OnceLock<Server>; 4] = [const { OnceLock::new() }; 4];
         SERVERS[kind as usize].get_or_init(|| Server::private(kind))
     }
 
     /// A server for one test, which may stop it.
     pub fn private(kind: Kind) -> Server {
         let folder = tempfile::Builder::new().prefix("arriero-server-").tempdir().unwrap().keep();
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let sockets = [(); 5].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let [port, more_ports @ ..] = sockets.map(|socket| socket.local_addr().unwrap().port());
         let keeper = Command::new("tests/server")
             .arg(format!("{kind:?}").to_lowercase())
             .arg(&folder)
             .args([&port.to_string(), USER, PASSWORD])
+            .args(more_ports.map(|port| port.to_string()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             // Out of reach of a signal to the tests' group, so that it lives to clean up.
             .process_group(0)
             .spawn()
             .expect("tests/server runs");
-        let mut server = Server { port, kind, folder, keeper, created: AtomicU32::new(0) };
+        let mut server =
+            Server { port, more_ports, kind, folder, keeper, created: AtomicU32::new(0) };
         server.start();
         server
     }
@@ -63,7 +69,7 @@ impl Server {
     /// Starts it, on the same port and with the same data, and waits until it answers.
     pub fn start(&mut self) {
         self.order("start");
-        for _ in 0..3000 {
+        for _ in 0..6000 {
             if self.answers() {
                 return;
             }
@@ -93,6 +99,16 @@ impl Server {
         (name, path)
     }
 
+    /// A name that no topic on the Kafka broker starts with.
+    pub fn topic(&self) -> String {
+        format!("{}-topic", self.fresh_name())
+    }
+
+    /// A file that `tests/server` made, such as a certificate.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
     /// The SFTP server's public key: `ssh-ed25519 AAAA…`.
     pub fn host_key(&self) -> String {
         fs::read_to_string(self.folder.join("host_key.pub")).unwrap().trim().to_owned()
@@ -113,6 +129,13 @@ impl Server {
         match self.kind {
             Kind::Sshd => TcpStream::connect(("127.0.0.1", self.port))
                 .and_then(|mut stream| stream.read_exact(&mut [0; 4]))
+                .is_ok(),
+            Kind::Kafka => TcpStream::connect(("127.0.0.1", self.port))
+                .and_then(|mut stream| {
+                    // An ApiVersions request.
+                    stream.write_all(b"\0\0\0\x0a\0\x12\0\0\0\0\0\0\0\0")?;
+                    stream.read_exact(&mut [0; 4])
+                })
                 .is_ok(),
             _ => self.first_database().try_query("SELECT 1").is_ok(),
         }

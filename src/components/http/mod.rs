@@ -11,3 +11,4 @@ mod withheld;
 
 pub use client::{Connecting, HTTP, NetworkFailure, Reply, ReplyBody, Transport, reply_body};
 pub use server::{PLATFORM_HTTP, Server, ServerOptions};
+pub use withheld::is_secret;

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use http::HeaderName;
 
+use super::headers;
 use crate::exchange::{Exchange, Name};
+use crate::source::names_secret;
 use crate::value::{Map, Object, Value};
 
 static PROPERTY: Name = Name::known("CamelHttpWithheld");
@@ -37,6 +39,15 @@ impl Withheld {
     pub fn contains(&self, name: &HeaderName, value: &Value) -> bool {
         self.0.get(name.as_str()) == Some(value)
     }
+}
+
+/// Whether a header is a credential, or a secret that came in or went out in a request, and so
+/// must not be stored with the message.
+pub fn is_secret(exchange: &Exchange, name: &str, value: &Value) -> bool {
+    headers::wire_name(name).is_some_and(|wire_name| {
+        let is_withheld = |all: &Withheld| names_secret(name) && all.contains(&wire_name, value);
+        headers::is_credential(&wire_name) || Withheld::of(exchange).is_some_and(is_withheld)
+    })
 }
 
 impl Object for Withheld {

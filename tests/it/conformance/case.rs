@@ -43,10 +43,11 @@ impl Case {
         format!("{hash:08x}")
     }
 
-    /// Whether it needs a database server or an SFTP server.
+    /// Whether it needs a database server, an SFTP server or a Kafka broker.
     pub fn needs_server(&self) -> bool {
         let kind = self.input.get("database").and_then(|database| database.get("kind"));
-        self.input.contains_key("sftp") || kind.is_some_and(|kind| kind != "sqlite")
+        ["sftp", "kafka"].iter().any(|key| self.input.contains_key(*key))
+            || kind.is_some_and(|kind| kind != "sqlite")
     }
 }
 
@@ -96,6 +97,7 @@ pub struct Scenario {
     pub peer: Vec<PeerReply>,
     pub database: Option<Database>,
     pub sftp: bool,
+    pub kafka: bool,
     pub script: Option<Vec<Action>>,
 }
 

@@ -51,6 +51,11 @@ impl Stage {
             placeholders.push(("<dir>", folder.display().to_string()));
             folder
         };
+        if scenario.kafka {
+            let broker = Server::shared(Kind::Kafka);
+            let address = format!("127.0.0.1:{}", broker.port);
+            placeholders.extend([("<kafka>", address), ("<topic>", broker.topic())]);
+        }
         let (server, server_socket) = reserve_port();
         let (closed, closed_socket) = reserve_port();
         let peer = Peer::start();

@@ -1,0 +1,103 @@
+//! The clients that producers share, and Java's wait for a topic before the first send to it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use ecow::EcoString;
+use parking_lot::Mutex;
+use rdkafka::error::RDKafkaErrorCode as Code;
+use rdkafka::producer::{FutureProducer, Producer};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
+
+use crate::components::kafka::client::{PAUSE, Properties, Reporter, ask_about};
+use crate::components::kafka::faults;
+use crate::exchange::Context;
+use crate::options::Millis;
+use crate::value::Fault;
+
+/// A `toD` can name any number of topics; past this many, they are asked about afresh.
+const MOST_TOPICS: usize = 10_000;
+
+type Client = FutureProducer<Reporter>;
+
+/// One connection for all the endpoints whose properties are the same.
+#[derive(Default)]
+pub struct Connections(Mutex<HashMap<Properties, Arc<Connection>>>);
+
+impl Connections {
+    /// The connection with these properties. Nothing is opened yet.
+    pub fn with(&self, properties: &Properties, context: &Arc<Context>) -> Arc<Connection> {
+        let new = || Connection {
+            properties: properties.clone(),
+            reporter: Reporter::new(context.clone()),
+            client: Mutex::default(),
+            topics: Mutex::default(),
+            turn: tokio::sync::Mutex::default(),
+        };
+        self.0.lock().entry(properties.clone()).or_insert_with(|| Arc::new(new())).clone()
+    }
+}
+
+/// A client that is started by its first send.
+pub struct Connection {
+    properties: Properties,
+    reporter: Reporter,
+    client: Mutex<Option<Client>>,
+    /// Those known to exist.
+    topics: Mutex<HashSet<EcoString>>,
+    /// Keeps senders that wait for an absent broker from taking a thread each.
+    turn: tokio::sync::Mutex<()>,
+}
+
+impl Connection {
+    /// The client, once `topic` is known to exist.
+    pub async fn ready(&self, topic: &EcoString, limit: Millis) -> Result<Client, Fault> {
+        let client = self.client()?;
+        if !self.topics.lock().contains(topic) {
+            faults::check_topic(topic)?;
+            timeout(limit.duration(), self.find(&client, topic)).await.map_err(|_| {
+                let limit = limit.0;
+                faults::timeout(format_args!(
+                    "Topic {topic} not present in metadata after {limit} ms."
+                ))
+            })??;
+        }
+        Ok(client)
+    }
+
+    /// A client that has met a fatal error refuses every record, so it is replaced.
+    fn client(&self) -> Result<Client, Fault> {
+        let mut slot = self.client.lock();
+        match slot.as_ref().filter(|client| client.client().fatal_error().is_none()) {
+            Some(client) => Ok(client.clone()),
+            None => Ok(slot.insert(self.properties.start(self.reporter.clone())?).clone()),
+        }
+    }
+
+    async fn find(&self, client: &Client, topic: &EcoString) -> Result<(), Fault> {
+        loop {
+            let turn = self.turn.lock().await;
+            if self.topics.lock().contains(topic) {
+                return Ok(());
+            }
+            let (client, name) = (client.clone(), topic.clone());
+            let answer = spawn_blocking(move || ask_about(client.client(), &name).ok());
+            match answer.await.ok().flatten() {
+                Some(None) => break,
+                Some(Some(code @ (Code::TopicAuthorizationFailed | Code::InvalidTopic))) => {
+                    return Err(faults::of_code(code, format_args!("Topic {topic}: {code}")));
+                }
+                None if let Some(refusal) = self.reporter.take_refusal() => return Err(refusal),
+                _ => drop(turn),
+            }
+            sleep(PAUSE).await;
+        }
+        let mut topics = self.topics.lock();
+        if topics.len() == MOST_TOPICS {
+            topics.clear();
+        }
+        topics.insert(topic.clone());
+        Ok(())
+    }
+}

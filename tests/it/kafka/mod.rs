@@ -1,0 +1,107 @@
+//! The built binary on a real broker: what the recorded cases cannot see, such as committed
+//! offsets, signals, TLS and outages.
+
+mod offsets;
+mod outage;
+mod security;
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use rdkafka::consumer::{BaseConsumer, Consumer};
+use rdkafka::producer::{FutureProducer, FutureRecord};
+use rdkafka::{ClientConfig, Offset, TopicPartitionList};
+use tempfile::TempDir;
+
+use crate::process::{Process, Runtime, free_address};
+use crate::servers::Server;
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A topic and the group of the same name, reached without any of arriero's code.
+struct Topic {
+    name: String,
+    brokers: String,
+}
+
+impl Topic {
+    fn on(broker: &Server) -> Topic {
+        Topic { name: broker.topic(), brokers: format!("127.0.0.1:{}", broker.port) }
+    }
+
+    fn config(&self) -> ClientConfig {
+        ClientConfig::new().set("bootstrap.servers", &self.brokers).clone()
+    }
+
+    /// Writes each body to its partition.
+    fn write<B: AsRef<str>>(&self, records: impl IntoIterator<Item = (i32, B)>) {
+        let producer: FutureProducer = self.config().create().unwrap();
+        let sent = records.into_iter().map(|(partition, body)| {
+            let record = FutureRecord::<(), _>::to(&self.name).payload(body.as_ref());
+            producer.send_result(record.partition(partition)).map_err(|(error, _)| error).unwrap()
+        });
+        for delivery in block_on(futures_util::future::join_all(sent)) {
+            delivery.unwrap().unwrap();
+        }
+    }
+
+    /// The group's offset in each partition.
+    fn committed(&self) -> Vec<Option<i64>> {
+        let observer: BaseConsumer = self.config().set("group.id", &self.name).create().unwrap();
+        let mut partitions = TopicPartitionList::new();
+        partitions.add_partition_range(&self.name, 0, 2);
+        let offsets = observer.committed_offsets(partitions, PATIENCE).unwrap();
+        let number = |offset| if let Offset::Offset(number) = offset { Some(number) } else { None };
+        offsets.elements().iter().map(|partition| number(partition.offset())).collect()
+    }
+
+    /// Runs `routes`, in which `{{topic}}` is this topic and the component points at its group.
+    fn run(&self, routes: &str, properties: &[String]) -> App {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("test.camel.yaml"), routes).unwrap();
+        let own = [
+            format!("topic={}", self.name),
+            format!("camel.component.kafka.brokers={}", self.brokers),
+            format!("camel.component.kafka.groupId={}", self.name),
+            "camel.component.kafka.autoOffsetReset=earliest".into(),
+            "camel.component.kafka.heartbeatIntervalMs=200".into(),
+        ];
+        let properties = [&own, properties].concat();
+        let mut command = Runtime::Arriero.command(folder.path(), free_address(), &properties);
+        App { process: Process::spawn(&mut command, folder.path()), _folder: folder }
+    }
+}
+
+struct App {
+    process: Process,
+    _folder: TempDir,
+}
+
+impl App {
+    /// Sends SIGTERM, and returns the whole log of a clean exit.
+    fn stop(mut self) -> Vec<String> {
+        self.process.signal("TERM");
+        assert!(self.process.wait().success(), "{:#?}", self.process.log);
+        std::mem::take(&mut self.process.log)
+    }
+}
+
+fn count(log: &[String], text: &str) -> usize {
+    log.iter().filter(|line| line.contains(text)).count()
+}
+
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(future)
+}
+
+#[track_caller]
+fn eventually(mut holds: impl FnMut() -> bool) {
+    const PAUSE: Duration = Duration::from_millis(50);
+    for _ in 0..PATIENCE.as_millis() / PAUSE.as_millis() {
+        if holds() {
+            return;
+        }
+        thread::sleep(PAUSE);
+    }
+    panic!("it never happened");
+}
