@@ -4,6 +4,7 @@ mod as_camel;
 mod cli;
 mod conformance;
 mod engine;
+mod examples;
 mod files;
 mod http;
 mod judge;

@@ -1,0 +1,26 @@
+name: EDI over SFTP
+cases:
+  - name: an order is uploaded as an 850
+    stubs:
+      "sftp:*": {}
+    steps:
+      - &order
+        send: POST /purchases
+        body: {id: 7, date: "20260101", lines: [{sku: TEA, quantity: 2}, {sku: "MUG*XL", quantity: 1}]}
+      - reply: {status: 200}
+      - calls: "sftp:*"
+        is:
+          - headers: {CamelFileName: 850-7.edi}
+            body: |
+              ST*850*0001~
+              BEG*00*SA*7**20260101~
+              PO1**2*EA***VP*TEA~
+              PO1**1*EA***VP*MUG XL~
+              SE*5*0001~
+
+  - name: a failed upload is not reported as done
+    stubs:
+      "sftp:*": {error: refused}
+    steps:
+      - *order
+      - reply: {status: 500}

@@ -1,0 +1,21 @@
+name: File drop
+cases:
+  - name: a batch becomes one file for each order
+    steps:
+      - send: file:inbox/monday.json
+        body: {orders: [{id: 1, sku: TEA}, {id: 2, sku: MUG}]}
+      - wait: idle
+      - files: outbox/*
+        is:
+          - {name: outbox/order-1.json, body: {sku: TEA}}
+          - {name: outbox/order-2.json, body: {sku: MUG}}
+      - files: inbox/done/monday.json
+
+  - name: a broken batch is set aside
+    steps:
+      - send: file:inbox/tuesday.json
+        body: '{"orders": ['
+      - wait: idle
+      - files: inbox/failed/tuesday.json
+      - files: outbox/*
+        count: 0

@@ -1,0 +1,33 @@
+name: Outbox on Kafka
+databases:
+  shop: {engine: sqlite}
+cases:
+  - name: events wait for the broker, and keep their order
+    stubs:
+      "kafka:orders": [{error: refused}, {}]
+    steps:
+      - {send: POST /orders, body: {id: 7}}
+      - {send: POST /orders, body: {id: 8}}
+      - reply: {status: 202}
+      - wait: 1500ms
+      - sql: SELECT * FROM outbox
+        count: 2
+      - wait: 1s
+      - calls: "kafka:orders"
+        is:
+          - {body: {id: 7}}
+          - {body: {id: 7}, headers: {CamelKafkaKey: order-7}}
+          - {body: {id: 8}, headers: {CamelKafkaKey: order-8}}
+      - sql: SELECT * FROM outbox
+        count: 0
+
+  - name: an order that is refused has no event
+    stubs:
+      "kafka:orders": {}
+    steps:
+      - {send: POST /orders, body: {id: 7}}
+      - {send: POST /orders, body: {id: 7}}
+      - reply: {status: 500}
+      - wait: 5s
+      - calls: "kafka:orders"
+        count: 1

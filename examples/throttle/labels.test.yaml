@@ -1,0 +1,16 @@
+name: Throttle
+properties: {printer: printer}
+stubs:
+  http://printer/print: {}
+cases:
+  - name: the third label waits, and its caller does not
+    steps:
+      - {send: POST /labels, body: {order: 1}}
+      - {send: POST /labels, body: {order: 2}}
+      - {send: POST /labels, body: {order: 3}}
+      - reply: {status: 202}
+      - calls: http://printer/print
+        count: 2
+      - wait: 1s
+      - calls: http://printer/print
+        is: [{body: {order: 1}}, {body: {order: 2}}, {body: {order: 3}, gap: {$min: 0.9}}]

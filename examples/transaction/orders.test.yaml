@@ -1,0 +1,19 @@
+name: Transaction
+databases:
+  shop: {engine: sqlite}
+cases:
+  - name: a good order is stored whole
+    steps:
+      - send: POST /orders
+        body: {id: 7, lines: [{sku: TEA, quantity: 2}, {sku: MUG, quantity: 1}]}
+      - reply: {status: 201}
+      - sql: SELECT * FROM lines ORDER BY sku
+        is: [{order_id: 7, sku: MUG, quantity: 1}, {order_id: 7, sku: TEA, quantity: 2}]
+
+  - name: a bad line leaves nothing behind
+    steps:
+      - send: POST /orders
+        body: {id: 8, lines: [{sku: TEA, quantity: 2}, {sku: MUG, quantity: 0}]}
+      - reply: {status: 500}
+      - sql: SELECT id FROM orders UNION SELECT order_id FROM lines
+        count: 0
