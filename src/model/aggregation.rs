@@ -17,6 +17,10 @@ pub enum Aggregation {
     Latest,
     /// The first one, with the list of all the bodies.
     Bodies,
+    /// A list of all the messages, with no headers of its own.
+    Messages,
+    /// The same, of all the exchanges.
+    Exchanges,
     /// The first one, with all the bodies as one text, and this between them.
     Joined(EcoString),
 }
@@ -35,6 +39,18 @@ pub static AGGREGATION_CLASSES: &[BeanClass] = &[
         help: "Gathers the bodies in a list.",
         options: &[],
         load: |_| Some(Arc::new(Aggregation::Bodies)),
+    },
+    BeanClass {
+        names: &["org.apache.camel.processor.aggregate.GroupedMessageAggregationStrategy"],
+        help: "Gathers the messages in a list, to `split` or to read as `${body[0].getBody()}`.",
+        options: &[],
+        load: |_| Some(Arc::new(Aggregation::Messages)),
+    },
+    BeanClass {
+        names: &["org.apache.camel.processor.aggregate.GroupedExchangeAggregationStrategy"],
+        help: "Gathers the exchanges in a list. A failure stays in it: `${body[0].getException()}`.",
+        options: &[],
+        load: |_| Some(Arc::new(Aggregation::Exchanges)),
     },
     BeanClass {
         names: &["org.apache.camel.processor.aggregate.StringAggregationStrategy"],

@@ -76,7 +76,18 @@
     - { name: original with a failure, steps: [{ multicast: { aggregationStrategy: original, steps: [*fail, *b] } }, *after] }
     - { name: a strategy that is not there, steps: [{ multicast: { aggregationStrategy: lost, steps: [*a, *b] } }] }
     - { name: a class that is not there, steps: [{ multicast: { aggregationStrategy: "#class:org.example.Mine", steps: [*a, *b] } }] }
-    - { name: grouped exchanges, unsupported: true, steps: [{ multicast: { aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedExchangeAggregationStrategy", steps: [*a] } }, { setBody: { constant: x } }] }
+    - name: messages
+      steps:
+        - &messages { multicast: { aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedMessageAggregationStrategy", steps: [*a, *b] } }
+        - setBody: { simple: "${body.size()} ${body[0].getBody()} ${body[1].getHeader('B')} ${body[0].headers[h]}" }
+    - { name: messages by a short name, steps: [*messages, { setBody: { simple: "${body[0].body}" } }] }
+    - { name: a message as text, differs: grouped-text, steps: [*messages, { setBody: { simple: "<${body[0]}>" } }] }
+    - { name: messages in a split, steps: [*messages, { split: { simple: "${body}", steps: [{ log: "${body} ${header.h}" }] } }, { setBody: { constant: x } }] }
+    - name: exchanges
+      steps:
+        - multicast: { aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedExchangeAggregationStrategy", steps: [*fail, *a, *b] }
+        - split: { simple: "${body}", steps: [{ log: "${body.getIn().getBody()} ${body.getMessage().getBody()} ${body.failed} ${body.getException()} ${body.variables[v]} ${body.properties[p]} ${body.getVariable('v')} ${body.getProperty('p')}" }] }
+        - setBody: { constant: x }
     - { name: shareUnitOfWork, unsupported: true, steps: [{ multicast: { shareUnitOfWork: true, steps: [*a, *b] } }] }
 
 - name: error handlers
@@ -116,3 +127,12 @@
     - { name: parallel keeps the order, message: { body: [200, 100, 0] }, steps: [{ split: { simple: "${body}", parallelProcessing: true, aggregationStrategy: list, steps: [&wait { delay: { simple: "${body}" } }] } }] }
     - { name: parallel with a timeout, message: { body: [0, 700, 1] }, steps: [{ split: { simple: "${body}", parallelProcessing: true, timeout: 300, aggregationStrategy: list, steps: [*wait] } }] }
     - { name: a timeout in sequence, steps: [{ split: { simple: "${body}", timeout: 300, steps: [*mark] } }] }
+
+- name: in a transaction
+  database: { kind: sqlite, setup: "CREATE TABLE t (id int)" }
+  message: { body: in }
+  cases:
+    - { name: a branch shares it, steps: [{ transacted: {} }, &insert { to: "sql:INSERT INTO t VALUES (1)" }, { multicast: { steps: [&read { to: "sql:SELECT id FROM t" }] } }] }
+    - { name: a parallel branch does not, steps: [{ transacted: {} }, *insert, { multicast: { parallelProcessing: true, steps: [*read] } }] }
+    - { name: a breaker shares it, steps: [{ transacted: {} }, *insert, { circuitBreaker: { steps: [*read] } }] }
+    - { name: a breaker with a timeout does not, steps: [{ transacted: {} }, *insert, { circuitBreaker: { resilience4jConfiguration: { timeoutEnabled: true, timeoutDuration: 9000 }, steps: [*read] } }] }

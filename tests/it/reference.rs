@@ -11,7 +11,8 @@ use arriero::lang::simple::{Method, OPERATORS, functions, methods};
 use arriero::lang::{CommonOptions, LANGUAGES};
 use arriero::model::steps::{STEPS, StepType};
 use arriero::model::{
-    DeadLetterOptions, Labels, OriginalOptions, RedeliveryPolicy, RouteOptions, TOP_LEVEL,
+    AGGREGATION_CLASSES, DeadLetterOptions, Labels, OriginalOptions, RedeliveryPolicy,
+    RouteOptions, TOP_LEVEL,
 };
 use arriero::options::{BeanClass, OptionSpec};
 
@@ -25,7 +26,11 @@ fn steps() -> impl Iterator<Item = &'static StepType> {
 }
 
 fn bean_classes() -> impl Iterator<Item = &'static BeanClass> {
-    BEAN_CLASSES.iter().copied().chain(COMPONENTS.iter().filter_map(|component| component.bean))
+    BEAN_CLASSES
+        .iter()
+        .copied()
+        .chain(AGGREGATION_CLASSES)
+        .chain(COMPONENTS.iter().filter_map(|component| component.bean))
 }
 
 /// Names as code, separated by commas.

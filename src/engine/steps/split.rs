@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 
-use super::fan_out::{self, Branch, Copies};
+use super::fan_out::{self, Branch, Copies, grouped};
 use crate::endpoint::BoxFuture;
 use crate::engine::code::{Op, Scope};
 use crate::engine::lower::Lowering;
@@ -73,6 +73,9 @@ impl Copies for Parts {
     fn make(&self, index: usize, template: &Exchange, part: &mut Exchange) {
         let is_last = index + 1 == self.count();
         part.refork(template, self.bodies[index].clone());
+        if let Some(message) = grouped::as_message(&self.bodies[index]) {
+            part.message = message.clone();
+        }
         part.properties.set(&INDEX, index as i32);
         if is_last || !self.is_streaming {
             part.properties.set(&SIZE, self.count() as i32);

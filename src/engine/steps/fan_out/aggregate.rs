@@ -2,48 +2,50 @@
 
 use std::sync::Arc;
 
-use crate::exchange::{Exchange, names};
+use super::grouped;
+use crate::exchange::{Exchange, Message, names};
 use crate::model::Aggregation;
 use crate::value::Value;
 
 /// What has been made so far of the copies that have ended.
 pub struct Aggregate<'a> {
     strategy: &'a Aggregation,
-    /// The copy that the exchange will go on as.
+    /// What the exchange will go on as.
     kept: Option<Box<Exchange>>,
-    bodies: Vec<Value>,
+    items: Vec<Value>,
 }
 
 impl<'a> Aggregate<'a> {
     /// Nothing yet.
     pub fn new(strategy: &'a Aggregation) -> Self {
-        Aggregate { strategy, kept: None, bodies: vec![] }
+        Aggregate { strategy, kept: None, items: vec![] }
     }
 
     /// Takes in one more copy of `whole`.
     pub fn add(&mut self, copy: &mut Exchange, whole: &mut Exchange) {
-        match (self.strategy, &mut self.kept) {
-            (Aggregation::Original, _) => {
-                if let Some(caught) = copy.properties.get(&names::EXCEPTION_CAUGHT) {
-                    whole.properties.set(&names::EXCEPTION_CAUGHT, caught.clone());
-                }
-                pass_failure(copy, whole);
-            }
-            (_, None) => self.kept = Some(Box::new(copy.clone())),
-            (Aggregation::Latest, Some(kept)) => {
-                if copy.fault.is_none() {
-                    pass_failure(kept, copy);
-                }
-                if copy.fault.is_some() || kept.progress.handled != Some(true) {
-                    std::mem::swap(&mut **kept, copy);
-                }
-            }
-            // Camel forgets the failure of any copy but the first, and reports success.
-            (_, Some(kept)) if kept.fault.is_none() => pass_failure(copy, kept),
-            (_, Some(_)) => {}
+        let (item, first) = match self.strategy {
+            Aggregation::Original => return keep_original(copy, whole),
+            Aggregation::Latest => return self.keep_latest(copy),
+            Aggregation::Bodies | Aggregation::Joined(_) => (copy.body().clone(), &*copy),
+            Aggregation::Messages => (grouped::message(copy), &*whole),
+            Aggregation::Exchanges => (grouped::exchange(copy), &*whole),
+        };
+        self.items.push(item);
+        let kept = self.kept.get_or_insert_with(|| Box::new(first.clone()));
+        // Camel forgets these failures, and reports success. A list of exchanges holds them.
+        if kept.fault.is_none() && *self.strategy != Aggregation::Exchanges {
+            pass_failure(copy, kept);
         }
-        if matches!(self.strategy, Aggregation::Bodies | Aggregation::Joined(_)) {
-            self.bodies.push(copy.body().clone());
+    }
+
+    /// Keeps `copy`, with any earlier failure, unless an error handler has ended an earlier one.
+    fn keep_latest(&mut self, copy: &mut Exchange) {
+        let Some(kept) = &mut self.kept else { return self.kept = Some(Box::new(copy.clone())) };
+        if copy.fault.is_none() {
+            pass_failure(kept, copy);
+        }
+        if copy.fault.is_some() || kept.progress.handled != Some(true) {
+            std::mem::swap(&mut **kept, copy);
         }
     }
 
@@ -52,13 +54,16 @@ impl<'a> Aggregate<'a> {
         let Some(mut kept) = self.kept else { return };
         match self.strategy {
             Aggregation::Original | Aggregation::Latest => {}
-            Aggregation::Bodies => {
-                self.bodies.retain(|body| !body.is_null());
-                kept.message.set_body(Value::List(Arc::new(self.bodies)));
+            Aggregation::Bodies | Aggregation::Messages | Aggregation::Exchanges => {
+                if *self.strategy != Aggregation::Bodies {
+                    kept.message = Message::default();
+                }
+                self.items.retain(|item| !item.is_null());
+                kept.message.set_body(Value::List(Arc::new(self.items)));
             }
             Aggregation::Joined(delimiter) => {
                 // A null body is left out, but a first one still has a delimiter after it.
-                let mut texts = self.bodies.iter().map(Value::to_text);
+                let mut texts = self.items.iter().map(Value::to_text);
                 let first = texts.next().flatten().unwrap_or_default();
                 let texts: Vec<_> = std::iter::once(first).chain(texts.flatten()).collect();
                 kept.message.set_body(texts.join(delimiter.as_str()).as_str());
@@ -66,6 +71,13 @@ impl<'a> Aggregate<'a> {
         }
         whole.take_result(*kept);
     }
+}
+
+fn keep_original(copy: &Exchange, whole: &mut Exchange) {
+    if let Some(caught) = copy.properties.get(&names::EXCEPTION_CAUGHT) {
+        whole.properties.set(&names::EXCEPTION_CAUGHT, caught.clone());
+    }
+    pass_failure(copy, whole);
 }
 
 fn pass_failure(from: &Exchange, to: &mut Exchange) {

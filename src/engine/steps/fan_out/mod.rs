@@ -2,17 +2,13 @@
 //! and making one result of them.
 
 mod aggregate;
+pub mod grouped;
+mod parallel;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use futures_util::stream::{self, StreamExt};
-use tokio::sync::mpsc;
 
 use super::copies;
-use crate::engine::code::{Block, Instruction, Op};
-use crate::engine::entry::report_unseen_failure;
+use crate::engine::code::{Block, Guard, Instruction, Op};
 use crate::engine::lower::Lowering;
 use crate::engine::machine::{Machine, needs_recovery};
 use crate::exchange::{Exchange, names};
@@ -22,6 +18,7 @@ use crate::model::steps::FanOut;
 use crate::source::Span;
 use crate::value::Fault;
 use aggregate::Aggregate;
+use parallel::at_once;
 
 /// The copies to make of one message.
 pub trait Copies: Send + Sync + 'static {
@@ -101,70 +98,6 @@ async fn in_turn(
     None
 }
 
-/// Like [`in_turn`], with a task for each copy. Those that have begun always run to their end.
-async fn at_once(
-    copies: impl Copies,
-    template: Exchange,
-    options: &FanOut,
-    aggregate: &mut Aggregate<'_>,
-    machine: &Machine,
-    exchange: &mut Exchange,
-) -> Result<Option<(usize, Exchange)>, Fault> {
-    let mut ended = launch(copies, template, options.stops_on_failure, machine);
-    let (mut early, mut next) = (BTreeMap::new(), 0);
-    let gather = async {
-        while let Some((index, copy)) = ended.recv().await {
-            let copy = copy?;
-            if options.stops_on_failure && !copy.can_continue() {
-                return Ok(Some((index, copy)));
-            }
-            early.insert(if options.is_streaming { next } else { index }, copy);
-            while let Some(mut copy) = early.remove(&next) {
-                aggregate.add(&mut copy, exchange);
-                next += 1;
-            }
-        }
-        Ok(None)
-    };
-    options.timeout.within(gather).await.unwrap_or_else(|| {
-        early.values_mut().for_each(|copy| aggregate.add(copy, exchange));
-        Ok(None)
-    })
-}
-
-/// Starts the copies, as many at a time as may run, and sends each one as it ends.
-fn launch<C: Copies>(
-    copies: C,
-    mut template: Exchange,
-    stops_on_failure: bool,
-    machine: &Machine,
-) -> mpsc::UnboundedReceiver<(usize, Result<Exchange, Fault>)> {
-    let (done, ended) = mpsc::unbounded_channel();
-    template.work.transaction = None;
-    let (indexes, shared) = (0..copies.count(), Arc::new((copies, template)));
-    copies::spawn(machine, async move |machine| {
-        let start = |index| {
-            let shared = shared.clone();
-            let copy = copies::apart(&machine, shared.1.clone(), async move |machine, mut copy| {
-                run_copy(&shared.0, index, &shared.1, &machine, &mut copy).await;
-                copy
-            });
-            async move { (index, copy.await) }
-        };
-        let has_stopped = AtomicBool::new(false);
-        let indexes = indexes.take_while(|_| !has_stopped.load(Relaxed));
-        let mut running = stream::iter(indexes).map(start).buffer_unordered(C::WIDTH);
-        while let Some((index, copy)) = running.next().await {
-            let stops = stops_on_failure && !copy.as_ref().is_ok_and(Exchange::can_continue);
-            has_stopped.fetch_or(stops, Relaxed);
-            if let Err(mpsc::error::SendError((_, Ok(late)))) = done.send((index, copy)) {
-                report_unseen_failure(&late);
-            }
-        }
-    });
-    ended
-}
-
 async fn run_copy(
     copies: &impl Copies,
     index: usize,
@@ -178,12 +111,10 @@ async fn run_copy(
         copy.work.original = Some(Arc::new(copy.message.clone()));
     }
     let Branch { block, whole } = copies.branch(index);
-    let body = copy.body().clone();
+    let before = (whole.guard == Guard::Retries).then(|| copy.message.clone());
     machine.run(block, copy).await;
     if !template.progress.in_try && needs_recovery(whole, copy) {
-        let mut before = template.message.clone();
-        before.set_body(body);
-        Box::pin(machine.recover(whole, 0, Some(before), copy)).await;
+        Box::pin(machine.recover(whole, 0, before, copy)).await;
     }
     copies::end(copy).await;
 }
