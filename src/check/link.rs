@@ -8,15 +8,15 @@ use ecow::{EcoString, eco_format};
 use crate::model::{NamePattern, Recovery, Route, RouteConfiguration, RouteFile, Step, StepKind};
 use crate::source::{Diagnostic, Report, Span, Text};
 
-/// The routes of every file, each with its id and all of its error handling.
-pub(super) fn link(mut files: Vec<RouteFile>, report: &Report) -> Vec<Route> {
-    let configurations: Vec<_> =
-        files.iter_mut().flat_map(|file| file.configurations.drain(..)).collect();
+/// Takes the routes out of every file, each with its id and all of its error handling.
+pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
+    let unlinked: Vec<_> = files.iter_mut().map(|file| std::mem::take(&mut file.routes)).collect();
+    let configurations: Vec<_> = files.iter().flat_map(|file| &file.configurations).collect();
     // A top-level `errorHandler` reaches the routes of every file.
     let shared_handler = files.iter().rev().find_map(|file| file.recovery.handler.clone());
     let mut routes = Vec::new();
-    for file in files {
-        for mut route in file.routes {
+    for (file, own) in files.iter().zip(unlinked) {
+        for mut route in own {
             let configured = configured(&route, &configurations);
             let handlers =
                 [route.recovery.handler.take(), configured.handler, file.recovery.handler.clone()];
@@ -34,7 +34,7 @@ pub(super) fn link(mut files: Vec<RouteFile>, report: &Report) -> Vec<Route> {
 }
 
 /// What a route gets from the configurations that it names, or from those with no id.
-fn configured(route: &Route, configurations: &[RouteConfiguration]) -> Recovery {
+fn configured(route: &Route, configurations: &[&RouteConfiguration]) -> Recovery {
     let matching = |pattern: Option<NamePattern>| {
         configurations.iter().filter(move |configuration| match (&pattern, &configuration.id) {
             (Some(pattern), Some(id)) => pattern.matches(id),
@@ -79,7 +79,7 @@ fn check_steps(route: &Route, report: &Report) {
     });
 }
 
-fn check_unique(routes: &[Route], configurations: &[RouteConfiguration], report: &Report) {
+fn check_unique(routes: &[Route], configurations: &[&RouteConfiguration], report: &Report) {
     let mut seen: HashMap<(&str, EcoString), Span> = HashMap::new();
     let mut claim = |what, name: EcoString, span| match seen.entry((what, name.clone())) {
         Entry::Vacant(vacant) => drop(vacant.insert(span)),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub use main_options::MainOptions;
 pub use project::Project;
 
-use crate::model::{BeanDeclaration, Document, Route};
+use crate::model::{BeanDeclaration, Document, Route, RouteFile};
 use crate::options::{Config, Loader};
 use crate::source::{Diagnostic, Sources};
 
@@ -21,6 +21,10 @@ pub struct Program {
     /// `None` if an error was reported.
     pub main: Option<MainOptions>,
     pub routes: Vec<Route>,
+    /// What each route file holds besides its routes and beans.
+    pub files: Vec<RouteFile>,
+    /// The beans that route files declare, as they were written.
+    pub beans: Vec<BeanDeclaration>,
 }
 
 /// Loads and links a project. It opens no connection and always returns, with every error found.
@@ -35,10 +39,11 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let mut documents: Vec<_> = route_files.iter().map(parse).collect();
 
     let beans = documents.iter_mut().flat_map(|document| std::mem::take(&mut document.beans));
-    BeanDeclaration::install(beans.collect(), &mut config, &report);
+    let beans: Vec<_> = beans.collect();
+    BeanDeclaration::install(beans.clone(), &mut config, &report);
 
     let loader = Loader { config: &config, report: &report };
-    let routes =
-        link::link(documents.into_iter().map(|document| document.load(loader)).collect(), &report);
-    (Program { sources, config: Arc::new(config), main, routes }, report.finish())
+    let mut files: Vec<_> = documents.into_iter().map(|document| document.load(loader)).collect();
+    let routes = link::link(&mut files, &report);
+    (Program { sources, config: Arc::new(config), main, routes, files, beans }, report.finish())
 }

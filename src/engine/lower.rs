@@ -148,7 +148,7 @@ impl Lowering<'_> {
                 StepKind::Group(steps) => self.inside().append(steps, block).map(|()| None)?,
                 StepKind::Try(attempt) => Some(steps::attempt(attempt, self.unguarded())?),
                 StepKind::Transacted(_) => None,
-                StepKind::Invalid(_) => return Err(has_errors()),
+                StepKind::Invalid(_) | StepKind::Foreign(_) => return Err(has_errors()),
                 StepKind::Send(send) => Some(steps::send(send, self.machine)?),
                 StepKind::Split(split) => Some(steps::split(split, span, self)?),
                 StepKind::Multicast(multicast) => Some(steps::multicast(multicast, self)?),

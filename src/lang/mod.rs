@@ -13,6 +13,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+pub use constant::Constant;
 pub use input::Input;
 
 use crate::exchange::Exchange;
@@ -82,6 +83,12 @@ impl Expression {
     /// Wraps what `text` compiled to.
     pub fn new(text: &Text, compiled: impl Evaluate) -> Expression {
         Expression { text: text.clone(), compiled: Arc::new(compiled) }
+    }
+
+    /// The type of its `resultType`, if it has one.
+    pub fn result_type(&self) -> Option<JavaType> {
+        let truth = || self.downcast::<Truth>().map(|_| JavaType::Boolean);
+        self.downcast::<Converted>().map(|converted| converted.target).or_else(truth)
     }
 
     /// The compiled form, if it is a `T`: how a lint rule looks inside an expression.
@@ -157,6 +164,16 @@ impl Language {
             }
             _ => inner,
         })
+    }
+}
+
+/// An expression in a language that only Camel has, by the language's name. It has been refused.
+#[derive(Debug)]
+pub struct Unsupported(pub ecow::EcoString);
+
+impl Evaluate for Unsupported {
+    fn evaluate(&self, _: &mut Exchange) -> Result<Value, Fault> {
+        Err(crate::fault!("java.lang.UnsupportedOperationException", "No language {}", self.0))
     }
 }
 

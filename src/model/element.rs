@@ -47,19 +47,26 @@ impl Loader<'_> {
             },
             _ => node,
         };
-        Settings::of_map(self, key, Some(scope), node)?.read(load)
+        Settings::of_map(self, key, Some(scope), node)?.read(|settings| {
+            let loaded = load(settings)?;
+            settings.foreign_elements();
+            Some(loaded)
+        })
     }
 
     /// The name and the value of a list item such as `- log: hello`; `what` is "a step".
     pub(super) fn named_item(self, what: &str, item: Node) -> Option<(Text, Node)> {
-        let error = |span, message| Diagnostic::error("wrong-shape", span, message);
         let mut entries = match item.kind {
             Kind::Map(entries) if !entries.is_empty() => entries.into_iter(),
             Kind::Invalid => return None,
             _ => {
                 return self.report.refuse(
-                    error(item.span, format!("{what} is a name, a colon and its keys"))
-                        .help("one with no keys still needs `: {}`, as in `- stop: {}`"),
+                    Diagnostic::error(
+                        "wrong-shape",
+                        item.span,
+                        format!("{what} is a name, a colon and its keys"),
+                    )
+                    .help("one with no keys still needs `: {}`, as in `- stop: {}`"),
                 );
             }
         };
@@ -67,7 +74,8 @@ impl Loader<'_> {
         match entries.next() {
             None => Some((name, value)),
             Some((stray, _)) => self.report.refuse(
-                error(
+                Diagnostic::error(
+                    "misplaced-steps",
                     stray.span(),
                     format!("`{stray}` stands beside `{name}`, but {what} has only one name"),
                 )
@@ -80,7 +88,7 @@ impl Loader<'_> {
 }
 
 /// Camel takes `logging-level` for an element's `loggingLevel`, though not `set-body` for a step.
-fn with_camel_case_keys(mut node: Node) -> Node {
+pub(super) fn with_camel_case_keys(mut node: Node) -> Node {
     if let Kind::Map(entries) = &mut node.kind {
         for (key, _) in entries.iter_mut().filter(|(key, _)| key.contains('-')) {
             let words = key.match_indices('-').filter_map(|(at, _)| {
@@ -181,12 +189,8 @@ impl Settings<'_> {
         };
         let Some(language) = Language::named(&name) else {
             let known = LANGUAGES.iter().map(|language| language.name);
-            return self.loader.report.refuse(unknown_name(
-                &name,
-                "language",
-                Some(Scope::Languages),
-                known,
-            ));
+            self.loader.report.add(unknown_name(&name, "language", Some(Scope::Languages), known));
+            return self.loader.foreign_expression(&name, node);
         };
         let node = match node.kind {
             Kind::Empty => Node::scalar(Text::new("", node.span)),

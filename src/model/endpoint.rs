@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::UriTemplate;
 use crate::catalog::{self, Scope};
 use crate::components::{self, COMPONENTS};
 use crate::endpoint::{Component, ConsumerConfig, ProducerConfig, Side};
@@ -25,15 +26,13 @@ pub struct Endpoint<T: ?Sized> {
 impl Target {
     /// Loads the endpoint of a `to`.
     pub fn producer(uri: Uri, loader: Loader) -> Target {
-        let side = component(&uri.scheme, loader)
-            .and_then(|component| side(&component.producer, &uri, "to", loader));
+        let side = side(|component| &component.producer, &uri, "to", loader);
         Self::load(uri, side, loader)
     }
 
     /// Loads the endpoint of a `pollEnrich`.
     pub fn polled(uri: Uri, timeout: Millis, loader: Loader) -> Target {
-        let side = component(&uri.scheme, loader)
-            .and_then(|component| side(&component.consumer, &uri, "pollEnrich", loader));
+        let side = side(|component| &component.consumer, &uri, "pollEnrich", loader);
         let Source { uri, config } = Source::load(uri, side, loader);
         let refusal =
             |what| Diagnostic::unsupported(uri.scheme.span(), format!("`pollEnrich` with {what}"));
@@ -46,14 +45,16 @@ impl Target {
 impl Source {
     /// Loads the endpoint of a `from`.
     pub fn consumer(uri: Uri, loader: Loader) -> Source {
-        let side = component(&uri.scheme, loader)
-            .and_then(|component| side(&component.consumer, &uri, "from", loader));
+        let side = side(|component| &component.consumer, &uri, "from", loader);
         Self::load(uri, side, loader)
     }
 }
 
 impl<T: ?Sized> Endpoint<T> {
     fn load(uri: Uri, side: Option<&Side<T>>, loader: Loader) -> Self {
+        if side.is_none() {
+            uri.check_options(loader);
+        }
         let config = side.and_then(|side| {
             let options =
                 uri.options.iter().map(|(name, value)| (name.clone(), Node::scalar(value.clone())));
@@ -68,28 +69,38 @@ impl<T: ?Sized> Endpoint<T> {
 /// The component of a scheme.
 pub(super) fn component(scheme: &Text, loader: Loader) -> Option<&'static Component> {
     components::named(scheme).or_else(|| {
+        if loader.config.beans.names().any(|name| scheme == name) {
+            let what = format!("a component declared as the bean `{scheme}`");
+            return loader.report.refuse(Diagnostic::unsupported(scheme.span(), what));
+        }
         let known = COMPONENTS.iter().flat_map(|component| component.schemes).copied();
         loader.report.refuse(unknown_name(scheme, "component", Some(Scope::Components), known))
     })
 }
 
 /// The producer or the consumer of a component; `place` is "to" or "from".
-pub(super) fn side<'a, T: ?Sized>(
-    side: &'a Option<Side<T>>,
+pub(super) fn side<T: ?Sized>(
+    pick: fn(&Component) -> &Option<Side<T>>,
     uri: &Uri,
     place: &str,
     loader: Loader,
-) -> Option<&'a Side<T>> {
-    side.as_ref().or_else(|| {
-        let (scheme, span) = (&uri.scheme, uri.scheme.span());
+) -> Option<&'static Side<T>> {
+    let (scheme, span) = (&uri.scheme, uri.scheme.span());
+    let ours = component(scheme, loader);
+    ours.and_then(|component| pick(component).as_ref()).or_else(|| {
         let camel = catalog::find(Scope::Components, scheme)?;
-        loader.report.refuse(match camel.is_consumer_only() || camel.is_producer_only() {
-            true => Diagnostic::error(
-                "endpoint-uri",
-                span,
-                format!("`{scheme}` cannot be used in `{place}`"),
-            ),
-            false => Diagnostic::unsupported(span, format!("`{scheme}` in `{place}`")),
+        let is_barred = match place {
+            "to" => camel.is_consumer_only(),
+            _ => camel.is_producer_only() && (ours.is_some() || place == "from"),
+        };
+        loader.report.refuse(match is_barred {
+            true => {
+                let message = format!("`{scheme}` cannot be used in `{place}`");
+                Diagnostic::error("endpoint-uri", span, message)
+            }
+            false => {
+                ours.map(|_| Diagnostic::unsupported(span, format!("`{scheme}` in `{place}`")))?
+            }
         })
     })
 }
@@ -99,5 +110,15 @@ impl Settings<'_> {
     pub(super) fn uri(&mut self) -> Option<Uri> {
         let (text, parameters) = (self.option::<Text>("uri", None), self.pairs("parameters"));
         self.loader.report.ok(Uri::parse(&text?, parameters?))
+    }
+
+    /// The same, where they may hold Simple.
+    pub(super) fn uri_template(&mut self) -> Option<UriTemplate> {
+        let (text, parameters) = (self.option::<Text>("uri", None), self.pairs("parameters"));
+        let template = UriTemplate::parse(&text?, parameters?, self.loader)?;
+        if let (Some(()), Some(uri)) = (template.check(self.loader), template.uri()) {
+            side(|component| &component.producer, uri, "to", self.loader);
+        }
+        Some(template)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::element::Labels;
-use super::{ClausePolicy, RedeliveryPolicy, Step, Target};
+use super::{ClausePolicy, Foreign, RedeliveryPolicy, Step, Target};
 use crate::lang::Expression;
 use crate::options;
 use crate::options::{OptionValue, Settings, Uri};
@@ -66,6 +66,8 @@ pub struct OnException {
 pub struct RouteConfiguration {
     pub id: Option<Text>,
     pub recovery: Recovery,
+    /// Its interceptors and the like.
+    pub foreign: Vec<Foreign>,
 }
 
 options! {
@@ -214,12 +216,14 @@ impl RouteConfiguration {
             loader.element(&key, node, OnException::load)
         };
         let clauses = settings.list("onException").into_iter().filter_map(clause).collect();
-        Some(RouteConfiguration { id: labels?.id, recovery: Recovery { handler, clauses } })
+        let (recovery, foreign) = (Recovery { handler, clauses }, settings.foreign_elements());
+        Some(RouteConfiguration { id: labels?.id, recovery, foreign })
     }
 }
 
 impl Settings<'_> {
-    /// The classes under `exception`, of which there must be one at least.
+    /// The classes under `exception`, of which there must be one at least. An unknown one is
+    /// reported and left out.
     pub(super) fn exception_classes(&mut self) -> Option<Vec<(Class, Span)>> {
         let (loader, is_written) = (self.loader, self.has("exception"));
         let items = match self.entry("exception") {
@@ -242,6 +246,6 @@ impl Settings<'_> {
             let name = loader.text("exception", item)?;
             Some((loader.report.ok(Class::parse(&name, loader))?, name.span()))
         };
-        items.iter().map(class).collect::<Vec<_>>().into_iter().collect()
+        Some(items.iter().filter_map(class).collect())
     }
 }

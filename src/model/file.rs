@@ -1,6 +1,8 @@
 //! A route file: the list of its top-level elements.
 
-use super::{BeanDeclaration, ErrorHandler, OnException, Recovery, Route, RouteConfiguration};
+use super::{
+    BeanDeclaration, ErrorHandler, Foreign, OnException, Recovery, Route, RouteConfiguration,
+};
 use crate::catalog::Scope;
 use crate::options::{Loader, unknown_name};
 use crate::source::{Diagnostic, FileId, Text};
@@ -25,6 +27,8 @@ pub struct RouteFile {
     pub configurations: Vec<RouteConfiguration>,
     /// The top-level `errorHandler` and `onException`s.
     pub recovery: Recovery,
+    /// The top-level elements that only Camel has.
+    pub foreign: Vec<Foreign>,
 }
 
 impl Document {
@@ -39,9 +43,18 @@ impl Document {
             );
             return document;
         }
-        loader.config.properties.resolve_tree(&mut root, loader.report);
+        if let Some((kind, inside)) = unwrap_resource(&root) {
+            let what = format!("a resource of the kind `{kind}`");
+            loader.report.add(Diagnostic::unsupported(kind.span(), what));
+            root = inside;
+        }
         let items = loader.list("a route file", root).into_iter();
-        for (key, node) in items.filter_map(|item| loader.named_item("a top-level item", item)) {
+        for (key, mut node) in items.filter_map(|item| loader.named_item("a top-level item", item))
+        {
+            match &*key {
+                "routeTemplate" => leave_unresolved(&node, loader),
+                _ => loader.config.properties.resolve_tree(&mut node, loader.report),
+            }
             if key == *"beans" {
                 let beans = loader.list(&key, node).into_iter();
                 document.beans.extend(
@@ -58,12 +71,14 @@ impl Document {
     pub fn load(self, loader: Loader) -> RouteFile {
         let mut file = RouteFile::default();
         for (key, node) in self.elements {
-            if let ("onException", Some(route)) = (&*key, file.routes.first()) {
+            let is_handler =
+                matches!(&*key, "onException" | "onCompletion") || key.starts_with("intercept");
+            if let Some(route) = file.routes.first().filter(|_| is_handler) {
                 loader.report.add(
                     Diagnostic::error(
                         "handler-after-route",
                         key.span(),
-                        "`onException` must come before the file's routes",
+                        format!("`{key}` must come before the file's routes"),
                     )
                     .related(route.span, "move it above this"),
                 );
@@ -80,14 +95,46 @@ impl Document {
                 "errorHandler" => {
                     file.recovery.handler = loader.exact_element(&key, node, ErrorHandler::load)
                 }
-                _ => loader.report.add(unknown_name(
-                    &key,
-                    "top-level element",
-                    Some(Scope::TopLevel),
-                    TOP_LEVEL,
-                )),
+                _ => {
+                    let (what, scope) = ("top-level element", Scope::TopLevel);
+                    loader.report.add(unknown_name(&key, what, Some(scope), TOP_LEVEL));
+                    file.foreign.extend(loader.foreign(scope, &key, node));
+                }
             }
         }
         file
+    }
+}
+
+/// The kind of a Kamelet or an Integration, and the list of top-level elements that it stands for.
+fn unwrap_resource(root: &Node) -> Option<(Text, Node)> {
+    let (kind, spec) = (root.get("kind")?.as_text()?, root.get("spec")?);
+    let inside = match &**kind {
+        "Integration" => spec.get("flows")?.clone(),
+        "Kamelet" => {
+            let mut template = spec.get("template")?.clone();
+            let key = |name: &str| Text::new(name, kind.span());
+            if let Kind::Map(entries) = &mut template.kind {
+                entries.retain(|(key, _)| key != "id");
+                entries.push((key("id"), Node::scalar(kind.clone())));
+            }
+            let span = template.span;
+            let item = Node { span, kind: Kind::Map(vec![(key("routeTemplate"), template)]) };
+            Node { span, kind: Kind::List(vec![item]) }
+        }
+        _ => return None,
+    };
+    Some((kind.clone(), inside))
+}
+
+/// A template's placeholders get their values only when a route is made from it.
+fn leave_unresolved(node: &Node, loader: Loader) {
+    match &node.kind {
+        Kind::Scalar { text, .. } if text.contains("{{") => {
+            loader.report.leave_unresolved(text, None)
+        }
+        Kind::List(items) => items.iter().for_each(|item| leave_unresolved(item, loader)),
+        Kind::Map(entries) => entries.iter().for_each(|(_, node)| leave_unresolved(node, loader)),
+        _ => {}
     }
 }

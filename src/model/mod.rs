@@ -6,6 +6,7 @@ mod element;
 mod endpoint;
 mod errors;
 mod file;
+mod foreign;
 mod name_pattern;
 mod redelivery;
 mod route;
@@ -21,6 +22,7 @@ pub use errors::{
     RouteConfiguration,
 };
 pub use file::{Document, RouteFile, TOP_LEVEL};
+pub use foreign::Foreign;
 pub use name_pattern::NamePattern;
 pub use redelivery::{ClausePolicy, DelayPattern, RedeliveryPolicy};
 pub use route::{Route, RouteOptions};

@@ -77,6 +77,11 @@ impl UriTemplate {
         }
     }
 
+    /// The functions that are marked in `part`, a part of [`UriTemplate::uri`].
+    pub fn functions_in<'a>(&'a self, part: &'a str) -> impl Iterator<Item = &'a Expression> {
+        part.chars().filter_map(|character| self.functions.get(function_index(character)?))
+    }
+
     /// Reports what is wrong with the component and the option names, whatever the data.
     pub(super) fn check(&self, loader: Loader) -> Option<()> {
         let Some(uri) = self.uri() else { return Some(()) };
@@ -93,7 +98,10 @@ impl UriTemplate {
             let error = Diagnostic::unsupported(uri.span(), "`language:` in a dynamic address");
             return loader.report.refuse(error.help("write the address in Simple"));
         }
-        component(&uri.scheme, loader)?;
+        if component(&uri.scheme, loader).is_none() {
+            uri.check_options(loader);
+            return None;
+        }
         let scope = Scope::Endpoint(&uri.scheme);
         for (name, _) in uri.options.iter().filter(|(name, _)| option(&uri.scheme, name).is_none())
         {

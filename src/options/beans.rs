@@ -56,6 +56,11 @@ impl Beans {
         self.all().find(|(other, _)| *other == name).map(|(_, bean)| bean)
     }
 
+    /// The name of every bean, loaded or not.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| &**name)
+    }
+
     /// Whether some bean failed to load, and so may be the one that is being looked for by type.
     pub fn has_broken(&self) -> bool {
         self.0.iter().any(|(_, bean)| bean.is_none())

@@ -2,6 +2,7 @@
 //! reference all read.
 
 mod beans;
+mod foreign;
 mod kinds;
 mod placeholders;
 mod properties;
@@ -9,6 +10,7 @@ mod settings;
 mod uri;
 
 pub use beans::{Bean, BeanClass, BeanRef, Beans};
+pub use foreign::check_value;
 pub use kinds::{Millis, OptionKind, OptionValue, Secret, invalid_value, same_name};
 pub use properties::Properties;
 pub use settings::{Settings, unknown_name};

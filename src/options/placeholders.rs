@@ -45,10 +45,7 @@ impl Properties {
             {
                 Ok(Some(resolved)) => *text = resolved,
                 Ok(None) => return false,
-                Err(error) => {
-                    report.add(error);
-                    node.kind = Kind::Invalid;
-                }
+                Err(error) => report.leave_unresolved(text, Some(error)),
             },
             Kind::List(items) => items.retain_mut(|item| self.resolve_node(key, item, report)),
             Kind::Map(entries) => entries.retain_mut(|(key, value)| {

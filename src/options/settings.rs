@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BeanRef, Loader, OptionKind, OptionValue, same_name};
+use super::{BeanRef, Loader, OptionKind, OptionValue, check_value, same_name};
 use crate::catalog::{self, Scope};
 use crate::source::{Diagnostic, Span, Text, nearest};
 use crate::yaml::{Kind, Node};
@@ -48,7 +48,14 @@ impl<'a> Settings<'a> {
     /// otherwise as unknown.
     pub fn read<T>(mut self, load: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let loaded = load(&mut self);
-        for (key, _) in &self.entries {
+        for (key, node) in &self.entries {
+            match (find(self.scope, key), node.as_text()) {
+                (Some(entry), Some(value)) => {
+                    self.loader.report.ok(check_value(entry, value));
+                }
+                (None, _) if loaded.is_none() && self.is_lenient() => continue,
+                _ => {}
+            }
             let what = format!("option of `{}`", self.owner);
             let error = unknown_name(key, &what, self.scope, self.asked.iter().copied());
             // A load that gave up may have left keys that it does support.
@@ -57,6 +64,17 @@ impl<'a> Settings<'a> {
             }
         }
         loaded
+    }
+
+    /// Whether these are the options of a component that passes on those it does not know.
+    fn is_lenient(&self) -> bool {
+        let Some(Scope::Endpoint(scheme)) = self.scope else { return false };
+        catalog::find(Scope::Components, scheme).is_some_and(|component| component.is_lenient())
+    }
+
+    /// The keys that are still waiting to be read, with their values.
+    pub fn keys(&self) -> impl Iterator<Item = &(Text, Node)> {
+        self.entries.iter()
     }
 
     /// Takes a key with its value. One written twice is an error: Camel would drop the first.
@@ -213,11 +231,13 @@ pub fn unknown_name<'a>(
     }
     let article = if what.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
     let camel = scope.into_iter().flat_map(catalog::entries).map(|entry| -> &'a str { entry.name });
-    Diagnostic::error("unknown-name", name.span(), format!("`{name}` is not {article} {what}"))
+    let is_endpoint = matches!(scope, Some(Scope::Endpoint(_)));
+    let rule = if is_endpoint { "endpoint-option" } else { "unknown-name" };
+    Diagnostic::error(rule, name.span(), format!("`{name}` is not {article} {what}"))
         .suggest(name, supported.into_iter().chain(camel))
 }
 
-fn find(scope: Option<Scope>, name: &str) -> Option<catalog::Entry> {
+pub(super) fn find(scope: Option<Scope>, name: &str) -> Option<catalog::Entry> {
     match scope? {
         scope @ (Scope::Endpoint(_) | Scope::Component(_) | Scope::Main) => catalog::entries(scope)
             .find(|entry| {

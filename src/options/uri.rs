@@ -23,7 +23,8 @@ impl Uri {
         let text = text.trimmed();
         let (address, query) = text.split_once('?').unwrap_or((&text, &text[text.len()..]));
         if !parameters.is_empty() && address.len() < text.len() {
-            return Err(error(
+            return Err(Diagnostic::error(
+                "endpoint-option",
                 text.span_of(address.len()..text.len()),
                 "a URI with `parameters` cannot have a `?` too",
             )
@@ -44,6 +45,11 @@ impl Uri {
             None => (text.part(address), path_from_options(&text.part(address), &mut options)?),
         };
         Ok(Uri { scheme, path, options })
+    }
+
+    /// The value of an option.
+    pub fn option(&self, name: &str) -> Option<&Text> {
+        self.options.iter().find(|(key, _)| super::same_name(key, name)).map(|(_, value)| value)
     }
 
     /// From the scheme to the end of the path.

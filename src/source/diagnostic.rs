@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::Span;
+use super::{Span, Text};
 
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +24,16 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Other places that explain it.
     pub related: Vec<(Span, String)>,
+    /// The one way to mend it, if there is no doubt about that.
+    pub fix: Option<Box<Fix>>,
+}
+
+/// Text to put in the place of other text. It applies only where the file spells `old` at `span`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub span: Span,
+    pub old: String,
+    pub new: String,
 }
 
 impl Diagnostic {
@@ -32,8 +42,8 @@ impl Diagnostic {
 
     /// Something that stops the application from starting.
     pub fn error(rule: &'static str, span: Span, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Diagnostic { severity: Severity::Error, rule, span, message, help: None, related: vec![] }
+        let (severity, message) = (Severity::Error, message.into());
+        Diagnostic { severity, rule, span, message, help: None, related: vec![], fix: None }
     }
 
     /// Something that runs, though hardly as its author meant.
@@ -54,10 +64,17 @@ impl Diagnostic {
 
     /// Suggests the known name nearest to `name`, if one is near.
     pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        match nearest(name, known) {
-            Some(near) => self.help(format!("did you mean `{near}`?")),
-            None => self,
-        }
+        let known: Vec<_> = known.into_iter().collect();
+        let Some(near) = nearest(name, known.iter().copied()) else { return self };
+        let is_slip = |other: &str| distance(name, other) <= 1;
+        let is_certain = is_slip(near) && known.iter().all(|&it| it == near || !is_slip(it));
+        let (span, suggested) = (self.span, self.help(format!("did you mean `{near}`?")));
+        if is_certain { suggested.fix(span, name, near) } else { suggested }
+    }
+
+    /// Offers to replace `old`, at `span`, with `new`.
+    pub fn fix(self, span: Span, old: &str, new: impl Into<String>) -> Self {
+        Diagnostic { fix: Some(Box::new(Fix { span, old: old.into(), new: new.into() })), ..self }
     }
 
     /// Points at a second place.
@@ -74,27 +91,68 @@ impl Diagnostic {
 
 /// The known name that `name` is most likely a misspelling of.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.to_lowercase().replace(['-', '_'], "");
-    let allowed = (name.len() / 3).clamp(1, 4);
-    let distance =
-        |other: &str| strsim::osa_distance(&name, &other.to_lowercase().replace(['-', '_'], ""));
+    let length = letters(name).len();
+    let allowed = (length / 3).clamp(1, 4);
     known
         .into_iter()
-        .filter(|other| other.len().abs_diff(name.len()) <= allowed + 3)
-        .map(|other| (distance(other), other))
+        .filter(|other| other.len().abs_diff(length) <= allowed + 3)
+        .map(|other| (distance(name, other), other))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, other)| other)
 }
 
+/// How many slips of the hand lie between two names. Case, `-` and `_` do not count.
+pub fn distance(one: &str, other: &str) -> usize {
+    strsim::osa_distance(&letters(one), &letters(other))
+}
+
+fn letters(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_'], "")
+}
+
 /// Collects diagnostics, so that one run reports every error.
 #[derive(Debug, Default)]
-pub struct Report(RefCell<Vec<Diagnostic>>);
+pub struct Report {
+    found: RefCell<Vec<Diagnostic>>,
+    unresolved: RefCell<Vec<Unresolved>>,
+}
+
+/// Text whose placeholders have no value.
+#[derive(Debug)]
+struct Unresolved {
+    whole: Span,
+    /// From the first placeholder to the last.
+    unknown: Span,
+    error: Option<Diagnostic>,
+}
+
+impl Unresolved {
+    /// Whether `diagnostic` may be due only to the missing value.
+    fn explains(&self, diagnostic: &Diagnostic) -> bool {
+        match diagnostic.rule {
+            "wrong-shape" => false,
+            Diagnostic::UNSUPPORTED | "unknown-name" | "endpoint-option" => {
+                diagnostic.span.overlaps(self.unknown)
+            }
+            _ => diagnostic.span.overlaps(self.whole),
+        }
+    }
+}
 
 impl Report {
     /// Records a finding.
     pub fn add(&self, diagnostic: Diagnostic) {
-        self.0.borrow_mut().push(diagnostic);
+        self.found.borrow_mut().push(diagnostic);
+    }
+
+    /// Records that the placeholders in `text` have no value, and why if that is a mistake. The text
+    /// is then loaded as it stands, and errors that a value might cure are dropped.
+    pub fn leave_unresolved(&self, text: &Text, error: Option<Diagnostic>) {
+        let start = text.find("{{").unwrap_or(0);
+        let end = text[start..].rfind("}}").map_or(text.len(), |at| start + at + 2);
+        let (whole, unknown) = (text.span(), text.span_of(start..end));
+        self.unresolved.borrow_mut().push(Unresolved { whole, unknown, error });
     }
 
     /// Records a finding and gives up on the thing being loaded.
@@ -110,12 +168,23 @@ impl Report {
 
     /// Whether an error has been recorded, of which a later oddity may be only the echo.
     pub fn has_errors(&self) -> bool {
-        self.0.borrow().iter().any(Diagnostic::is_error)
+        self.found.borrow().iter().any(Diagnostic::is_error)
+            || self.unresolved.borrow().iter().any(|text| text.error.is_some())
     }
 
     /// The findings in the order of their places, each once.
     pub fn finish(self) -> Vec<Diagnostic> {
-        let mut all = self.0.into_inner();
+        let (mut all, mut unresolved) = (self.found.into_inner(), self.unresolved.into_inner());
+        unresolved.sort_by_key(|text| text.whole);
+        all.retain(|diagnostic| {
+            let Span { file, start, end } = diagnostic.span;
+            let before = |text: &Unresolved| (text.whole.file, text.whole.end) < (file, start);
+            let from = unresolved[unresolved.partition_point(before)..].iter();
+            !from
+                .take_while(|text| (text.whole.file, text.whole.start) <= (file, end))
+                .any(|text| text.explains(diagnostic))
+        });
+        all.extend(unresolved.into_iter().filter_map(|text| text.error));
         all.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
         all.dedup();
         all

@@ -10,7 +10,7 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub use diagnostic::{Diagnostic, Report, Severity, nearest};
+pub use diagnostic::{Diagnostic, Fix, Report, Severity, distance, nearest};
 pub use files::{Files, read_text};
 pub use redact::{names_secret, redact};
 pub use text::Text;
@@ -39,6 +39,11 @@ impl Span {
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end.max(self.end), ..self }
+    }
+
+    /// Whether the two share a byte, or touch.
+    pub fn overlaps(self, other: Span) -> bool {
+        self.file == other.file && self.start <= other.end && other.start <= self.end
     }
 
     /// The span as an index into its file's text.
@@ -102,6 +107,11 @@ impl Sources {
     /// Whether any file holds `word`.
     pub fn mention(&self, word: &str) -> bool {
         self.0.iter().any(|file| file.text.contains(word))
+    }
+
+    /// The characters at `span`, as the file has them.
+    pub fn written(&self, span: Span) -> &str {
+        self.get(span.file).and_then(|file| file.text.get(span.range())).unwrap_or_default()
     }
 
     /// `path:line`, the way logs and traces name a place.

@@ -64,6 +64,12 @@ pub fn compile(path: &Text, source: Input, config: &Config) -> Result<Expression
     JsonPath::compile(path, Usage::Value, options, config)
 }
 
+/// What an expression reads, if it is JSONPath and fails when that is missing.
+pub fn required_input(expression: &Expression) -> Option<&Input> {
+    let options = &expression.downcast::<JsonPath>()?.options;
+    (!options.suppress_exceptions).then_some(&options.source)
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Jayway {
     flags: Flags,

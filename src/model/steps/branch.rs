@@ -4,7 +4,7 @@ use super::{Step, StepKind, StepType};
 use crate::lang::{Expression, Usage};
 use crate::model::element::Labels;
 use crate::options::Settings;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
 pub(super) const STEPS: &[StepType] = &[
     StepType {
@@ -67,6 +67,11 @@ fn choice(settings: &mut Settings) -> Option<StepKind> {
             Some((is_disabled == Some(false)).then_some(branch))
         }
     };
+    if let Some((key, _)) = settings.take_where(|key| key == "steps").pop() {
+        let error = Diagnostic::error("misplaced-steps", key.span(), "a `choice` has no `steps`");
+        let help = "indent them to the level of a `when`'s condition, or under `otherwise`";
+        settings.loader.report.add(error.help(help));
+    }
     let whens = settings.each("when", enabled(Branch::conditional));
     let otherwise = settings.nested("otherwise", enabled(Branch::otherwise)).flatten();
     Some(StepKind::Choice(Choice {

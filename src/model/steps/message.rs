@@ -239,7 +239,8 @@ fn codec(settings: &mut Settings, marshals: bool) -> Option<Arc<dyn Codec>> {
         })
         .pop()
     {
-        Some((name, _)) => {
+        Some((name, node)) => {
+            loader.foreign(Scope::DataFormats, &name, node);
             loader.report.refuse(unknown_name(&name, "data format", Some(Scope::DataFormats), []))
         }
         None => settings.refuse(

@@ -26,9 +26,9 @@ pub use throttle::{Throttle, ThrottleMode, ThrottleOptions};
 
 use std::sync::Arc;
 
-use super::NamePattern;
 use super::element::Labels;
-use crate::catalog::Scope;
+use super::{Foreign, NamePattern};
+use crate::catalog::{self, Scope};
 use crate::exchange::Pattern;
 use crate::formats::Codec;
 use crate::lang::Expression;
@@ -64,6 +64,8 @@ pub struct Step {
     /// The step's name, such as `setBody`. Its span identifies the step in traces and failures.
     pub name: Text,
     pub id: Option<Text>,
+    /// The keys written on it, each with its value if that is text.
+    pub keys: Vec<(Text, Option<Text>)>,
     pub kind: StepKind,
 }
 
@@ -98,11 +100,23 @@ pub enum StepKind {
     Delay(Expression),
     Throw(Throw),
     Stop,
+    /// A step that only Camel has. It has been refused.
+    Foreign(Box<Foreign>),
     /// A step whose error has been reported, with any steps that were inside it.
     Invalid(Vec<Step>),
 }
 
 impl Step {
+    /// Whether this key was written on the step.
+    pub fn has(&self, name: &str) -> bool {
+        self.keys.iter().any(|(key, _)| key == name)
+    }
+
+    /// The text written under a key.
+    pub fn value(&self, name: &str) -> Option<&Text> {
+        self.keys.iter().find(|(key, _)| key == name)?.1.as_ref()
+    }
+
     /// The lists of steps directly inside this one.
     pub fn blocks(&self) -> Vec<&[Step]> {
         match &self.kind {
@@ -125,6 +139,7 @@ impl Step {
             | StepKind::Multicast(Multicast { steps, .. })
             | StepKind::Group(steps)
             | StepKind::Invalid(steps) => vec![steps],
+            StepKind::Foreign(foreign) => foreign.blocks.iter().map(Vec::as_slice).collect(),
             _ => vec![],
         }
     }
@@ -163,24 +178,34 @@ struct Item {
     is_disabled: bool,
 }
 
+impl Item {
+    fn refused(name: Text, keys: Vec<(Text, Option<Text>)>, kind: Option<StepKind>) -> Item {
+        let step = Step { name, id: None, keys, kind: kind.unwrap_or(StepKind::Invalid(vec![])) };
+        Item { step, unnested: vec![], is_open: false, is_disabled: false }
+    }
+}
+
 impl Loader<'_> {
     /// Loads the items of a `steps` list. A disabled step is checked like any other, then left out.
-    fn steps(self, items: Vec<Node>) -> Vec<Step> {
-        let items = items
-            .into_iter()
-            .map(|item| self.named_item("a step", item).map(|(name, node)| self.item(name, node)));
+    pub(super) fn steps(self, items: Vec<Node>) -> Vec<Step> {
+        let items = items.into_iter().map(|item| {
+            let name = Text::new("", item.span);
+            let Some((name, node)) = self.named_item("a step", item) else {
+                return Item::refused(name, vec![], None);
+            };
+            self.item(name, node)
+        });
         let items: Vec<_> = items.collect();
-        if let Some(Some(Item { step, is_open: true, .. })) = items.last() {
+        if let Some(Item { step, is_open: true, .. }) = items.last() {
             self.report.add(no_steps(&step.name));
         }
-        if let Some(item) = items.iter().flatten().filter(|item| item.is_open).nth(MAX_OPEN_BLOCKS)
-        {
+        if let Some(item) = items.iter().filter(|item| item.is_open).nth(MAX_OPEN_BLOCKS) {
             let message = format!("over {MAX_OPEN_BLOCKS} steps in this list have no `steps`");
             self.report.add(Diagnostic::error("wrong-shape", item.step.name.span(), message));
             return vec![];
         }
         let mut reversed = Vec::with_capacity(items.len());
-        for Item { mut step, unnested, is_open, is_disabled } in items.into_iter().flatten().rev() {
+        for Item { mut step, unnested, is_open, is_disabled } in items.into_iter().rev() {
             if let Some(block) = step.block_mut().filter(|_| is_open) {
                 block.extend(reversed.drain(..).rev());
             }
@@ -193,6 +218,12 @@ impl Loader<'_> {
     }
 
     fn item(self, name: Text, node: Node) -> Item {
+        let keys = match &node.kind {
+            Kind::Map(entries) => {
+                entries.iter().map(|(key, node)| (key.clone(), node.as_text().cloned())).collect()
+            }
+            _ => vec![],
+        };
         let known = STEPS.iter().copied().flatten();
         let Some(step_type) = known.clone().find(|step_type| name == *step_type.name) else {
             self.report.add(misplaced(&name).unwrap_or_else(|| {
@@ -203,11 +234,15 @@ impl Loader<'_> {
                     known.map(|step_type| step_type.name),
                 )
             }));
-            let inside = node
-                .get("steps")
-                .map_or_else(Vec::new, |steps| self.steps(self.list("steps", steps.clone())));
-            let step = Step { name, id: None, kind: StepKind::Invalid(inside) };
-            return Item { step, unnested: vec![], is_open: false, is_disabled: false };
+            let kind = match catalog::find(Scope::Steps, &name) {
+                Some(_) if misplaced(&name).is_none() => {
+                    self.foreign(Scope::Steps, &name, node).map(Box::new).map(StepKind::Foreign)
+                }
+                _ => node
+                    .get("steps")
+                    .map(|steps| StepKind::Invalid(self.steps(self.list("steps", steps.clone())))),
+            };
+            return Item::refused(name, keys, kind);
         };
         let (mut id, mut unnested, mut is_open, mut is_disabled) = (None, vec![], false, false);
         let kind = self.element(&name, node, |settings| {
@@ -220,7 +255,7 @@ impl Loader<'_> {
             }
             kind
         });
-        let mut step = Step { name, id, kind: kind.unwrap_or(StepKind::Invalid(vec![])) };
+        let mut step = Step { name, id, keys, kind: kind.unwrap_or(StepKind::Invalid(vec![])) };
         is_open &= matches!(
             step_type.name,
             "filter" | "split" | "multicast" | "circuitBreaker" | "step" | "pipeline"

@@ -32,8 +32,9 @@ fn load(settings: &mut Settings) -> Option<StepKind> {
         Address::Fixed(Target::polled(uri, timeout, loader))
     } else {
         let template = UriTemplate::of(expression, loader)?;
-        template.check(loader)?;
-        refuse_unsupported(&template, loader);
+        if template.check(loader).is_some() {
+            refuse_unsupported(&template, loader);
+        }
         Address::Dynamic(template, dynamic?)
     };
     let options = SendOptions { pattern: None, variable_send: None, variable_receive };

@@ -2,7 +2,6 @@
 
 use super::{StepKind, StepType};
 use crate::exchange::Pattern;
-use crate::model::endpoint::{component, side};
 use crate::model::{Target, UriTemplate};
 use crate::options;
 use crate::options::{Millis, Settings};
@@ -70,16 +69,10 @@ fn to(settings: &mut Settings) -> Option<StepKind> {
 }
 
 fn to_dynamic(settings: &mut Settings) -> Option<StepKind> {
-    let (text, parameters) = (settings.option::<Text>("uri", None), settings.pairs("parameters"));
+    let template = settings.uri_template();
     let (options, dynamic) = (SendOptions::read(settings), DynamicOptions::read(settings));
-    let loader = settings.loader;
-    let template = UriTemplate::parse(&text?, parameters?, loader)?;
-    template.check(loader)?;
-    if let Some(uri) = template.uri() {
-        side(&component(&uri.scheme, loader)?.producer, uri, "to", loader)?;
-    }
     Some(StepKind::Send(Box::new(Send {
-        address: Address::Dynamic(template, dynamic?),
+        address: Address::Dynamic(template?, dynamic?),
         options: options?,
         poll_timeout: None,
     })))

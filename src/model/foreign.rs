@@ -1,0 +1,143 @@
+//! What Camel has and arriero does not run. It is refused by name, but still checked against Camel's
+//! catalog and kept, since `lint` must know what it may send to, read and set.
+
+use super::element::with_camel_case_keys;
+use super::{Route, Source, Step, UriTemplate};
+use crate::catalog::{self, Entry, Kind as Holds, Scope};
+use crate::lang::{Expression, Unsupported, Usage};
+use crate::options::{Loader, Settings, check_value};
+use crate::source::Text;
+use crate::yaml::{Kind, Node};
+
+/// The elements whose expression is a condition.
+const CONDITIONS: [&str; 4] = ["onWhen", "validate", "completionPredicate", "retryWhile"];
+
+/// An element that arriero does not run, with what is inside it at any depth.
+#[derive(Debug)]
+pub struct Foreign {
+    pub name: Text,
+    /// The keys that hold one value.
+    pub values: Vec<(Text, Text)>,
+    pub expressions: Vec<Expression>,
+    /// Where it sends messages, other than by a step.
+    pub addresses: Vec<UriTemplate>,
+    pub blocks: Vec<Vec<Step>>,
+    /// The route of a template, with its parameters still as placeholders.
+    pub routes: Vec<Route>,
+}
+
+impl Foreign {
+    fn named(name: &Text) -> Foreign {
+        let (values, expressions, addresses, blocks, routes) = Default::default();
+        Foreign { name: name.clone(), values, expressions, addresses, blocks, routes }
+    }
+
+    /// The first value under a key of this name.
+    pub fn value(&self, name: &str) -> Option<&Text> {
+        self.values.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+    }
+
+    /// Reads the value of one key as the catalog describes it.
+    fn take(&mut self, entry: Entry, key: Text, node: Node, loader: Loader) {
+        match (entry.kind(), entry.keys()) {
+            (Holds::Steps, _) => self.blocks.push(loader.steps(loader.list(&key, node))),
+            (Holds::Expression, _) => {
+                let expression = loader.element(&key, node, |it| it.expression(usage(it)));
+                self.expressions.extend(expression);
+            }
+            _ if key == *"route" => self.routes.extend(loader.element(&key, node, Route::load)),
+            _ if key == *"from" && matches!(node.kind, Kind::Map(_)) => {
+                self.routes.extend(loader.exact_element(&key, node, Route::load_from))
+            }
+            (Holds::Element(_), _) if key == *"to" => {
+                let span = node.span;
+                let step = Node { span, kind: Kind::Map(vec![(key, node)]) };
+                self.blocks.push(loader.steps(vec![step]));
+            }
+            (_, Some(Scope::Element(name))) => {
+                let name = Text::new(name, key.span());
+                let items = match node.kind {
+                    Kind::Empty => vec![],
+                    Kind::List(items) => items,
+                    _ => vec![node],
+                };
+                for item in items {
+                    loader.element(&name, item, |settings| {
+                        self.take_all(settings);
+                        Some(())
+                    });
+                }
+            }
+            (Holds::List | Holds::Map, _) => {}
+            _ => {
+                let Some(value) = loader.text(&key, &node) else { return };
+                loader.report.ok(check_value(entry, &value));
+                self.values.push((key, value));
+            }
+        }
+    }
+
+    /// Reads every key of an element that the catalog knows; the settings report the rest.
+    fn take_all(&mut self, settings: &mut Settings) {
+        let (owner, loader) = (settings.owner.clone(), settings.loader);
+        let scope = Scope::Element(&owner);
+        let is_language = |name: &str| catalog::find(Scope::Languages, name).is_some();
+        let has_expression = catalog::find(scope, "simple").is_some();
+        let is_nested = settings.peek("expression").is_some_and(|it| it.as_text().is_none());
+        if has_expression && (is_nested || settings.keys().any(|(key, _)| is_language(key))) {
+            self.expressions.extend(settings.expression(usage(settings)));
+        }
+        match &*owner {
+            "wireTap" => self.addresses.extend(settings.uri_template()),
+            "poll" => drop(settings.uri().map(|uri| Source::consumer(uri, loader))),
+            _ => {}
+        }
+        for entry in catalog::entries(scope) {
+            let is_read = entry.name == "uri" && matches!(&*owner, "wireTap" | "poll");
+            match settings.entry(entry.name) {
+                Some((_, node)) if entry.name == "expression" && node.as_text().is_some() => {}
+                Some((key, node)) => self.take(entry, key, node, loader),
+                None if entry.is_required() && !is_read => {
+                    settings.missing(entry.name).unwrap_or_default()
+                }
+                None => {}
+            }
+        }
+    }
+}
+
+fn usage(settings: &Settings) -> Usage {
+    let repeats = settings.peek("doWhile").and_then(Node::as_text).is_some_and(|it| it != "false");
+    match repeats || CONDITIONS.contains(&&*settings.owner) {
+        true => Usage::Predicate,
+        false => Usage::Value,
+    }
+}
+
+impl Loader<'_> {
+    /// Checks the element under `key`, if Camel has one of that name in `scope`.
+    pub(super) fn foreign(self, scope: Scope, key: &Text, node: Node) -> Option<Foreign> {
+        let (entry, mut foreign) = (catalog::find(scope, key)?, Foreign::named(key));
+        foreign.take(entry, key.clone(), node, self);
+        Some(foreign)
+    }
+
+    /// Checks an expression in a language that only Camel has.
+    pub(super) fn foreign_expression(self, language: &Text, node: Node) -> Option<Expression> {
+        let text = node.get("expression").unwrap_or(&node).as_text().unwrap_or(language).clone();
+        self.foreign(Scope::Languages, language, node)?;
+        Some(Expression::new(&text, Unsupported(language.value().clone())))
+    }
+}
+
+impl Settings<'_> {
+    /// Checks the elements among the keys that nothing has read. They stay, to be refused.
+    pub(super) fn foreign_elements(&self) -> Vec<Foreign> {
+        let scope = Scope::Element(&self.owner);
+        let nested = self.keys().filter(|(_, node)| node.as_text().is_none());
+        let check = |(key, node): &(Text, Node)| {
+            self.loader.foreign(scope, key, with_camel_case_keys(node.clone()))
+        };
+        nested.filter_map(check).collect()
+    }
+}

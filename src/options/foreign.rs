@@ -1,0 +1,62 @@
+//! Checks options that arriero does not read against what Camel's catalog says of them.
+
+use super::settings::find;
+use super::{Loader, Millis, OptionKind, Uri, invalid_value, same_name, unknown_name};
+use crate::catalog::{self, Entry, Kind, Scope};
+use crate::source::{Diagnostic, Text};
+
+/// Options whose choices in the catalog are only examples.
+const OPEN_CHOICES: [&str; 2] = ["region", "component"];
+
+/// Whether `value` is of the kind that the catalog gives for `entry`.
+pub fn check_value(entry: Entry, value: &Text) -> Result<(), Diagnostic> {
+    // A bean, or Simple; a `toD` marks its functions with characters beyond ASCII.
+    if value.is_empty() || value.contains(['#', '$']) || !value.is_ascii() {
+        return Ok(());
+    }
+    let is_number = || value.parse::<f64>().is_ok() || Millis::parse(value).is_some();
+    let expected = match entry.kind() {
+        Kind::Boolean if !["true", "false"].iter().any(|it| value.eq_ignore_ascii_case(it)) => {
+            OptionKind::Boolean
+        }
+        Kind::Integer if !is_number() => OptionKind::Integer,
+        Kind::Number if !is_number() => OptionKind::Number,
+        Kind::Duration if !is_number() => OptionKind::Duration,
+        Kind::Enum if !OPEN_CHOICES.contains(&entry.name) => {
+            let is_choice = |item: &str| entry.choices().any(|it| same_name(it, item.trim()));
+            if is_choice(value) || value.split(',').all(is_choice) {
+                return Ok(());
+            }
+            let message = format!("`{value}` is not a choice of `{}`", entry.name);
+            let choices: Vec<_> = entry.choices().collect();
+            return Err(Diagnostic::error("invalid-value", value.span(), message)
+                .help(format!("write one of `{}`", choices.join("`, `")))
+                .suggest(value, choices));
+        }
+        _ => return Ok(()),
+    };
+    Err(invalid_value(value, expected))
+}
+
+impl Uri {
+    /// What the catalog says of one of this endpoint's options.
+    pub fn described(&self, option: &str) -> Option<Entry> {
+        find(Some(Scope::Endpoint(&self.scheme)), option)
+    }
+
+    /// Checks the options of an endpoint whose component only Camel has.
+    pub fn check_options(&self, loader: Loader) {
+        let Some(component) = catalog::find(Scope::Components, &self.scheme) else { return };
+        for (name, value) in &self.options {
+            match self.described(name) {
+                Some(entry) => loader.report.ok(check_value(entry, value)).unwrap_or_default(),
+                None if component.is_lenient() => {}
+                None => {
+                    let what = format!("option of `{}`", self.scheme);
+                    let scope = Scope::Endpoint(&self.scheme);
+                    loader.report.add(unknown_name(name, &what, Some(scope), []));
+                }
+            }
+        }
+    }
+}
