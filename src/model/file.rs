@@ -3,7 +3,7 @@
 use super::{
     BeanDeclaration, ErrorHandler, Foreign, OnException, Recovery, Route, RouteConfiguration,
 };
-use crate::catalog::Scope;
+use crate::catalog::{self, Scope};
 use crate::options::{Loader, unknown_name};
 use crate::source::{Diagnostic, FileId, Text};
 use crate::yaml::{self, Kind, Node};
@@ -18,6 +18,8 @@ pub const TOP_LEVEL: [&str; 6] =
 pub struct Document {
     pub beans: Vec<BeanDeclaration>,
     elements: Vec<(Text, Node)>,
+    /// Whether every item of the file could be told apart.
+    is_whole: bool,
 }
 
 /// The routes and the error handling of one file.
@@ -29,6 +31,8 @@ pub struct RouteFile {
     pub recovery: Recovery,
     /// The top-level elements that only Camel has.
     pub foreign: Vec<Foreign>,
+    /// Whether an error may have cost it a route, or a route its consumer.
+    pub is_partial: bool,
 }
 
 impl Document {
@@ -48,9 +52,12 @@ impl Document {
             loader.report.add(Diagnostic::unsupported(kind.span(), what));
             root = inside;
         }
-        let items = loader.list("a route file", root).into_iter();
-        for (key, mut node) in items.filter_map(|item| loader.named_item("a top-level item", item))
-        {
+        document.is_whole = matches!(root.kind, Kind::List(_));
+        for item in loader.list("a route file", root) {
+            let Some((key, mut node)) = loader.named_item("a top-level item", item) else {
+                document.is_whole = false;
+                continue;
+            };
             match &*key {
                 "routeTemplate" => leave_unresolved(&node, loader),
                 _ => loader.config.properties.resolve_tree(&mut node, loader.report),
@@ -70,6 +77,10 @@ impl Document {
     /// Loads everything but the beans.
     pub fn load(self, loader: Loader) -> RouteFile {
         let mut file = RouteFile::default();
+        let may_be_route = |key: &Text| {
+            matches!(&**key, "route" | "from") || catalog::find(Scope::TopLevel, key).is_none()
+        };
+        let written = self.elements.iter().filter(|(key, _)| may_be_route(key)).count();
         for (key, node) in self.elements {
             let is_handler =
                 matches!(&*key, "onException" | "onCompletion") || key.starts_with("intercept");
@@ -102,7 +113,8 @@ impl Document {
                 }
             }
         }
-        file
+        let loaded = file.routes.iter().filter(|route| route.from.is_some()).count();
+        RouteFile { is_partial: !self.is_whole || loaded < written, ..file }
     }
 }
 

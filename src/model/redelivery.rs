@@ -60,6 +60,10 @@ options! {
         /// Whether the last failure's line holds the body.
         "logExhaustedMessageBody" => logs_body: bool = "false",
     }
+    with {
+        /// The keys that were written.
+        keys: ecow::EcoVec<Text>
+    }
 }
 
 impl Default for RedeliveryPolicy {
@@ -74,7 +78,8 @@ impl Default for RedeliveryPolicy {
 impl RedeliveryPolicy {
     pub(super) fn load(settings: &mut Settings) -> Option<Self> {
         settings.entry("id");
-        let policy = Self::read(settings)?;
+        let keys = settings.keys().map(|(key, _)| key.clone()).collect();
+        let policy = Self { keys, ..Self::read(settings)? };
         Some(if policy.disabled { Self { maximum: 0, ..policy } } else { policy })
     }
 

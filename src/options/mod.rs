@@ -49,7 +49,8 @@ pub type OptionTables = &'static [&'static [OptionSpec]];
 /// Declares a struct of options, its `OPTIONS` table, and a `read` that fills it from [`Settings`].
 ///
 /// A row is `"camelName" => field: Type = "default"`. With no default, an `Option<T>` may be left
-/// out and anything else is required. The doc comment is the row's help.
+/// out and anything else is required. The doc comment is the row's help. `with { field: Type }` adds
+/// a field that is no option, and starts as its default.
 #[macro_export]
 #[doc(hidden)]
 macro_rules! options {
@@ -57,11 +58,13 @@ macro_rules! options {
         $(#[$meta:meta])* $visibility:vis struct $name:ident {
             $($(#[doc = $help:literal])+ $key:literal => $field:ident: $kind:ty $(= $default:literal)?),* $(,)?
         }
+        $(with { $(#[$extra_meta:meta])* $extra:ident: $extra_kind:ty })?
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug)]
         $visibility struct $name {
             $($(#[doc = $help])+ $visibility $field: $kind,)*
+            $($(#[$extra_meta])* $visibility $extra: $extra_kind,)?
         }
 
         impl $name {
@@ -76,7 +79,7 @@ macro_rules! options {
             /// Takes these options out of `settings`, reporting each bad one.
             $visibility fn read(settings: &mut $crate::options::Settings) -> Option<Self> {
                 $(let $field = settings.option::<$kind>($key, $crate::options!(@default $($default)?));)*
-                Some(Self { $($field: $field?,)* })
+                Some(Self { $($field: $field?,)* $($extra: Default::default())? })
             }
         }
     };

@@ -63,7 +63,8 @@ impl Folder {
         let options = FolderOptions::read(settings)?;
         let report = settings.loader.report;
         if written.contains("${") || written.contains("$simple{") {
-            let error = Diagnostic::error("endpoint-uri", written.span(), "a folder is not Simple");
+            let error =
+                Diagnostic::error("dynamic-directory", written.span(), "a folder is not Simple");
             return report.refuse(error.help("put the part that changes in `fileName`"));
         }
         if let Some(charset) = &options.charset
