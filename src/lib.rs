@@ -26,6 +26,8 @@ pub mod model;
 
 pub mod check;
 
+pub mod lint;
+
 pub mod engine;
 
 pub mod testing;

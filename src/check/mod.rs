@@ -7,7 +7,7 @@ mod project;
 use std::sync::Arc;
 
 pub use main_options::MainOptions;
-pub use project::Project;
+pub use project::{Project, holds_routes};
 
 use crate::model::{BeanDeclaration, Document, Route, RouteFile};
 use crate::options::{Config, Loader};

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod camel;
+mod lint;
 mod logging;
 mod run;
 mod test;
@@ -27,6 +28,7 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Test(test::Test),
+    Lint(lint::Lint),
 }
 
 /// Does what the process's arguments say.
@@ -50,6 +52,7 @@ pub fn main() -> ExitCode {
     match Arguments::parse_from([program].into_iter().chain(arguments)).command {
         Command::Run(run) => run.execute(),
         Command::Test(test) => test.execute(),
+        Command::Lint(lint) => lint.execute(),
     }
 }
 

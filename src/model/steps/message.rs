@@ -198,7 +198,12 @@ fn set_each(
     }
     Some(StepKind::Group(settings.each(key, |item| {
         let (labels, kind) = (Labels::read(item), set(place(store, item), item));
-        Some(Step { name: Text::new(name, item.owner.span()), id: labels?.id, kind: kind? })
+        Some(Step {
+            name: Text::new(name, item.owner.span()),
+            id: labels?.id,
+            keys: vec![],
+            kind: kind?,
+        })
     })))
 }
 

@@ -1,0 +1,153 @@
+//! `arriero lint`.
+
+use std::error::Error;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{USAGE, is_coloured, print_diagnostics};
+use crate::lint::{CONFIG_FILE, Format, Linted, Options, Rule, discover, fixed_files, lint_all};
+use crate::source::{Severity, Sources, nearest};
+
+/// How often `--fix` goes over the files, since one fix can bring the next mistake to light.
+const MAX_FIX_ROUNDS: usize = 8;
+
+/// Finds mistakes in route files, without running them.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  arriero lint\n  arriero lint routes --deny warnings --format github\n  arriero lint --explain shadowed-when\n\nExit status: 0 with no errors, 1 with errors, 2 on bad usage."
+)]
+pub struct Lint {
+    /// Route files, or folders to search; the route files of one folder are one application
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// How to write the findings
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Fails on warnings too
+    #[arg(long, value_parser = ["warnings"], value_name = "warnings")]
+    deny: Option<String>,
+    /// Also reports what Camel accepts and `arriero run` does not
+    #[arg(long)]
+    runnable: bool,
+    /// Makes the fixes that leave no doubt, in place
+    #[arg(long)]
+    fix: bool,
+    /// Sets a property, as for `run`
+    #[arg(long, visible_alias = "property", value_name = "KEY=VALUE", value_parser = assignment)]
+    prop: Vec<String>,
+    /// The config file [default: the nearest .arriero-lint.yaml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Describes a rule, or with no name lists them all
+    #[arg(long, value_name = "RULE", num_args = 0..=1, default_missing_value = "")]
+    explain: Option<String>,
+}
+
+fn assignment(text: &str) -> Result<String, &'static str> {
+    text.contains('=').then(|| text.to_owned()).ok_or("write `key=value`")
+}
+
+impl Lint {
+    pub fn execute(self) -> ExitCode {
+        let outcome = match &self.explain {
+            Some(name) => explain(name).map(|()| ExitCode::SUCCESS),
+            None => self.lint(),
+        };
+        outcome.unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            ExitCode::from(USAGE)
+        })
+    }
+
+    fn lint(&self) -> Result<ExitCode, Box<dyn Error>> {
+        let options = self.options()?;
+        let applications = discover(&self.paths, &options)?;
+        let (mut linted, mut fixed) = (lint_all(&applications, &options), 0);
+        for _ in 0..if self.fix { MAX_FIX_ROUNDS } else { 0 } {
+            match write_fixes(&linted)? {
+                0 => break,
+                count => fixed += count,
+            }
+            linted = lint_all(&applications, &options);
+        }
+        let mut stdout = std::io::stdout().lock();
+        let colour = is_coloured(&stdout);
+        // A reader that has seen enough, such as `head`, changes nothing about the verdict.
+        stdout.write_all(self.format.write(&linted, colour).as_bytes()).ok();
+
+        let findings = || linted.iter().flat_map(|linted| &linted.findings);
+        let count = |severity| findings().filter(|finding| finding.severity == severity).count();
+        let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+        if self.format == Format::Text {
+            let files = linted.iter().map(|linted| linted.files).sum();
+            let fixed = if self.fix {
+                format!("; {} fixed", counted(fixed, "mistake"))
+            } else {
+                String::new()
+            };
+            let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
+            eprintln!("{errors} and {warnings} in {}{fixed}", counted(files, "route file"));
+        }
+        let fails = errors > 0 || (warnings > 0 && self.deny.is_some());
+        Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    fn options(&self) -> Result<Options, Box<dyn Error>> {
+        let here = std::env::current_dir()?;
+        let nearest =
+            || here.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|it| it.is_file());
+        let mut options = match self.config.clone().or_else(nearest) {
+            Some(path) => {
+                let mut sources = Sources::default();
+                Options::read(path.strip_prefix(&here).unwrap_or(&path), &mut sources).map_err(
+                    |errors| {
+                        print_diagnostics(&sources, &errors);
+                        "the config file cannot be used"
+                    },
+                )?
+            }
+            None => Options::default(),
+        };
+        (options.is_runnable, options.properties) = (self.runnable, self.prop.clone());
+        Ok(options)
+    }
+}
+
+fn explain(name: &str) -> Result<(), Box<dyn Error>> {
+    let row = |rule: &Rule| format!("{:<24}{:<9}{}\n", rule.name, rule.level_name(), rule.what);
+    let text = match (Rule::named(name), nearest(name, Rule::all().map(|rule| rule.name))) {
+        _ if name.is_empty() => Rule::all().map(row).collect(),
+        (Some(rule), _) => rule.explanation(),
+        (_, Some(near)) => Err(format!("there is no rule `{name}`; did you mean `{near}`?"))?,
+        _ => Err(format!("there is no rule `{name}`; `--explain` alone lists them"))?,
+    };
+    std::io::stdout().write_all(text.as_bytes()).ok();
+    Ok(())
+}
+
+/// Writes the fixed files, and says how many fixes they hold.
+fn write_fixes(linted: &[Linted]) -> Result<usize, String> {
+    let mut total = 0;
+    for (path, text, count) in linted.iter().flat_map(fixed_files) {
+        replace(path, &text)
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        total += count;
+    }
+    Ok(total)
+}
+
+/// Replaces a file's text all at once, keeping its permissions and its byte order mark.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    const BOM: &str = "\u{feff}";
+    let path = path.canonicalize()?;
+    let mark = if std::fs::read(&path)?.starts_with(BOM.as_bytes()) { BOM } else { "" };
+    let temporary = path.with_added_extension("arriero-fix");
+    std::fs::write(&temporary, [mark, text].concat())?;
+    std::fs::set_permissions(&temporary, path.metadata()?.permissions())?;
+    std::fs::rename(temporary, path)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

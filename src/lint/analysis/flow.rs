@@ -1,0 +1,219 @@
+//! Follows messages along every path, through `direct` and `seda`.
+//!
+//! Each route is gone through twice. Callees first, to sum up what a call to it does; then callers
+//! first, starting from all that its callers may send. Routes that call in a circle start unknown.
+
+use super::state::{Fact, State};
+use super::{App, Owner, Site, effects, hands_failures_back, is_internal};
+use crate::exchange::Pattern;
+use crate::model::steps::{Store, Try};
+use crate::model::{Step, StepKind};
+use crate::options::Uri;
+
+/// The steps that may send to any route, where their endpoint is not known.
+const SENDERS: [&str; 8] =
+    ["to", "toD", "wireTap", "enrich", "recipientList", "routingSlip", "dynamicRouter", "saga"];
+
+/// Fills in the state before each step and after each unit.
+pub(super) fn follow(app: &mut App) {
+    let callees: Vec<Vec<usize>> = (app.sites.iter())
+        .map(|site| site.uri.map_or(vec![], |uri| app.consumers(uri).to_vec()))
+        .collect();
+    let (order, in_circle) = callers_first(app, &callees);
+    let count = app.units.len();
+    let mut flow =
+        Flow { callees, summaries: vec![State::unknown(); count], sent: vec![], next: 0 };
+    let is_intercepted = app.foreign.iter().any(|foreign| foreign.name.starts_with("intercept"));
+    if is_intercepted {
+        return;
+    }
+    for &index in
+        order.iter().rev().filter(|&&index| !app.units[index].is_garbled).collect::<Vec<_>>()
+    {
+        flow.summaries[index] = flow.unit(app, index, State::default());
+    }
+
+    let mut anywhere = State::fresh();
+    flow.summaries.iter().for_each(|summary| anywhere.join_names(summary));
+    for site in &app.sites {
+        site.writes.iter().for_each(|(name, _)| anywhere.write(name.key));
+    }
+    let has_unknown_callers = has_unknown_callers(app);
+    flow.sent = vec![None; count];
+    for index in order {
+        let unit = &app.units[index];
+        let mut entry = match (unit.owner, unit.source()) {
+            _ if unit.is_garbled || in_circle[index] => State::unknown(),
+            (_, Some(uri)) if !is_internal(uri) => effects::arrival(uri),
+            (Owner::Route(_), Some(_)) if !has_unknown_callers => {
+                flow.sent[index].take().unwrap_or_else(State::unknown)
+            }
+            (Owner::Clause(_), _) => {
+                State { is_opaque: anywhere.is_opaque || app.is_open, ..anywhere.clone() }
+            }
+            (Owner::Foreign(rest), _) if rest.name == *"rest" => {
+                let known = Fact::Known((), rest.name.span());
+                State { request: known, awaited: known, ..State::fresh() }
+            }
+            _ => State::unknown(),
+        };
+        if let Some(route) = unit.route() {
+            // What is set survives a redelivery, and so does what a `continued` clause sets.
+            let resumes = route.recovery.clauses.iter().any(|clause| clause.continued.is_some());
+            if resumes || hands_failures_back(route) {
+                entry.join_names(if resumes { &anywhere } else { &flow.summaries[index] });
+            }
+            if let Some(name) = &route.variable_receive {
+                let key = app.names.mention(Store::Variables, name, name.span()).key;
+                (entry.body, entry.request) = (Fact::Unknown, Fact::Unknown);
+                entry.write(key);
+                anywhere.write(key);
+            }
+        }
+        app.units[index].exit = flow.unit(app, index, entry);
+    }
+}
+
+fn has_unknown_callers(app: &App) -> bool {
+    let is_vague = |uri: &Uri| {
+        let is_computed = uri.path.contains("{{") || uri.path.contains(|it| it > '\u{fffff}');
+        uri.scheme.contains("{{") || (is_internal(uri) && is_computed)
+    };
+    let sends_anywhere =
+        |site: &Site| SENDERS.contains(&&*site.step.name) && site.uri.is_none_or(is_vague);
+    app.is_open
+        || app.sites.iter().any(sends_anywhere)
+        || app.dead_letters().any(is_internal)
+        || app.foreign.iter().any(|foreign| foreign.value("specification").is_some())
+}
+
+/// The units with each before those that it calls, and which of them no such order can place.
+fn callers_first(app: &App, callees: &[Vec<usize>]) -> (Vec<usize>, Vec<bool>) {
+    let mut waiting = vec![0; app.units.len()];
+    callees.iter().flatten().for_each(|&callee| waiting[callee] += 1);
+    let mut order: Vec<_> = (0..waiting.len()).filter(|&unit| waiting[unit] == 0).collect();
+    let mut done = 0;
+    while let Some(&unit) = order.get(done) {
+        for &callee in callees[app.units[unit].sites.clone()].iter().flatten() {
+            waiting[callee] -= 1;
+            order.extend((waiting[callee] == 0).then_some(callee));
+        }
+        done += 1;
+    }
+    order.extend((0..waiting.len()).filter(|&unit| waiting[unit] > 0));
+    (order, waiting.into_iter().map(|callers| callers > 0).collect())
+}
+
+struct Flow {
+    /// For each site, the units that it sends to.
+    callees: Vec<Vec<usize>>,
+    summaries: Vec<State>,
+    /// For each unit, all that is sent to it. Empty while summaries are made.
+    sent: Vec<Option<State>>,
+    /// The site of the next step; steps are gone through in the order of their sites.
+    next: usize,
+}
+
+impl Flow {
+    fn unit(&mut self, app: &mut App, index: usize, entry: State) -> State {
+        self.next = app.units[index].sites.start;
+        self.block(&mut app.sites, app.units[index].steps, entry)
+    }
+
+    fn block(&mut self, sites: &mut [Site], steps: &[Step], state: State) -> State {
+        steps.iter().fold(state, |state, step| self.step(sites, step, state))
+    }
+
+    fn step(&mut self, sites: &mut [Site], step: &Step, mut state: State) -> State {
+        let index = self.next;
+        self.next += 1;
+        if sites[index].sets_anything {
+            state.then(&State::unknown());
+        }
+        // What an expression assigns, a later part of it may read.
+        let is_assigned =
+            |span| !step.keys.iter().any(|(_, it)| it.as_ref().is_some_and(|it| it.span() == span));
+        for (name, _) in
+            sites[index].writes.iter().filter(|it| it.1.is_none() && is_assigned(it.0.span))
+        {
+            state.write(name.key);
+        }
+        sites[index].before = state.clone();
+        let mut after = match &step.kind {
+            StepKind::Choice(_) | StepKind::Filter(_) => {
+                let has_otherwise = matches!(&step.kind, StepKind::Choice(choice)
+                    if choice.branches.iter().any(|branch| branch.is_otherwise));
+                let mut joined = State { is_dead: has_otherwise || state.is_dead, ..state.clone() };
+                for block in step.blocks() {
+                    joined.join(&self.block(sites, block, state.clone()));
+                }
+                joined
+            }
+            StepKind::Group(steps) => self.block(sites, steps, state),
+            StepKind::Try(attempt) => self.attempt(sites, attempt, state),
+            StepKind::Split(split) if !step.has("aggregationStrategy") => {
+                let part =
+                    State { body: Fact::Unknown, set_in_part: Default::default(), ..state.clone() };
+                state.lost.add_all(&self.block(sites, &split.steps, part).set_in_part);
+                state
+            }
+            _ if self.call(&sites[index], index, &mut state) => state,
+            _ if step.blocks().is_empty() && effects::apply(&sites[index], &mut state) => state,
+            _ => {
+                state.then(&State::unknown());
+                state.lost = Default::default();
+                step.blocks().into_iter().for_each(|it| drop(self.block(sites, it, state.clone())));
+                state
+            }
+        };
+        let site = &sites[index];
+        if step.has("variableReceive") && !after.is_opaque {
+            after = State { set: after.set, ..site.before.clone() };
+        }
+        site.writes.iter().for_each(|(name, _)| after.write(name.key));
+        after
+    }
+
+    fn attempt(&mut self, sites: &mut [Site], attempt: &Try, entry: State) -> State {
+        let mut joined = self.block(sites, &attempt.steps, entry.clone());
+        let mut failed = State { body: Fact::Unknown, ..entry };
+        failed.join(&State { is_dead: false, ..joined.clone() });
+        for catch in &attempt.catches {
+            joined.join(&self.block(sites, &catch.steps, failed.clone()));
+        }
+        let Some(steps) = &attempt.finally else { return joined };
+        joined.join(&failed);
+        self.block(sites, steps, joined)
+    }
+
+    /// Sends the message to the routes that the step names; `false` if it is not known what returns.
+    fn call(&mut self, site: &Site, index: usize, state: &mut State) -> bool {
+        let (Some(uri), callees) = (site.uri, &self.callees[index]) else { return false };
+        let is_direct = uri.scheme == *"direct" && site.send().is_some();
+        let mut sent = state.clone();
+        if site.step.has("variableSend") || site.step.has("onPrepare") {
+            sent.body = Fact::Unknown;
+        }
+        if !is_direct || site.step.has("pattern") {
+            sent.awaited = Fact::Unknown;
+        }
+        for &callee in callees {
+            match self.sent.get_mut(callee) {
+                Some(Some(all)) => all.join(&sent),
+                Some(first) => *first = Some(sent.clone()),
+                None => {}
+            }
+        }
+        let (Some(send), &[callee]) = (site.send(), &callees[..]) else { return false };
+        let never_waits = send.options.pattern == Some(Pattern::InOnly)
+            || uri.option("waitForTaskToComplete").is_some_and(|wait| wait == "Never");
+        sent.awaited = state.awaited;
+        sent.then(&self.summaries[callee]);
+        if is_direct {
+            *state = sent;
+        } else if !never_waits {
+            state.join(&sent);
+        }
+        true
+    }
+}

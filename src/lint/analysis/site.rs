@@ -1,0 +1,188 @@
+//! One step, taken apart: its expressions, its endpoint, and the names that it reads and writes.
+
+use super::names::{Mention, Names};
+use super::sql::Sql;
+use super::state::State;
+use crate::exchange::Variable;
+use crate::lang::simple::{self, Kind, Node};
+use crate::lang::{Expression, Input, Unsupported};
+use crate::model::steps::{Address, Place, Send, Store};
+use crate::model::{Step, StepKind, UriTemplate};
+use crate::options::{Config, Uri};
+use crate::source::Span;
+
+/// The languages that only Camel has and that cannot change the exchange.
+const PURE_LANGUAGES: [&str; 6] = ["jq", "xpath", "xquery", "xtokenize", "hl7terser", "datasonnet"];
+
+/// A step and its surroundings.
+pub struct Site<'a> {
+    pub step: &'a Step,
+    /// Its index in [`super::App::units`].
+    pub unit: usize,
+    /// Whether it is inside a `doTry`, where no error handler sees it.
+    pub in_try: bool,
+    /// The message as it gets here.
+    pub before: State,
+    /// The endpoint that it sends to or polls, with marks where Simple stands in it.
+    pub uri: Option<&'a Uri>,
+    pub template: Option<&'a UriTemplate>,
+    pub sql: Option<Sql>,
+    /// What it evaluates before any step inside it runs.
+    pub expressions: Vec<Expression>,
+    pub reads: Vec<Mention>,
+    /// Each name that it sets, and to what if an expression says.
+    pub writes: Vec<(Mention, Option<&'a Expression>)>,
+    /// Whether it runs a script, or sets a name that is computed.
+    pub sets_anything: bool,
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn new(
+        step: &'a Step,
+        unit: usize,
+        in_try: bool,
+        config: &Config,
+        names: &mut Names,
+    ) -> Site<'a> {
+        let (uri, template) = address(step);
+        let sql = uri.and_then(|uri| Sql::of(step, uri, config));
+        let mut expressions: Vec<_> = expressions(step).into_iter().cloned().collect();
+        expressions.extend(template.iter().flat_map(|template| &template.functions).cloned());
+        expressions.extend(sql.iter().flat_map(Sql::expressions).cloned());
+        let (before, reads, writes) = (State::unknown(), vec![], vec![]);
+        let mut site = Site {
+            step,
+            unit,
+            in_try,
+            before,
+            uri,
+            template,
+            sql,
+            expressions: vec![],
+            reads,
+            writes,
+            sets_anything: false,
+        };
+        expressions.iter().for_each(|expression| site.scan(expression, names));
+        site.scan_keys(names);
+        Site { expressions, ..site }
+    }
+
+    /// The `to` or `toD`, if the step is one.
+    pub fn send(&self) -> Option<&'a Send> {
+        match &self.step.kind {
+            StepKind::Send(send) if send.poll_timeout.is_none() => Some(send),
+            _ => None,
+        }
+    }
+
+    /// The endpoint that a `to` or `toD` sends to, if it has one of these schemes.
+    pub fn sends_to(&self, schemes: &[&str]) -> Option<&'a Uri> {
+        self.send().and(self.uri).filter(|uri| schemes.contains(&&*uri.scheme))
+    }
+
+    /// Visits every node of its Simple expressions that sees the message's own body.
+    pub fn walk<'s>(&'s self, visit: &mut impl FnMut(&'s Node)) {
+        fn walk<'s>(node: &'s Node, visit: &mut impl FnMut(&'s Node)) {
+            visit(node);
+            match &node.kind {
+                Kind::Chain { links, .. } => links.iter().take(1).for_each(|it| walk(it, visit)),
+                Kind::Call(call) if matches!(call.name, "forEach" | "filter") => {}
+                _ => node.children().into_iter().for_each(|child| walk(child, visit)),
+            }
+        }
+        self.expressions.iter().filter_map(|it| it.downcast()).for_each(|node| walk(node, visit));
+    }
+
+    fn scan(&mut self, expression: &Expression, names: &mut Names) {
+        if let Some(Unsupported(language)) = expression.downcast() {
+            self.sets_anything |= !PURE_LANGUAGES.contains(&&**language);
+        }
+        let input = expression.downcast::<Input>().and_then(|input| match input {
+            Input::Body => None,
+            Input::Header(name) => Some((Store::Headers, &**name)),
+            Input::Property(name) => Some((Store::Properties, &**name)),
+            Input::Variable(variable) => variable_name(variable),
+        });
+        self.reads
+            .extend(input.map(|(store, it)| names.mention(store, it, expression.text.span())));
+        let Some(root) = expression.downcast::<Node>() else { return };
+        root.walk(&mut |node| match &node.kind {
+            Kind::Read(place) => self.reads.extend(mention(place, node.span, names)),
+            Kind::Assign(place, _) => {
+                self.writes.extend(mention(place, node.span, names).map(|it| (it, None)))
+            }
+            _ => {}
+        });
+    }
+
+    fn scan_keys(&mut self, names: &mut Names) {
+        let step = self.step;
+        if let StepKind::Set(Place::Named(store, name), value) = &step.kind {
+            match name.constant().filter(|_| !name.text.contains("{{")) {
+                Some(_) => {
+                    let name = names.mention(*store, &name.text, name.text.span());
+                    self.writes.push((name, Some(value)));
+                }
+                None => self.sets_anything = true,
+            }
+        }
+        let sent = step.value("variableSend");
+        self.reads.extend(sent.map(|name| names.mention(Store::Variables, name, name.span())));
+        let received = step.value("variableReceive").map(|name| (Store::Variables, name));
+        let output = self.uri.and_then(|uri| Some((Store::Headers, uri.option("outputHeader")?)));
+        for (store, name) in received.into_iter().chain(output) {
+            self.writes.push((names.mention(store, name, name.span()), None));
+        }
+    }
+}
+
+/// The store and the name of a place in Simple. A plain `${header.x}` counts as a header.
+pub fn named(place: &simple::Place) -> Option<(Store, &str)> {
+    match place {
+        simple::Place::Header(name) | simple::Place::HeaderOrProperty(name) => {
+            Some((Store::Headers, name))
+        }
+        simple::Place::Property(name) => Some((Store::Properties, name)),
+        simple::Place::Variable(variable) => variable_name(variable),
+        simple::Place::Body => None,
+    }
+}
+
+fn variable_name(variable: &Variable) -> Option<(Store, &str)> {
+    match variable {
+        Variable::Local(name) | Variable::Shared(name) => Some((Store::Variables, name)),
+        _ => None,
+    }
+}
+
+fn mention(place: &simple::Place, span: Span, names: &mut Names) -> Option<Mention> {
+    let (store, name) = named(place).filter(|(_, name)| !name.contains("{{"))?;
+    Some(names.mention(store, name, span))
+}
+
+fn address(step: &Step) -> (Option<&Uri>, Option<&UriTemplate>) {
+    let template = match &step.kind {
+        StepKind::Send(send) => match &send.address {
+            Address::Fixed(target) => return (Some(&target.uri), None),
+            Address::Dynamic(template, _) => Some(template),
+        },
+        StepKind::Foreign(foreign) => foreign.addresses.first(),
+        _ => None,
+    };
+    (template.and_then(UriTemplate::uri), template)
+}
+
+fn expressions(step: &Step) -> Vec<&Expression> {
+    match &step.kind {
+        StepKind::Set(Place::Named(_, name), value) => vec![name, value],
+        StepKind::Set(_, value) | StepKind::Evaluate(value) | StepKind::Delay(value) => vec![value],
+        StepKind::Log(log) => vec![&log.message],
+        StepKind::Throw(throw) => throw.message.iter().collect(),
+        StepKind::Choice(choice) => choice.branches.iter().flat_map(|it| &it.condition).collect(),
+        StepKind::Filter(branch) => branch.condition.iter().collect(),
+        StepKind::Split(split) => vec![&split.parts],
+        StepKind::Foreign(foreign) => foreign.expressions.iter().collect(),
+        _ => vec![],
+    }
+}

@@ -1,0 +1,86 @@
+//! `arriero lint`: what the front end finds, less what Camel would accept, and what the rules add.
+
+mod admit;
+mod allow;
+mod analysis;
+mod config;
+mod discover;
+pub mod example;
+mod fix;
+mod output;
+mod rules;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub use config::{CONFIG_FILE, Options};
+pub use discover::{Application, Surroundings, discover};
+pub use fix::fixed_files;
+pub use output::Format;
+pub use rules::Rule;
+
+use self::analysis::App;
+use crate::check::{Project, analyze};
+use crate::source::{Diagnostic, Report, Sources};
+
+/// Room for the deepest nesting that a route file may have.
+const STACK_BYTES: usize = 32 << 20;
+
+/// The findings of one application, in the order of their places.
+pub struct Linted {
+    pub sources: Sources,
+    pub findings: Vec<Diagnostic>,
+    /// How many route files were checked.
+    pub files: usize,
+}
+
+/// Lints one application that has been read.
+pub fn lint(project: Project, surroundings: Surroundings, options: &Options) -> Linted {
+    let route_files = project.route_files.clone();
+    let (program, loading) = analyze(project);
+    let loading: Vec<_> = loading
+        .into_iter()
+        .filter_map(|it| admit::admit(it, &program, surroundings, options))
+        .collect();
+
+    let (app, report) = (App::new(&program, &loading, surroundings.has_code), Report::default());
+    Rule::all().filter(|rule| options.is_on(rule)).for_each(|rule| (rule.check)(&app, &report));
+    drop(app);
+
+    let all = Report::default();
+    let mut advice = report.finish();
+    // A rule that explains an error of the front end says it better.
+    let explained: Vec<_> =
+        advice.iter().filter(|it| it.rule == "sql-uri").map(|it| it.span).collect();
+    let is_echo = |it: &Diagnostic| {
+        it.rule == "endpoint-option" && explained.iter().any(|span| span.overlaps(it.span))
+    };
+    advice.extend(loading.into_iter().filter(|it| !is_echo(it)));
+    let allowed = allow::apply(advice, &route_files, &program.sources, options);
+    allowed
+        .into_iter()
+        .filter_map(|it| options.levelled(it, &program.sources))
+        .for_each(|it| all.add(it));
+    Linted { findings: all.finish(), sources: program.sources, files: route_files.len() }
+}
+
+/// Reads and lints applications on every core. The results keep their order.
+pub fn lint_all(applications: &[Application], options: &Options) -> Vec<Linted> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let taken = indexes.map_while(|index| Some((index, applications.get(index)?)));
+        taken.map(|(index, application)| (index, application.lint(options))).collect::<Vec<_>>()
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut linted: Vec<_> = std::thread::scope(|scope| {
+        let start =
+            |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let workers: Vec<_> = (0..cores.min(applications.len())).map(start).collect();
+        let results = workers.into_iter().map(|worker| worker.expect("a thread starts").join());
+        results
+            .flat_map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    linted.sort_by_key(|(index, _)| *index);
+    linted.into_iter().map(|(_, linted)| linted).collect()
+}

@@ -1,0 +1,210 @@
+//! Steps that take the body for something that it is not.
+
+use super::{ERROR, Rule, WARNING, unproved};
+use crate::lang::simple::{self, Access, Key, Kind, Place};
+use crate::lang::{Input, jsonpath};
+use crate::lint::analysis::state::Body;
+use crate::lint::analysis::{App, Site};
+use crate::model::steps::Store;
+use crate::source::{Report, Span};
+
+pub(super) static RULES: &[&Rule] =
+    &[&NO_BODY, &FIELD_ON_TEXT, &FIELD_AS_METHOD, &SQL_RESULT_SHAPE, &BODY_NOT_SENDABLE];
+
+static NO_BODY: Rule = Rule {
+    name: "no-body",
+    level: ERROR,
+    what: "A JSONPath, a mapping or `unmarshal` after a timer or a GET, before anything sets a body.",
+    why: "The body is null, so every message fails.",
+    example: "- setVariable: {name: id, jsonpath: $.id}",
+    check: no_body,
+};
+
+static FIELD_ON_TEXT: Rule = Rule {
+    name: "field-on-text",
+    level: ERROR,
+    what: "`${body[x]}` while the body is still text.",
+    why: "JSON is not parsed until `unmarshal`, so every message fails. On the body of an HTTP \
+          request it is a warning, since a posted form does arrive as a map.",
+    example: "- to: http://stock/items/7
+- log: \"${body[sku]}\"",
+    check: field_on_text,
+};
+
+static FIELD_AS_METHOD: Rule = Rule {
+    name: "field-as-method",
+    level: ERROR,
+    what: "`${body.x}` on the map that `unmarshal` made.",
+    why: "In Camel 4.22 a dot calls a Java method, and a map has none of that name.",
+    example: "- setBody: {constant: '{\"sku\": 7}'}
+- unmarshal: {json: {}}
+- log: \"${body.sku}\"",
+    check: field_as_method,
+};
+
+static SQL_RESULT_SHAPE: Rule = Rule {
+    name: "sql-result-shape",
+    level: WARNING,
+    what: "The list of rows that a select leaves, read as one row or as the earlier body; `size()` \
+           on a `StreamList`.",
+    why: "A select replaces the body with a list, even for one row. Quiet with `outputHeader`, \
+          `variableReceive` or `SelectOne`.",
+    example: "- beans:
+    - name: shop
+      type: org.sqlite.SQLiteDataSource
+      properties: {url: \"jdbc:sqlite:shop.db\"}
+- from:
+    uri: direct:price
+    steps:
+      - to: sql:SELECT price FROM item WHERE sku = :#sku
+      - log: \"It costs ${body[price]}\"",
+    check: sql_result_shape,
+};
+
+static BODY_NOT_SENDABLE: Rule = Rule {
+    name: "body-not-sendable",
+    level: WARNING,
+    what: "A map or rows that reach a file, an HTTP call or the reply.",
+    why: "Nothing turns them into JSON by itself, so the step fails. Quiet under `rest`, whose binding may.",
+    example: "- from:
+    uri: platform-http:/echo
+    steps:
+      - unmarshal: {json: {}}",
+    check: body_not_sendable,
+};
+
+/// Each step that the message's own body reaches, with what the body is and what made it so.
+fn known<'a>(app: &'a App) -> impl Iterator<Item = (&'a Site<'a>, Body, Span)> {
+    let reached = app.sites.iter().filter(|it| !it.before.is_dead && !it.step.has("variableSend"));
+    reached.filter_map(|site| site.before.body.known().map(|(body, span)| (site, body, span)))
+}
+
+/// Visits the first step of each path from the body, with the place of the whole path.
+fn body_paths<'a>(site: &'a Site, mut visit: impl FnMut(&'a Access, Span)) {
+    site.walk(&mut |node| {
+        if let Kind::Path(path) = &node.kind
+            && let (Kind::Read(Place::Body), Some(step)) = (&path.root.kind, path.steps.first())
+        {
+            visit(&step.access, node.span);
+        }
+    });
+}
+
+/// The key of `[key]`, unless it is a position in a list.
+fn field(access: &Access) -> Option<&str> {
+    let Access::Index(Key::Fixed(key)) = access else { return None };
+    let offset = key.strip_prefix("last").unwrap_or(key);
+    (!offset.is_empty() && offset.parse::<i64>().is_err()).then_some(key)
+}
+
+fn no_body(app: &App, report: &Report) {
+    for (site, _, origin) in known(app).filter(|(_, body, _)| *body == Body::Null) {
+        let mut paths: Vec<_> = site.expressions.iter().collect();
+        site.walk(&mut |node| {
+            if let Kind::Embedded(expression) = &node.kind {
+                paths.push(expression);
+            }
+        });
+        let path =
+            paths.into_iter().find(|it| matches!(jsonpath::required_input(it), Some(Input::Body)));
+        let parses = (site.step.name == *"unmarshal" && !site.step.has("allowNullBody"))
+            || site
+                .sends_to(&["jsonata"])
+                .is_some_and(|uri| uri.option("inputType").is_some_and(|it| it == "JsonString"));
+        if let Some(span) = path.map(|it| it.text.span()).or(parses.then(|| site.step.name.span()))
+        {
+            let finding = NO_BODY.at(span, "there is no body to read here");
+            report.add(finding.related(origin, "a message from this has none"));
+        }
+    }
+}
+
+fn field_on_text(app: &App, report: &Report) {
+    for (site, body, origin) in known(app) {
+        if !matches!(body, Body::Text | Body::Spliced | Body::Request) {
+            continue;
+        }
+        body_paths(site, |access, span| {
+            let Some(key) = field(access) else { return };
+            let finding = FIELD_ON_TEXT
+                .at(span, format!("the body is text here, so it has no `{key}`"))
+                .related(origin, "the body comes from this")
+                .help("put `- unmarshal: {json: {}}` before this step");
+            report.add(if body == Body::Request { unproved(finding) } else { finding });
+        });
+    }
+}
+
+fn field_as_method(app: &App, report: &Report) {
+    for (site, _, origin) in known(app).filter(|(_, body, _)| *body == Body::Parsed) {
+        body_paths(site, |access, span| {
+            let Access::Method(call) = access else { return };
+            let name = &call.name;
+            let is_it = |method: &str| {
+                let bare = method.trim_start_matches("get").trim_start_matches("is");
+                method == name || bare.eq_ignore_ascii_case(name)
+            };
+            let is_method = simple::methods()
+                .any(|(class, it)| matches!(class, "Map" | "List" | "Object") && is_it(it.name));
+            if !is_method && name != "length" && !app.written(span).contains('(') {
+                let [old, new] = [format!("${{body.{name}}}"), format!("${{body[{name}]}}")];
+                let finding = FIELD_AS_METHOD.at(span, format!("a map has no method `{name}`"));
+                let finding = finding.related(origin, "this made the body a map or a list");
+                report.add(finding.help(format!("write `{new}`")).fix(span, &old, new));
+            }
+        });
+    }
+}
+
+fn sql_result_shape(app: &App, report: &Report) {
+    for (site, body, origin) in known(app).filter(|it| matches!(it.1, Body::Rows | Body::RowStream))
+    {
+        body_paths(site, |access, span| {
+            let (message, help) = match (field(access), access) {
+                (Some(key), _) => (
+                    format!("the body is a list of rows here, so it has no `{key}`"),
+                    "for one row add `outputType=SelectOne`; to keep the earlier body, `variableReceive`",
+                ),
+                (_, Access::Method(call)) if body == Body::RowStream && call.name == "size" => {
+                    ("a `StreamList` has no size".into(), "count in SQL, or drop `outputType`")
+                }
+                _ => return,
+            };
+            let finding =
+                SQL_RESULT_SHAPE.at(span, message).related(origin, "this replaces the body");
+            report.add(finding.help(help));
+        });
+    }
+}
+
+fn body_not_sendable(app: &App, report: &Report) {
+    let chooses_method = app.names.find(Store::Headers, "CamelHttpMethod").is_some();
+    let takes_bytes = |site: &Site| {
+        let posts = |uri: &crate::options::Uri| match uri.option("httpMethod") {
+            Some(method) => matches!(&**method, "POST" | "PUT" | "PATCH"),
+            None => uri.options.is_empty() && !chooses_method && site.template.is_none(),
+        };
+        site.sends_to(&["file", "sftp", "ftp"]).is_some()
+            || site.sends_to(&["http", "https"]).is_some_and(posts)
+    };
+    let sent = known(app).filter(|(site, ..)| takes_bytes(site));
+    let sent =
+        sent.filter_map(|(site, body, origin)| Some((site.uri?.span(), "sent", body, origin)));
+    let replies = app.units.iter().filter(|unit| !unit.exit.is_dead).filter_map(|unit| {
+        unit.source().filter(|uri| uri.scheme == *"platform-http" && !unit.is_template())?;
+        let (body, origin) = unit.exit.body.known()?;
+        Some((unit.steps.last()?.name.span(), "the reply", body, origin))
+    });
+    for (span, fate, body, origin) in sent.chain(replies) {
+        let what = match body {
+            Body::Parsed => "a map or a list",
+            Body::Rows | Body::RowStream => "a list of rows",
+            _ => continue,
+        };
+        let finding =
+            BODY_NOT_SENDABLE.at(span, format!("the body is {what}, which cannot be {fate}"));
+        let finding =
+            if origin == span { finding } else { finding.related(origin, "it comes from this") };
+        report.add(finding.help("add `- marshal: {json: {}}`"));
+    }
+}

@@ -1,0 +1,173 @@
+//! Endpoints whose options do not do what they seem to.
+
+use super::references::property_as_function;
+use super::{ERROR, HINT, Rule, WARNING};
+use crate::lint::analysis::sql::through_braces;
+use crate::lint::analysis::{App, Site, dead_letter, is_on};
+use crate::model::StepKind;
+use crate::model::steps::Address;
+use crate::options::Uri;
+use crate::source::{Report, Text};
+
+pub(super) static RULES: &[&Rule] =
+    &[&ENDPOINT_OPTION, &EXPRESSION_IN_TO, &POLL_FOREVER, &POISON_FILE];
+
+static ENDPOINT_OPTION: Rule = Rule {
+    name: "endpoint-option",
+    level: ERROR,
+    what: "An option that the component does not have, one for the other side, or a `?` beside `parameters`.",
+    why: "Camel refuses an unknown option, and ignores a consumer's option in a `to`. The query \
+          parameters of an HTTP call are not options, and are not reported.",
+    example: "- to: kafka:orders?brokres=localhost:9092",
+    check: wrong_side,
+};
+
+static EXPRESSION_IN_TO: Rule = Rule {
+    name: "expression-in-to",
+    level: ERROR,
+    what: "`${…}` in the address of a `to`.",
+    why: "Only `toD` evaluates its address, so the text is sent as it stands. Quiet for components \
+          that read Simple themselves, and for options such as `fileName`.",
+    example: "- to: http://members/cards/${header.card}",
+    check: expression_in_to,
+};
+
+static POLL_FOREVER: Rule = Rule {
+    name: "poll-forever",
+    level: WARNING,
+    what: "A `pollEnrich` with no `timeout`, or with `noop` and no `idempotent=false`.",
+    why: "The default wait has no end. `noop` remembers what it has read, so the second message \
+          finds no file.",
+    example: "- pollEnrich:
+    constant: file:tables?fileName=fees.csv&noop=true",
+    check: poll_forever,
+};
+
+static POISON_FILE: Rule = Rule {
+    name: "poison-file",
+    level: HINT,
+    what: "A file consumer whose route can fail, with no `moveFailed` and no handler.",
+    why: "A file that fails stays where it is, and fails again on every poll. Quiet with `noop`.",
+    example: "- from:
+    uri: file:inbox
+    steps:
+      - unmarshal: {json: {}}",
+    check: poison_file,
+};
+
+/// The components that read Simple in their own path, or whose path the front end checks.
+const EVALUATE_PATH: [&str; 12] = [
+    "sql",
+    "sql-stored",
+    "language",
+    "xslt",
+    "xslt-saxon",
+    "xquery",
+    "file",
+    "sftp",
+    "micrometer",
+    "metrics",
+    "opentelemetry-metrics",
+    "bean",
+];
+
+fn wrong_side(app: &App, report: &Report) {
+    let consumers = app.units.iter().filter_map(|unit| Some((unit.source()?, true)));
+    let producers = app.sites.iter().filter_map(|site| Some((site.send().and(site.uri)?, false)));
+    // Both ends of a queue are often given one URI, and the first to start sets it up.
+    for (uri, consumes) in
+        consumers.chain(producers).filter(|(uri, _)| !crate::lint::analysis::is_internal(uri))
+    {
+        for (name, _) in &uri.options {
+            let Some(entry) = uri.described(name) else { continue };
+            if if consumes { entry.is_producer_only() } else { entry.is_consumer_only() } {
+                let (here, there) = if consumes { ("from", "to") } else { ("to", "from") };
+                let message = format!("`{name}` does nothing in a `{here}`");
+                let help = format!("it is an option of `{}` in a `{there}`", uri.scheme);
+                report.add(ENDPOINT_OPTION.at(name.span(), message).help(help));
+            }
+        }
+    }
+}
+
+fn expression_in_to(app: &App, report: &Report) {
+    for site in &app.sites {
+        let Some(Address::Fixed(target)) = site.send().map(|send| &send.address) else { continue };
+        let uri = &target.uri;
+        let path = (!EVALUATE_PATH.contains(&&*uri.scheme)).then_some(&uri.path);
+        let is_http = matches!(&*uri.scheme, "http" | "https");
+        let query = uri.options.iter().filter(|_| is_http).map(|(_, value)| value);
+        let Some(function) = path.into_iter().chain(query).find_map(first_function) else {
+            continue;
+        };
+        let properties = &app.program.config.properties;
+        report.add(property_as_function(&function, function.span(), properties).unwrap_or_else(
+            || {
+                let finding = EXPRESSION_IN_TO.at(function.span(), "`to` does not evaluate `${…}`");
+                finding.help("write `toD` in place of `to`")
+            },
+        ));
+    }
+}
+
+/// The first `${…}` in a text.
+pub(super) fn first_function(text: &Text) -> Option<Text> {
+    let start = text.find("${")?;
+    Some(text.slice(start..start + through_braces(&text[start..])))
+}
+
+fn poll_forever(app: &App, report: &Report) {
+    for site in app.sites.iter().filter(|site| site.step.name == *"pollEnrich") {
+        if !site.step.has("timeout") {
+            let finding = POLL_FOREVER
+                .at(site.step.name.span(), "this waits without end if there is nothing to take");
+            report.add(finding.help("give it a `timeout`, in milliseconds"));
+        }
+        let runs_once = app.units[site.unit]
+            .source()
+            .and_then(|uri| uri.option("repeatCount"))
+            .is_some_and(|it| it == "1");
+        let is_fixed = site.template.is_none_or(|template| template.functions.is_empty());
+        let remembers = |uri: &&Uri| is_on(uri, "noop") && uri.option("idempotent").is_none();
+        if let Some(noop) = site.uri.filter(remembers).and_then(|uri| uri.option("noop"))
+            && is_fixed
+            && !runs_once
+        {
+            let finding =
+                POLL_FOREVER.at(noop.span(), "with `noop`, only the first message gets the file");
+            report.add(finding.help("add `idempotent=false`"));
+        }
+    }
+}
+
+fn poison_file(app: &App, report: &Report) {
+    let can_fail = |site: &Site| {
+        !site.in_try
+            && (matches!(site.step.kind, StepKind::Unmarshal(_) | StepKind::Throw(_))
+                || site
+                    .sends_to(&["http", "https", "sql", "jdbc", "jsonata", "validator"])
+                    .is_some())
+    };
+    for (route, unit) in app.routes().filter(|(_, unit)| !unit.is_template()) {
+        let Some(uri) = unit.source().filter(|uri| matches!(&*uri.scheme, "file" | "sftp" | "ftp"))
+        else {
+            continue;
+        };
+        let is_settled =
+            ["moveFailed", "preMove", "noop"].iter().any(|it| uri.option(it).is_some())
+                || dead_letter(&route.recovery).is_some()
+                || route
+                    .recovery
+                    .clauses
+                    .iter()
+                    .any(|it| it.handled.is_some() || it.continued.is_some());
+        if let Some(site) =
+            app.sites_of(unit).iter().find(|site| can_fail(site)).filter(|_| !is_settled)
+        {
+            let finding =
+                POISON_FILE.at(uri.span(), "a file that fails is read again on every poll");
+            let finding = finding.related(site.step.name.span(), "this step can fail");
+            report.add(finding.help("add `moveFailed=.error`"));
+        }
+    }
+}

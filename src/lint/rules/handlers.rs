@@ -1,0 +1,274 @@
+//! `onException` clauses and `doCatch` blocks that do not get the failures they are written for.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Rule, WARNING};
+use crate::class;
+use crate::lint::analysis::{App, hands_failures_back};
+use crate::model::{OnException, Step, StepKind};
+use crate::source::{Report, Span};
+use crate::value::Class;
+
+pub(super) static RULES: &[&Rule] =
+    &[&HANDLER_SCOPE, &UNREACHABLE_HANDLER, &SHADOWED_CATCH, &HANDLED_COMMITS];
+
+static HANDLER_SCOPE: Rule = Rule {
+    name: "handler-scope",
+    level: WARNING,
+    what: "A top-level `onException` in one file, for routes in another.",
+    why: "It covers only the routes of its own file, and not even those that they call. A \
+          `routeConfiguration` covers every file.",
+    example: "- onException:
+    exception: [java.lang.Exception]
+    handled: {constant: true}
+=== orders.camel.yaml
+- from:
+    uri: timer:orders
+    steps: [{to: \"http://shop/orders\"}]",
+    check: handler_scope,
+};
+
+static UNREACHABLE_HANDLER: Rule = Rule {
+    name: "unreachable-handler",
+    level: WARNING,
+    what: "An `onException` that no failure can reach.",
+    why: "No route takes its configuration, or all that do have `noErrorHandler`; an earlier clause \
+          names the same class; or it waits for a bad HTTP status that every call is told not to throw.",
+    example: "- onException:
+    exception: [org.apache.camel.http.base.HttpOperationFailedException]
+    handled: {constant: true}
+- from:
+    uri: timer:orders
+    steps:
+      - to: http://shop/orders?throwExceptionOnFailure=false",
+    check: |app, report| {
+        untaken(app, report);
+        repeated(app, report);
+        never_thrown(app, report);
+    },
+};
+
+static SHADOWED_CATCH: Rule = Rule {
+    name: "shadowed-catch",
+    level: WARNING,
+    what: "A `doCatch` after one that takes the same class or a more general one.",
+    why: "Unlike `onException`, the first `doCatch` that matches wins. Quiet if that one has `onWhen`.",
+    example: "- doTry:
+    steps: [{to: \"http://shop/orders\"}]
+    doCatch:
+      - exception: [java.lang.Exception]
+        steps: [{log: failed}]
+      - exception: [java.io.IOException]
+        steps: [{log: no answer}]",
+    check: shadowed_catch,
+};
+
+static HANDLED_COMMITS: Rule = Rule {
+    name: "handled-commits",
+    level: WARNING,
+    what: "`handled` on a failure inside a `transacted` route that writes more than once.",
+    why: "A handled failure counts as success, so the writes before it are committed. Quiet if the \
+          clause has a `rollback`.",
+    example: "- beans:
+    - name: shop
+      type: org.sqlite.SQLiteDataSource
+      properties: {url: \"jdbc:sqlite:shop.db\"}
+    - name: manager
+      type: org.springframework.jdbc.datasource.DataSourceTransactionManager
+      properties: {dataSource: \"#shop\"}
+- onException:
+    exception: [java.lang.Exception]
+    handled: {constant: true}
+- from:
+    uri: direct:sell
+    steps:
+      - transacted: {}
+      - to: sql:INSERT INTO sale VALUES (:#id)
+      - to: sql:UPDATE stock SET units = units - 1",
+    check: handled_commits,
+};
+
+fn handler_scope(app: &App, report: &Report) {
+    let help = "put it inside a `routeConfiguration`, which the routes of every file get";
+    let files: HashSet<_> = app.routes().map(|(route, _)| route.span.file).collect();
+    let mut first_clauses = HashMap::default();
+    for clause in app.program.files.iter().filter_map(|file| file.recovery.clauses.first()) {
+        if files.contains(&clause.span.file) {
+            first_clauses.insert(clause.span.file, clause.span);
+        } else if !files.is_empty() && !app.program.files.iter().any(|file| file.is_partial) {
+            let message = "this covers only the routes of its own file, and there are none";
+            report.add(HANDLER_SCOPE.at(clause.span, message).help(help));
+        }
+    }
+    for site in
+        app.sites.iter().filter(|site| !site.in_try && app.units[site.unit].route().is_some())
+    {
+        let Some(uri) = site.sends_to(&["direct"]) else { continue };
+        let Some(callee) = app.consumers(uri).first().map(|&unit| &app.units[unit]) else {
+            continue;
+        };
+        let is_bare = callee
+            .route()
+            .is_some_and(|it| it.recovery.clauses.is_empty() && it.recovery.handler.is_none());
+        let can_fail = || app.sites_of(callee).iter().any(super::retries::can_fail);
+        if is_bare
+            && can_fail()
+            && let Some(clause) = first_clauses.remove(&uri.span().file)
+        {
+            let message =
+                format!("this does not cover `direct:{}`, which is in another file", uri.path);
+            report.add(
+                HANDLER_SCOPE.at(clause, message).related(uri.span(), "called here").help(help),
+            );
+        }
+    }
+}
+
+fn untaken(app: &App, report: &Report) {
+    if app.is_open
+        || app.program.routes.is_empty()
+        || app.units.iter().any(|unit| unit.is_template())
+    {
+        return;
+    }
+    let mut is_used = HashMap::<Span, bool>::default();
+    for (route, _) in app.routes() {
+        for clause in &route.recovery.clauses {
+            *is_used.entry(clause.span).or_default() |= !hands_failures_back(route);
+        }
+    }
+    let configurations = app.program.files.iter().flat_map(|file| &file.configurations);
+    for configuration in configurations {
+        if let (Some(id), Some(clause)) =
+            (&configuration.id, configuration.recovery.clauses.first())
+            && !is_used.contains_key(&clause.span)
+        {
+            let finding = UNREACHABLE_HANDLER
+                .at(id.span(), format!("no route takes the configuration `{id}`"));
+            report
+                .add(finding.help(format!(
+                    "write `routeConfigurationId: {id}` on the routes that need it"
+                )));
+        }
+    }
+    for (&span, _) in is_used.iter().filter(|(_, is_used)| !**is_used) {
+        report.add(
+            UNREACHABLE_HANDLER.at(span, "every route that has this has `noErrorHandler` too"),
+        );
+    }
+}
+
+fn repeated(app: &App, report: &Report) {
+    for recovery in app.recoveries() {
+        let mut first = HashMap::<&str, Span>::default();
+        let always = recovery.clauses.iter().filter(|clause| clause.on_when.is_none());
+        for &(class, span) in always.flat_map(|clause| &clause.classes) {
+            if let Some(earlier) = first.insert(class.name(), span) {
+                let message = format!(
+                    "two clauses name `{}`, and only one of them ever runs",
+                    class.simple_name()
+                );
+                report.add(
+                    UNREACHABLE_HANDLER.at(span, message).related(earlier, "the other is here"),
+                );
+            }
+        }
+    }
+}
+
+fn never_thrown(app: &App, report: &Report) {
+    let bad_status: Class = class!("org.apache.camel.http.base.HttpOperationFailedException");
+    let mut calls =
+        app.sites.iter().filter_map(|site| site.sends_to(&["http", "https"])).peekable();
+    let Some(&call) = calls.peek() else { return };
+    let is_muted =
+        calls.all(|uri| uri.option("throwExceptionOnFailure").is_some_and(|it| it == "false"));
+    if !is_muted
+        || app.is_open
+        || app.sites.iter().any(|site| {
+            site.before.is_opaque
+                && app.units[site.unit].source().is_some_and(|it| it.scheme != *"direct")
+        })
+        || app.sites.iter().any(|site| {
+            site.uri.is_none() && site.step.name.starts_with("to")
+                || site
+                    .sends_to(&["kamelet", "rest", "rest-openapi", "vertx-http", "undertow"])
+                    .is_some()
+        })
+    {
+        return;
+    }
+    for &(_, span) in app.clauses().flat_map(|it| &it.classes).filter(|it| it.0 == bad_status) {
+        let finding = UNREACHABLE_HANDLER.at(span, "no HTTP call throws this");
+        let finding = finding.related(call.span(), "this has `throwExceptionOnFailure=false`");
+        report.add(finding.help("drop that option, or test `${header.CamelHttpResponseCode}`"));
+    }
+}
+
+fn shadowed_catch(app: &App, report: &Report) {
+    for site in &app.sites {
+        let StepKind::Try(attempt) = &site.step.kind else { continue };
+        let mut taken: Vec<(Class, Span)> = Vec::new();
+        for catch in &attempt.catches {
+            for &(class, span) in &catch.classes {
+                if let Some((general, at)) = taken.iter().find(|(general, _)| class.is_a(*general))
+                {
+                    let message =
+                        format!("an earlier `doCatch` takes every `{}`", general.simple_name());
+                    let finding =
+                        SHADOWED_CATCH.at(span, message).related(*at, "this is tried first");
+                    report.add(finding.help("put the more specific class first"));
+                }
+            }
+            taken.extend(catch.classes.iter().filter(|_| catch.on_when.is_none()));
+        }
+    }
+}
+
+fn handled_commits(app: &App, report: &Report) {
+    let swallows = |clause: &OnException| {
+        let mut rolls_back = false;
+        Step::walk(&clause.steps, &mut |step| {
+            rolls_back |= matches!(&*step.name, "rollback" | "throwException")
+        });
+        let handled =
+            clause.handled.as_ref().filter(|it| it.constant().is_some_and(|it| it.is_truthy()));
+        handled.filter(|_| !rolls_back).map(|handled| handled.text.span())
+    };
+    let mut reported = HashSet::default();
+    for (route, unit) in app.routes().filter(|(route, _)| !hands_failures_back(route)) {
+        let Some(transacted) = route.steps.iter().find(|step| step.name == *"transacted") else {
+            continue;
+        };
+        let sites = app.sites_of(unit);
+        let first_write = sites
+            .iter()
+            .position(|it| it.sql.as_ref().is_some_and(|it| it.gives_rows() != Some(true)));
+        let repeats = sites.iter().any(|site| matches!(site.step.kind, StepKind::Split(_)));
+        let fails_later = |at: usize| {
+            repeats
+                || sites[at + 1..]
+                    .iter()
+                    .any(|it| it.send().is_some() || super::retries::can_fail(it))
+        };
+        if !first_write.is_some_and(fails_later) {
+            continue;
+        }
+        for span in route
+            .recovery
+            .clauses
+            .iter()
+            .filter_map(|it| swallows(it))
+            .filter(|it| reported.insert(*it))
+        {
+            let finding =
+                HANDLED_COMMITS.at(span, "this commits what was written before the failure");
+            let finding = finding.related(transacted.name.span(), "in this transaction");
+            report.add(
+                finding.help(
+                    "let the failure leave the transacted route, and handle it in its caller",
+                ),
+            );
+        }
+    }
+}

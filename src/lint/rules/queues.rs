@@ -1,0 +1,86 @@
+//! `seda` queues that hold a client up, or overflow.
+
+use super::{HINT, Rule, WARNING};
+use crate::exchange::Pattern;
+use crate::lint::analysis::{App, is_on};
+use crate::options::Millis;
+use crate::source::Report;
+
+pub(super) static RULES: &[&Rule] = &[&SEDA_WAITS, &SEDA_OVERFLOW];
+
+static SEDA_WAITS: Rule = Rule {
+    name: "seda-waits",
+    level: WARNING,
+    what: "A request that is sent to `seda:` with no limit on the wait.",
+    why: "Behind an HTTP consumer the sender waits for the queue's route, and `timeout=0` lets \
+          requests pile up for ever. Quiet for `InOnly` and `waitForTaskToComplete=Never`.",
+    example: "- from:
+    uri: platform-http:/returns
+    steps:
+      - to: seda:later?timeout=0
+- from:
+    uri: seda:later
+    steps: [{log: returned}]",
+    check: waits,
+};
+
+static SEDA_OVERFLOW: Rule = Rule {
+    name: "seda-overflow",
+    level: HINT,
+    what: "A fast timer that sends to `seda:` with no `blockWhenFull`.",
+    why: "Once the queue is full, each message fails with `Queue full`.",
+    example: "- from:
+    uri: timer:tick?period=5
+    steps:
+      - to: seda:shelve
+- from:
+    uri: seda:shelve
+    steps: [{delay: {constant: 1000}}]",
+    check: overflow,
+};
+
+/// A timer with this period or a shorter one outruns most routes.
+const FAST: Millis = Millis(100);
+
+fn waits(app: &App, report: &Report) {
+    for site in &app.sites {
+        let (Some(uri), Some((_, origin))) =
+            (site.sends_to(&["seda"]), site.before.awaited.known())
+        else {
+            continue;
+        };
+        let hands_off = uri.option("waitForTaskToComplete").is_some_and(|wait| wait == "Never")
+            || site.send().is_some_and(|send| send.options.pattern == Some(Pattern::InOnly));
+        let endless =
+            uri.option("timeout").filter(|it| Millis::parse(it).is_some_and(|it| it.0 <= 0));
+        if let Some(timeout) = endless.filter(|_| !hands_off) {
+            let finding =
+                SEDA_WAITS.at(timeout.span(), "the client waits for this queue without end");
+            let finding = finding.related(origin, "the request comes in here");
+            report
+                .add(finding.help("give a limit, or hand off with `waitForTaskToComplete=Never`"));
+        }
+    }
+}
+
+fn overflow(app: &App, report: &Report) {
+    for site in &app.sites {
+        let (Some(uri), Some(source)) = (site.sends_to(&["seda"]), app.units[site.unit].source())
+        else {
+            continue;
+        };
+        let period = source.option("period").and_then(|period| Millis::parse(period));
+        let is_fast = source.scheme == *"timer"
+            && period.is_some_and(|it| it <= FAST)
+            && source.option("repeatCount").is_none();
+        let is_paced = is_on(uri, "blockWhenFull")
+            || is_on(uri, "discardWhenFull")
+            || uri.option("waitForTaskToComplete").is_some_and(|wait| wait == "Always");
+        if is_fast && !is_paced {
+            let finding = SEDA_OVERFLOW.at(uri.span(), "messages fail once this queue is full");
+            report.add(
+                finding.related(source.span(), "this sends fast").help("add `blockWhenFull=true`"),
+            );
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Steps that no message gets to, and calls that no message gets out of.
+
+use super::{Rule, WARNING};
+use crate::lint::analysis::{App, Site, Unit};
+use crate::model::{Step, StepKind};
+use crate::source::Report;
+
+pub(super) static RULES: &[&Rule] = &[&UNREACHABLE];
+
+static UNREACHABLE: Rule = Rule {
+    name: "unreachable",
+    level: WARNING,
+    what: "Steps after `stop` or `throwException`, or `direct:` calls that go round with no way out.",
+    why: "Those steps never run, and such a circle overflows the stack. Quiet after a \
+          `throwException` that a `continued` clause may resume from.",
+    example: "- throwException:
+    exceptionType: java.lang.IllegalStateException
+    message: overdue
+- log: The loan was refused",
+    check: |app, report| {
+        after_the_end(app, report);
+        circles(app, report);
+    },
+};
+
+fn after_the_end(app: &App, report: &Report) {
+    let resumes = app.clauses().any(|clause| clause.continued.is_some());
+    let inner = app.sites.iter().filter(|site| !matches!(site.step.kind, StepKind::Foreign(_)));
+    // In a `multicast` each step gets a copy of its own.
+    let inner = inner.filter(|site| site.step.name != *"multicast").flat_map(|it| it.step.blocks());
+    for steps in app.units.iter().map(|unit| unit.steps).chain(inner) {
+        if let Some([last, next]) = steps.array_windows().find(|[last, _]| ends(last, resumes)) {
+            let finding = UNREACHABLE.at(next.name.span(), "no message gets to this step");
+            report.add(finding.related(last.name.span(), "every message ends here"));
+        }
+    }
+}
+
+fn ends(step: &Step, resumes: bool) -> bool {
+    match &step.kind {
+        StepKind::Stop => true,
+        StepKind::Throw(_) => !resumes,
+        StepKind::Choice(choice) => {
+            choice.branches.iter().any(|branch| branch.is_otherwise)
+                && choice
+                    .branches
+                    .iter()
+                    .all(|it| it.steps.last().is_some_and(|it| ends(it, resumes)))
+        }
+        _ => false,
+    }
+}
+
+/// The `direct` call that a unit makes before anything could turn a message away, and its callee.
+fn certain_call<'a>(app: &'a App, unit: &Unit) -> Option<(&'a Site<'a>, usize)> {
+    let goes_on = |site: &&Site| {
+        matches!(
+            site.step.kind,
+            StepKind::Set(..) | StepKind::Remove(..) | StepKind::Log(_) | StepKind::Delay(_)
+        ) || site.sends_to(&["log"]).is_some()
+    };
+    let site = app.sites_of(unit).iter().find(|site| !goes_on(site))?;
+    Some((site, *app.consumers(site.sends_to(&["direct"])?).first()?))
+}
+
+fn circles(app: &App, report: &Report) {
+    // For each unit, the one from which the walk that first got to it set out.
+    let mut reached_from = vec![None; app.units.len()];
+    for start in 0..app.units.len() {
+        let mut at = start;
+        while reached_from[at].is_none() {
+            reached_from[at] = Some(start);
+            let Some((site, callee)) = certain_call(app, &app.units[at]) else { break };
+            if reached_from[callee] == Some(start) {
+                let finding =
+                    UNREACHABLE.at(site.step.name.span(), "this call comes back here without end");
+                report.add(
+                    finding.help("put it under a `filter` or a `when` that some message fails"),
+                );
+            }
+            at = callee;
+        }
+    }
+}

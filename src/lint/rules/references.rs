@@ -1,0 +1,148 @@
+//! Names that lead nowhere: of routes, beans, route configurations and properties.
+
+use super::{ERROR, Rule};
+use crate::lint::analysis::{App, Site, is_internal, is_on};
+use crate::model::{NamePattern, StepKind};
+use crate::options::Uri;
+use crate::source::{Diagnostic, Report, Span, Text};
+
+pub(super) static RULES: &[&Rule] = &[&NO_CONSUMER, &DANGLING_REFERENCE, &PLACEHOLDER];
+
+static NO_CONSUMER: Rule = Rule {
+    name: "no-consumer",
+    level: ERROR,
+    what: "A `direct:` or `seda:` name that no route reads from.",
+    why: "A `direct` call waits 30 seconds and fails; a `seda` queue fills up in silence. Quiet if \
+          Java or XML, a template or a placeholder could supply the route.",
+    example: "- from:
+    uri: timer:tick
+    steps:
+      - to: direct:sav-order
+- from:
+    uri: direct:save-order
+    steps: [{log: saved}]",
+    check: no_consumer,
+};
+
+static DANGLING_REFERENCE: Rule = Rule {
+    name: "dangling-reference",
+    level: ERROR,
+    what: "A bean, data source or `routeConfigurationId` that nothing declares, or an `sql:` step \
+           with no data source to use.",
+    why: "Camel refuses a missing bean, and silently leaves a route without the error handling of \
+          a missing configuration. Quiet if Java or a framework could supply it.",
+    example: "- routeConfiguration:
+    id: with-retries
+    errorHandler:
+      defaultErrorHandler:
+        redeliveryPolicy: {maximumRedeliveries: 3}
+- route:
+    routeConfigurationId: with-retrys
+    from:
+      uri: direct:send
+      steps: [{to: \"log:sent\"}]",
+    check: dangling_reference,
+};
+
+static PLACEHOLDER: Rule = Rule {
+    name: "placeholder",
+    level: ERROR,
+    what: "A `{{key}}` that no properties file defines, or `${key}` where `{{key}}` was meant.",
+    why: "Camel refuses to start. Quiet for a placeholder with a default, an optional one, `env:`, \
+          and a key of any profile. If the application has no properties file, or has Java code, \
+          its properties are taken to come from elsewhere, and only a near miss is reported.",
+    example: "- log: \"Calling {{stock.ulr}}\"
+=== application.properties
+stock.url = http://stock",
+    check: super::REPORTED_ELSEWHERE,
+};
+
+/// The finding for `${key}` at `span`, if `key` is a property.
+pub(in crate::lint) fn property_as_function(
+    written: &str,
+    span: Span,
+    properties: &crate::options::Properties,
+) -> Option<Diagnostic> {
+    let key = written.strip_prefix("${")?.strip_suffix('}')?;
+    properties.get(key)?;
+    let placeholder = format!("{{{{{key}}}}}");
+    let finding = PLACEHOLDER.at(span, format!("`{key}` is a property, not a Simple function"));
+    Some(finding.help(format!("write `{placeholder}`")))
+}
+
+fn no_consumer(app: &App, report: &Report) {
+    let sources = || app.units.iter().filter_map(|unit| unit.source());
+    let is_vague = |uri: &Uri| uri.scheme.contains("{{") || uri.path.contains("{{");
+    if app.is_open
+        || sources().any(|uri| is_vague(uri) && (is_internal(uri) || uri.scheme.contains("{{")))
+    {
+        return;
+    }
+    let is_fixed = |site: &&Site| {
+        let is_computed = site
+            .template
+            .zip(site.uri)
+            .is_some_and(|(template, uri)| template.functions_in(&uri.path).next().is_some());
+        !is_computed && !app.units[site.unit].is_template()
+    };
+    // What a `pollEnrich` takes from a queue needs no route.
+    let (polls, sends): (Vec<_>, Vec<_>) =
+        app.sites.iter().filter(is_fixed).partition(|site| site.step.name.starts_with("poll"));
+    let has_polls = polls.iter().any(|site| site.uri.is_none_or(is_internal));
+    for uri in sends.into_iter().filter_map(|site| site.uri).chain(app.dead_letters()) {
+        let is_optional = is_on(uri, "discardIfNoConsumers")
+            || uri.option("failIfNoConsumers").is_some_and(|it| it == "false")
+            || (has_polls && uri.scheme == *"seda");
+        if !is_internal(uri) || is_vague(uri) || is_optional || !app.consumers(uri).is_empty() {
+            continue;
+        }
+        let (scheme, name) = (&uri.scheme, &uri.path);
+        let finding = NO_CONSUMER.at(name.span(), format!("no route reads from `{scheme}:{name}`"));
+        let read = || sources().filter(|it| is_internal(it));
+        report.add(match read().find(|it| it.path == **name) {
+            Some(other) => finding.related(other.span(), format!("this one is `{}`", other.scheme)),
+            None => {
+                finding.suggest(name, read().filter(|it| it.scheme == **scheme).map(|it| &*it.path))
+            }
+        });
+    }
+}
+
+fn dangling_reference(app: &App, report: &Report) {
+    if app.is_open {
+        return;
+    }
+    let configurations = app.program.files.iter().flat_map(|file| &file.configurations);
+    let ids: Vec<&str> = configurations.filter_map(|it| it.id.as_deref()).collect();
+    for written in app.program.routes.iter().filter_map(|it| it.options.configuration.as_ref()) {
+        for id in written.split(',').map(|id| written.part(id)).filter(|id| !id.contains("{{")) {
+            let pattern = NamePattern::new(&id);
+            if id != *"*" && !ids.iter().any(|other| pattern.matches(other)) {
+                let message = format!("no route configuration is named `{id}`");
+                report.add(DANGLING_REFERENCE.at(id.span(), message).suggest(&id, ids.clone()));
+            }
+        }
+    }
+    let beans = &app.program.config.beans;
+    let sites = app.sites.iter().filter(|site| !app.units[site.unit].is_template());
+    for name in sites.flat_map(beans_of) {
+        let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+        if is_plain && !name.is_empty() && !beans.names().any(|other| name == *other) {
+            let finding = DANGLING_REFERENCE.at(name.span(), format!("no bean is named `{name}`"));
+            report.add(finding.help("declare it under `beans`").suggest(&name, beans.names()));
+        }
+    }
+}
+
+/// The beans that a step names where the front end does not look them up.
+fn beans_of(site: &Site) -> Vec<Text> {
+    let bare = |name: &Text| name.part(name.trim_start_matches("#bean:").trim_start_matches('#'));
+    let mut names: Vec<_> = site.step.value("aggregationStrategy").map(bare).into_iter().collect();
+    if let StepKind::Foreign(foreign) = &site.step.kind
+        && matches!(&*foreign.name, "bean" | "process" | "policy")
+    {
+        names.extend(foreign.value("ref").map(bare));
+    }
+    names.extend(site.sends_to(&["bean"]).map(|uri| bare(&uri.path)));
+    names
+}

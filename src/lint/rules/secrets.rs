@@ -1,0 +1,44 @@
+//! Passwords in route files. No finding repeats one.
+
+use super::{Rule, WARNING};
+use crate::lint::analysis::App;
+use crate::source::{Report, Text, names_secret};
+
+pub(super) static RULES: &[&Rule] = &[&LITERAL_SECRET];
+
+static LITERAL_SECRET: Rule = Rule {
+    name: "literal-secret",
+    level: WARNING,
+    what: "A password or key written in a route file, or one with `+` or `%` outside `RAW()`.",
+    why: "It ends up in version control, and the URI turns its `+` into a space. Quiet for placeholders.",
+    example: "- to: sftp://partner/in?username=shop&password=tr0mb0n",
+    check,
+};
+
+fn check(app: &App, report: &Report) {
+    let of_endpoints = app.endpoints().flat_map(|uri| {
+        let is_secret = |name: &Text| {
+            names_secret(name) && uri.described(name).is_some_and(|it| it.is_secret())
+        };
+        uri.options.iter().filter(move |(name, _)| is_secret(name))
+    });
+    let of_beans = app.program.beans.iter().flat_map(|bean| &bean.properties);
+    let of_beans = of_beans.filter(|(name, _)| name.to_ascii_lowercase().ends_with("password"));
+    for (name, value) in of_endpoints.chain(of_beans) {
+        let written = app.written(value.span());
+        let is_literal = !written.contains(['{', '}'])
+            && !value.contains(['{', '\u{100000}'])
+            && written.len() >= value.len();
+        if value.is_empty() || value.starts_with('#') || !is_literal {
+            continue;
+        }
+        let message = match written == &**value {
+            true => format!("the `{name}` is written in the file"),
+            false => {
+                format!("the `{name}` is written in the file, and the URI changes its `+` or `%`")
+            }
+        };
+        let help = "write a placeholder such as `{{env:NAME}}`; in a URI, `RAW({{env:NAME}})`";
+        report.add(LITERAL_SECRET.at(name.span(), message).help(help));
+    }
+}
