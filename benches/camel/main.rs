@@ -7,6 +7,7 @@ mod client;
 mod contender;
 mod http;
 mod in_process;
+mod lint;
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/it/process.rs"]
 mod process;
@@ -18,6 +19,7 @@ const SCENARIOS: &[(&str, fn())] = &[
     ("startup", startup::lesson),
     ("in-process-classifier", in_process::classifier),
     ("http-classifier", http::classifier),
+    ("lint", lint::folders),
 ];
 
 fn main() {

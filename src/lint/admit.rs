@@ -5,13 +5,23 @@ use std::path::Path;
 
 use super::rules::property_as_function;
 use super::{Options, Surroundings};
-use crate::catalog::{self, Scope};
 use crate::check::Program;
 use crate::source::{Diagnostic, Span, distance, nearest};
 use crate::value::Class;
 
 /// The groups of `camel.*` properties that the catalog lists in full.
 const CLOSED_GROUPS: [&str; 3] = ["camel.main.", "camel.server.", "camel.component."];
+
+/// The properties that have Camel's launcher or a framework make beans.
+const MORE_BEANS: [&str; 3] = ["spring.", "quarkus.", "forage."];
+/// The properties that have Camel read more of them from elsewhere.
+const MORE_PROPERTIES: [&str; 5] = [
+    "camel.kubernetes-config.",
+    "camel.component.properties.",
+    "camel.jbang.properties",
+    "camel.main.fileConfigurations",
+    "camel.main.cloudPropertiesLocation",
+];
 
 /// The error as lint reports it, if it does.
 pub(super) fn admit(
@@ -24,18 +34,33 @@ pub(super) fn admit(
     let is_near_miss = error.help.as_ref().is_some_and(|help| help.starts_with("did you mean"));
     let is_certain = match error.rule {
         "unset-environment" => return None,
-        Diagnostic::UNSUPPORTED if written.starts_with("{{") => options.is_runnable,
+        // A class that is nearly one of the well-known ones is no library's.
+        Diagnostic::UNSUPPORTED if error.fix.is_some() && written.contains('.') => {
+            let message = format!("there is no class `{written}`");
+            return Some(Diagnostic { rule: "unknown-class", message, ..error });
+        }
         "placeholder" if error.message.ends_with("is not defined") => {
-            error.fix.is_some() || (surroundings.has_properties && !surroundings.has_code)
+            error.fix.is_some()
+                || (surroundings.has_properties
+                    && !surroundings.has_code
+                    && !has_key(program, &MORE_PROPERTIES))
         }
         "dangling-reference" => {
-            !surroundings.has_code && !has_framework_beans(program) || error.fix.is_some()
+            !surroundings.has_code && !has_key(program, &MORE_BEANS) || error.fix.is_some()
         }
         "unknown-class" => is_misspelt_class(written, surroundings),
         "missing-resource" => match near_file(written, program) {
             Some(near) => return Some(error.help(format!("did you mean `{near}`?"))),
             None => false,
         },
+        // Java can add functions to Simple.
+        "simple-syntax"
+            if surroundings.has_code
+                && written.ends_with(')')
+                && error.message.ends_with("Simple function") =>
+        {
+            is_near_miss
+        }
         "simple-syntax" => {
             let braces = Span {
                 start: error.span.start.saturating_sub(2),
@@ -63,18 +88,19 @@ pub(super) fn admit(
                 .iter()
                 .any(|it| error.message.ends_with(&format!("`{}`", it.class))) =>
         {
-            is_near_miss && catalog::find(Scope::Components, written).is_none()
+            is_near_miss
         }
         _ => true,
     };
     (is_certain || options.is_runnable).then_some(error)
 }
 
-/// Whether properties ask Camel's launcher or a framework to make beans.
-fn has_framework_beans(program: &Program) -> bool {
-    let makes_beans =
-        |key: &str| ["spring.", "quarkus.", "forage."].iter().any(|it| key.starts_with(it));
-    program.config.properties.keys().any(makes_beans)
+fn has_key(program: &Program, prefixes: &[&str]) -> bool {
+    program
+        .config
+        .properties
+        .keys()
+        .any(|key| prefixes.iter().any(|prefix| key.starts_with(prefix)))
 }
 
 fn is_in_properties(error: &Diagnostic, program: &Program) -> bool {

@@ -10,6 +10,7 @@ use crate::source::{Diagnostic, Span, read_text};
 
 /// Where a Java project keeps its routes, at any depth, and its properties.
 const RESOURCES: &str = "src/main/resources";
+const TEST_RESOURCES: &str = "src/test/resources";
 /// Folders of what a build made or fetched.
 const SKIPPED: [&str; 2] = ["target", "node_modules"];
 /// The files of a Java build.
@@ -18,6 +19,7 @@ const BUILDS: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 /// A folder that may hold route files, which then run together.
 #[derive(Debug)]
 pub struct Application {
+    /// Or one file, if it runs alone.
     folder: PathBuf,
     /// The files to report on, if not all were asked for.
     wanted: Option<Vec<PathBuf>>,
@@ -43,7 +45,11 @@ pub fn discover(paths: &[PathBuf], options: &Options) -> io::Result<Vec<Applicat
         {
             let parent = file.parent().unwrap_or(Path::new(""));
             let folder = parent.ancestors().find(|it| it.ends_with(RESOURCES)).unwrap_or(parent);
-            let wanted = found.entry(folder.to_owned()).or_insert(Some(vec![]));
+            // A test loads each of its own resources by itself.
+            let is_alone = parent.ancestors().any(|it| it.ends_with(TEST_RESOURCES));
+            let wanted = found
+                .entry(if is_alone { file.clone() } else { folder.to_owned() })
+                .or_insert(Some(vec![]));
             match wanted {
                 Some(wanted) if !is_folder => wanted.push(file),
                 _ => *wanted = None,
@@ -66,23 +72,15 @@ impl Application {
 
     fn read(&self, options: &Options) -> (Project, Surroundings) {
         let (mut project, folder) = (Project::default(), &self.folder);
+        if folder.is_file() {
+            return read_alone(folder);
+        }
         let is_java = folder.ends_with(RESOURCES);
-        let unreadable =
-            |error: io::Error| Diagnostic::error("unreadable-file", Span::NONE, error.to_string());
         let files = project
             .report
             .ok(files_in(folder, is_java, options).map_err(unreadable))
             .unwrap_or_default();
-        for file in files.iter().filter(|file| is_yaml(file)) {
-            let is_named_so = name(file).contains(".camel.");
-            match read_text(file) {
-                Ok(text) if is_named_so || is_route_file(file, &text) => {
-                    project.add_routes(file, text)
-                }
-                Err(error) if is_named_so => project.report.add(unreadable(about(file, error))),
-                _ => {}
-            }
-        }
+        files.iter().for_each(|file| add_if_routes(&mut project, file));
         if project.route_files.is_empty() {
             return (project, Surroundings::default());
         }
@@ -106,6 +104,8 @@ impl Application {
         project.files.class_path.extend(std::path::absolute(or_here(&above)));
 
         let code: Vec<_> = outer.iter().chain(&files).filter(|file| is_code(file)).collect();
+        // An Integration may carry Java inside it.
+        let is_integration = project.sources.mention("kind: Integration");
         if options.is_runnable {
             code.iter()
                 .filter(|file| !BUILDS.contains(&name(file)))
@@ -114,11 +114,37 @@ impl Application {
         (
             project,
             Surroundings {
-                has_code: is_java || !code.is_empty(),
+                has_code: is_java || !code.is_empty() || is_integration,
                 has_properties: !properties.is_empty(),
             },
         )
     }
+}
+
+fn read_alone(file: &Path) -> (Project, Surroundings) {
+    let mut project = Project::default();
+    add_if_routes(&mut project, file);
+    (project, Surroundings { has_code: true, has_properties: false })
+}
+
+fn add_if_routes(project: &mut Project, file: &Path) {
+    let is_named_so = name(file).contains(".camel.");
+    match is_yaml(file).then(|| read_text(file)) {
+        // A script for `camel script`, which drops this line.
+        Some(Ok(text)) if text.starts_with("///") => {}
+        Some(Ok(text)) if is_named_so || is_route_file(file, &text) => {
+            project.add_routes(file, text)
+        }
+        Some(Err(error)) if is_named_so => {
+            let start = Span::new(project.sources.add(file, ""), 0..0);
+            project.report.add(Diagnostic { span: start, ..unreadable(about(file, error)) })
+        }
+        _ => {}
+    }
+}
+
+fn unreadable(error: io::Error) -> Diagnostic {
+    Diagnostic::error("unreadable-file", Span::NONE, error.to_string())
 }
 
 /// Whether YAML holds routes, a Kamelet or an Integration, and not data that starts with `- from: a`.

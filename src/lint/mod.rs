@@ -42,7 +42,9 @@ pub fn lint(project: Project, surroundings: Surroundings, options: &Options) -> 
         .filter_map(|it| admit::admit(it, &program, surroundings, options))
         .collect();
 
-    let (app, report) = (App::new(&program, &loading, surroundings.has_code), Report::default());
+    let is_open =
+        surroundings.has_code || loading.iter().any(|error| error.rule == "unreadable-file");
+    let (app, report) = (App::new(&program, &loading, is_open), Report::default());
     Rule::all().filter(|rule| options.is_on(rule)).for_each(|rule| (rule.check)(&app, &report));
     drop(app);
 

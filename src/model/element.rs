@@ -173,6 +173,12 @@ impl Settings<'_> {
                 format!("`{}` takes only one expression", self.owner),
             );
         }
+        // Camel lets one language hold another, and then reads only the inner one.
+        while let Some((_, Node { kind: Kind::Map(inner), .. })) = written.last_mut()
+            && matches!(&inner[..], [(key, _)] if key != "expression" && key != "language" && catalog::find(Scope::Languages, key).is_some())
+        {
+            written = std::mem::take(inner);
+        }
         let Some((name, node)) = written.pop() else {
             let languages = LANGUAGES.iter().map(|language| language.name);
             if languages.chain(["expression"]).any(|name| self.is_misspelt(name)) {

@@ -11,6 +11,7 @@ mod judge;
 #[cfg(feature = "kafka")]
 mod kafka;
 mod lesson;
+mod lint;
 mod patterns;
 mod process;
 mod redelivery;

@@ -82,7 +82,9 @@ fn refusal(target: &Target, Diagnostic { rule, message, .. }: &Diagnostic) -> Fa
                 "No endpoint could be found: {message}"
             )
         }
-        "unknown-name" => unresolved(message).caused_by(unresolved("unknown option")),
+        "unknown-name" | "endpoint-option" => {
+            unresolved(message).caused_by(unresolved("unknown option"))
+        }
         "invalid-value" => {
             unresolved(message).caused_by(fault!("java.lang.IllegalArgumentException", "{message}"))
         }

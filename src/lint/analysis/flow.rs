@@ -162,7 +162,10 @@ impl Flow {
             _ => {
                 state.then(&State::unknown());
                 state.lost = Default::default();
-                step.blocks().into_iter().for_each(|it| drop(self.block(sites, it, state.clone())));
+                // Its steps may each get a copy of the message, as in a `multicast`.
+                for inner in step.blocks().into_iter().flatten() {
+                    self.step(sites, inner, state.clone());
+                }
                 state
             }
         };

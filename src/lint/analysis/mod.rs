@@ -95,12 +95,12 @@ impl<'a> Unit<'a> {
 
 impl<'a> App<'a> {
     /// Indexes a program and follows its messages. `errors` are those of the front end.
-    pub fn new(program: &'a Program, errors: &[Diagnostic], has_code: bool) -> App<'a> {
+    pub fn new(program: &'a Program, errors: &[Diagnostic], is_open: bool) -> App<'a> {
         let configurations = program.files.iter().flat_map(|file| &file.configurations);
         let foreign = program.files.iter().flat_map(|file| &file.foreign);
         let mut app = App {
             program,
-            is_open: has_code || program.files.iter().any(|file| file.is_partial),
+            is_open: is_open || program.files.iter().any(|file| file.is_partial),
             units: vec![],
             sites: vec![],
             foreign: foreign.chain(configurations.flat_map(|it| &it.foreign)).collect(),

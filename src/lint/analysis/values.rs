@@ -58,6 +58,12 @@ impl Values {
                 }
             });
         }
+        // A name that gets a checked value is taken to be the checked one's stand-in.
+        for (_, targets) in
+            copies.iter().filter(|(source, _)| checked.contains(**source)).collect::<Vec<_>>()
+        {
+            targets.iter().for_each(|&target| checked.set(target, true));
+        }
         while let Some(key) = tainted.pop() {
             if !checked.contains(key) && !values.unchecked.contains(key) {
                 values.unchecked.set(key, true);

@@ -1,9 +1,10 @@
 //! Endpoints whose options do not do what they seem to.
 
 use super::references::property_as_function;
-use super::{ERROR, HINT, Rule, WARNING};
+use super::{ERROR, HINT, Rule, WARNING, unproved};
+use crate::components;
 use crate::lint::analysis::sql::through_braces;
-use crate::lint::analysis::{App, Site, dead_letter, is_on};
+use crate::lint::analysis::{App, Site, dead_letter, is_internal, is_on};
 use crate::model::StepKind;
 use crate::model::steps::Address;
 use crate::options::Uri;
@@ -17,7 +18,8 @@ static ENDPOINT_OPTION: Rule = Rule {
     level: ERROR,
     what: "An option that the component does not have, one for the other side, or a `?` beside `parameters`.",
     why: "Camel refuses an unknown option, and ignores a consumer's option in a `to`. The query \
-          parameters of an HTTP call are not options, and are not reported.",
+          parameters of an HTTP call are not options, and are not reported. For a component that \
+          arriero lacks, an option for the other side is only a warning.",
     example: "- to: kafka:orders?brokres=localhost:9092",
     check: wrong_side,
 };
@@ -75,16 +77,17 @@ fn wrong_side(app: &App, report: &Report) {
     let consumers = app.units.iter().filter_map(|unit| Some((unit.source()?, true)));
     let producers = app.sites.iter().filter_map(|site| Some((site.send().and(site.uri)?, false)));
     // Both ends of a queue are often given one URI, and the first to start sets it up.
-    for (uri, consumes) in
-        consumers.chain(producers).filter(|(uri, _)| !crate::lint::analysis::is_internal(uri))
-    {
+    for (uri, consumes) in consumers.chain(producers).filter(|(uri, _)| !is_internal(uri)) {
         for (name, _) in &uri.options {
             let Some(entry) = uri.described(name) else { continue };
             if if consumes { entry.is_producer_only() } else { entry.is_consumer_only() } {
                 let (here, there) = if consumes { ("from", "to") } else { ("to", "from") };
                 let message = format!("`{name}` does nothing in a `{here}`");
                 let help = format!("it is an option of `{}` in a `{there}`", uri.scheme);
-                report.add(ENDPOINT_OPTION.at(name.span(), message).help(help));
+                let finding = ENDPOINT_OPTION.at(name.span(), message).help(help);
+                // Some components use an option on both sides, whatever the catalog says.
+                let is_proved = components::named(&uri.scheme).is_some();
+                report.add(if is_proved { finding } else { unproved(finding) });
             }
         }
     }

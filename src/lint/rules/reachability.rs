@@ -25,9 +25,17 @@ static UNREACHABLE: Rule = Rule {
 
 fn after_the_end(app: &App, report: &Report) {
     let resumes = app.clauses().any(|clause| clause.continued.is_some());
-    let inner = app.sites.iter().filter(|site| !matches!(site.step.kind, StepKind::Foreign(_)));
-    // In a `multicast` each step gets a copy of its own.
-    let inner = inner.filter(|site| site.step.name != *"multicast").flat_map(|it| it.step.blocks());
+    let runs_in_order = |step: &&Step| {
+        matches!(
+            step.kind,
+            StepKind::Choice(_)
+                | StepKind::Filter(_)
+                | StepKind::Split(_)
+                | StepKind::Try(_)
+                | StepKind::Group(_)
+        )
+    };
+    let inner = app.sites.iter().map(|site| site.step).filter(runs_in_order).flat_map(Step::blocks);
     for steps in app.units.iter().map(|unit| unit.steps).chain(inner) {
         if let Some([last, next]) = steps.array_windows().find(|[last, _]| ends(last, resumes)) {
             let finding = UNREACHABLE.at(next.name.span(), "no message gets to this step");

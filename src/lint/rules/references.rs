@@ -137,11 +137,11 @@ fn dangling_reference(app: &App, report: &Report) {
 /// The beans that a step names where the front end does not look them up.
 fn beans_of(site: &Site) -> Vec<Text> {
     let bare = |name: &Text| name.part(name.trim_start_matches("#bean:").trim_start_matches('#'));
-    let mut names: Vec<_> = site.step.value("aggregationStrategy").map(bare).into_iter().collect();
-    if let StepKind::Foreign(foreign) = &site.step.kind
-        && matches!(&*foreign.name, "bean" | "process" | "policy")
-    {
-        names.extend(foreign.value("ref").map(bare));
+    let mut names = Vec::new();
+    if let StepKind::Foreign(foreign) = &site.step.kind {
+        let takes_bean = matches!(&*foreign.name, "bean" | "process" | "policy");
+        names.extend(foreign.value("ref").filter(|_| takes_bean).map(bare));
+        names.extend(foreign.value("aggregationStrategy").map(bare));
     }
     names.extend(site.sends_to(&["bean"]).map(|uri| bare(&uri.path)));
     names
