@@ -96,12 +96,15 @@ impl Properties {
     }
 }
 
+/// A kind of error, and when it was logged.
+type Logged = (Option<Code>, Duration);
+
 /// Logs a client's trouble. While a broker is away the same error comes many times a second, so
 /// each kind is logged once a minute.
 #[derive(Clone)]
 pub struct Reporter {
     context: Arc<Context>,
-    logged: Arc<Mutex<Vec<(Option<Code>, Duration)>>>,
+    logged: Arc<Mutex<Vec<Logged>>>,
     refusal: Arc<Mutex<Option<Fault>>>,
 }
 
@@ -129,9 +132,10 @@ impl Reporter {
 }
 
 impl ClientContext for Reporter {
-    fn log(&self, _: RDKafkaLogLevel, _: &str, line: &str) {
-        // Whatever matters also arrives as an error.
-        self.context.log(Level::Debug, "kafka", format_args!("{line}"));
+    fn log(&self, _: RDKafkaLogLevel, facility: &str, line: &str) {
+        // Apart from a jump to another offset, whatever matters also arrives as an error.
+        let level = if facility == "OFFSET" { Level::Warn } else { Level::Debug };
+        self.context.log(level, "kafka", format_args!("{line}"));
     }
 
     fn error(&self, error: KafkaError, reason: &str) {

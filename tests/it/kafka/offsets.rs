@@ -60,13 +60,13 @@ fn sigterm_commits_every_partition_and_leaves_the_group() {
 
 #[test]
 #[ignore = "needs Kafka"]
-fn a_group_that_starts_at_the_end_misses_nothing_while_it_is_stopped() {
-    let routes = "- from: { uri: 'kafka:{{topic}}?autoOffsetReset=latest', steps: [{ log: 'read ${body}' }] }";
+fn a_group_that_starts_at_the_end_misses_nothing_after_an_early_crash() {
+    let routes = "- from: { uri: 'kafka:{{topic}}?autoOffsetReset=latest&autoCommitIntervalMs=600000&sessionTimeoutMs=6000', steps: [{ log: 'read ${body}' }] }";
     let topic = topic();
     topic.write([(0, "old")]);
-    let mut first = topic.run(routes, &[]);
-    first.process.wait_for("Reading [");
-    assert_eq!(count(&first.stop(), "read "), 0);
+    let killed = topic.run(routes, &[]);
+    eventually(|| topic.committed() == [Some(1), Some(0), Some(0)]);
+    drop(killed);
     topic.write([(1, "new")]);
     assert!(topic.run(routes, &[]).process.wait_for("read ").contains("read new"));
 }

@@ -15,6 +15,7 @@ use super::group::{Group, Rebalance};
 use super::manual_commit::ManualCommit;
 use super::partitions::{self, Partitions, Place};
 use super::record::{self, MANUAL_COMMIT, Record};
+use crate::components::kafka::options::Reset;
 use crate::endpoint::{BoxFuture, Inlet};
 use crate::exchange::Level;
 use crate::value::{Fault, Value};
@@ -77,11 +78,7 @@ impl Member {
         let (batch, is_pulse) = (options.batch, now >= self.next_pulse);
         if options.commits && now >= self.next_commit {
             self.next_commit = now + options.commit_interval.duration();
-            let offsets = self.partitions.finished();
-            if offsets.count() > 0 {
-                // A failure is reported to the group's events, and the next commit makes up for it.
-                self.group.client().commit(&offsets, CommitMode::Async).ok();
-            }
+            self.commit_soon();
         }
         if is_pulse {
             self.next_pulse = now + PULSE;
@@ -95,6 +92,14 @@ impl Member {
             Some(Rebalance::Revoke) => self.revoke().await,
             None if self.partitions.next_due().is_some_and(|due| due <= now) => self.rewind().await,
             None => {}
+        }
+    }
+
+    /// A failure is reported to the group's events, and the next commit makes up for it.
+    fn commit_soon(&self) {
+        let offsets = self.partitions.finished();
+        if offsets.count() > 0 {
+            self.group.client().commit(&offsets, CommitMode::Async).ok();
         }
     }
 
@@ -222,6 +227,10 @@ impl Member {
         // A pause outlasts the assignment in which it began.
         if let Err(error) = client.resume(&starts).and(client.assign(&starts)) {
             self.group.warn("take its partitions", &error);
+        }
+        // Until the group has offsets, a crash would make it start at a later end.
+        if reset == Reset::Latest && (options.commits || options.allows_manual_commit) {
+            self.commit_soon();
         }
         let names = Vec::from_iter(self.partitions.0.keys().map(Place::to_string)).join(", ");
         let line = format_args!("Reading [{names}] in group {}", self.group.name);
