@@ -52,8 +52,16 @@
       script:
         - send: { body: a, headers: { CamelKafkaKey: k, a: 258, b: { Long: -2 }, c: 1.5, d: true, e: { Bytes: hi }, f: "" } }
         - send: { body: a, headers: { CamelKafkaKey: k, a: null, CamelMine: x, camelMine2: x, kafka.mine: x, KAFKA.other: x, org.apache.camel.x: y } }
-        - send: { body: a, headers: { CamelKafkaKey: k, a: [1, 2], b: { Map: { x: 1 } }, c: { BigDecimal: "1.50" } } }
+        - send: { body: a, headers: { CamelKafkaKey: k, a: [1, 2], b: { Map: { x: 1 } } } }
         - wait: { logs: 3 }
+
+    - name: a decimal header is sent as text
+      differs: kafka-decimal-header
+      routes:
+        - from: { uri: "kafka:<topic>", steps: [{ log: "[${header.total}]" }] }
+      script:
+        - send: { body: a, headers: { total: { BigDecimal: "1.50" } } }
+        - wait: { logs: 1 }
 
     - name: headers come back as text
       routes:

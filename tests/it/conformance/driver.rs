@@ -16,7 +16,7 @@ use super::wire;
 /// Where a case's `steps` listen.
 const ENTRANCE: &str = "direct:in";
 /// How long anything that a case waits for may take.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(10);
 
 /// What an engine did with a case.

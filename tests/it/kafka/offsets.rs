@@ -166,6 +166,38 @@ fn consumers_count_runs_partitions_side_by_side() {
 
 #[test]
 #[ignore = "needs Kafka"]
+fn members_that_join_and_leave_in_mid_stream_repeat_nothing() {
+    const RECORDS: i32 = 3000;
+    let routes = "
+- from:
+    uri: kafka:{{topic}}?autoCommitIntervalMs=600000
+    steps: [{ to: 'seda:work' }]
+- from:
+    uri: seda:work?concurrentConsumers=4
+    steps: [{ delay: { constant: 5 } }, { log: 'read ${body}' }]";
+    let topic = topic();
+    let write = |ids: std::ops::Range<i32>| topic.write(ids.map(|id| (id % 3, id.to_string())));
+    write(0..RECORDS / 2);
+    let mut first = topic.run(routes, &[]);
+    first.process.wait_for("read ");
+    let mut second = topic.run(routes, &[]);
+    second.process.wait_for("Reading [");
+    write(RECORDS / 2..RECORDS);
+    second.process.wait_for("read ");
+    let mut log = first.stop();
+    let left = RECORDS as usize - count(&log, "read ");
+    for _ in 1..left {
+        second.process.wait_for("read ");
+    }
+    log.extend(second.stop());
+    let ids = log.iter().filter_map(|line| line.split_once("read ")?.1.parse().ok());
+    let mut ids: Vec<i32> = ids.collect();
+    ids.sort_unstable();
+    assert_eq!(ids, Vec::from_iter(0..RECORDS));
+}
+
+#[test]
+#[ignore = "needs Kafka"]
 fn a_record_waits_while_the_next_topic_refuses_it() {
     let routes = "
 - from:

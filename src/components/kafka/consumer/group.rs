@@ -53,6 +53,8 @@ impl Group {
         context: &Arc<Context>,
     ) -> Result<Group, Fault> {
         let wake = Arc::new(Notify::new());
+        // Events may arrive before the callback is set.
+        wake.notify_one();
         let events = Events {
             reporter: Reporter::new(context.clone()),
             wake: wake.clone(),
