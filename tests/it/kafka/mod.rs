@@ -14,7 +14,7 @@ use rdkafka::{ClientConfig, Offset, TopicPartitionList};
 use tempfile::TempDir;
 
 use crate::process::{Process, Runtime, free_address};
-use crate::servers::Server;
+use crate::servers::{Kind, Server};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -104,4 +104,20 @@ fn eventually(mut holds: impl FnMut() -> bool) {
         thread::sleep(PAUSE);
     }
     panic!("it never happened");
+}
+
+#[test]
+#[ignore = "needs Kafka"]
+fn a_list_that_overflows_the_buffer_keeps_its_order() {
+    let routes = "
+- from:
+    uri: timer:once?repeatCount=1&delay=0
+    steps:
+      - setBody: { simple: '${range(1000,3000)}' }
+      - to: kafka:{{topic}}?key=k&bufferMemorySize=1024
+- from: { uri: 'kafka:{{topic}}', steps: [{ log: 'read ${body}' }] }";
+    let mut app = Topic::on(Server::shared(Kind::Kafka)).run(routes, &[]);
+    for number in 1000..3000 {
+        assert!(app.process.wait_for("read ").ends_with(&number.to_string()));
+    }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 use parking_lot::Mutex;
-use rdkafka::error::RDKafkaErrorCode as Code;
-use rdkafka::producer::{FutureProducer, Producer};
+use rdkafka::error::{KafkaError, KafkaResult, RDKafkaErrorCode as Code};
+use rdkafka::producer::{DeliveryFuture, FutureProducer, FutureRecord, Producer};
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
@@ -100,4 +100,23 @@ impl Connection {
         topics.insert(topic.clone());
         Ok(())
     }
+}
+
+/// Puts a record in the client's buffer, waiting up to `limit` for room.
+pub async fn enqueue(
+    client: &Client,
+    mut record: FutureRecord<'_, [u8], [u8]>,
+    limit: Millis,
+) -> KafkaResult<DeliveryFuture> {
+    const FULL: KafkaError = KafkaError::MessageProduction(Code::QueueFull);
+    let attempts = async {
+        loop {
+            match client.send_result(record) {
+                Err((error, refused)) if error == FULL => record = refused,
+                outcome => return outcome.map_err(|(error, _)| error),
+            }
+            sleep(PAUSE).await;
+        }
+    };
+    timeout(limit.duration(), attempts).await.unwrap_or(Err(FULL))
 }

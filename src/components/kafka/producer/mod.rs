@@ -6,10 +6,10 @@ mod metadata;
 use std::sync::Arc;
 
 use ecow::{EcoBytes, EcoString};
-use futures_util::future::join_all;
+use rdkafka::error::KafkaError;
 use rdkafka::producer::FutureRecord;
 
-use self::connection::{Connection, Connections};
+use self::connection::{Connection, Connections, enqueue};
 use self::metadata::RecordMetadata;
 use super::client::Properties;
 use super::options::ProducerOptions;
@@ -112,7 +112,9 @@ impl Sender {
         let bodies = bodies.collect::<Result<Vec<_>, _>>()?;
 
         let client = self.connection.ready(&topic, options.max_block).await?;
-        let sends = bodies.iter().map(|body| {
+        let failed = |error| faults::of(&error, format_args!("Sending to {topic}"));
+        let mut receipts = Vec::with_capacity(bodies.len());
+        for body in &bodies {
             let record = FutureRecord {
                 topic: &topic,
                 partition: label.partition,
@@ -121,11 +123,13 @@ impl Sender {
                 timestamp: label.timestamp,
                 headers: Some(headers::outgoing(exchange)),
             };
-            client.send(record, options.max_block.duration())
-        });
-        let places = join_all(sends).await.into_iter().collect::<Result<Vec<_>, _>>();
-        let places =
-            places.map_err(|(error, _)| faults::of(&error, format_args!("Sending to {topic}")))?;
+            receipts.push(enqueue(&client, record, options.max_block).await.map_err(failed)?);
+        }
+        let mut places = Vec::with_capacity(receipts.len());
+        for receipt in receipts {
+            let answer = receipt.await.map_err(|_| failed(KafkaError::Canceled))?;
+            places.push(answer.map_err(|(error, _)| failed(error))?);
+        }
 
         // Camel removes these first, and so sends a redelivery to another topic.
         let own = &mut exchange.message.headers;
