@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Linted;
+use crate::source::{Fix, SourceFile};
 
 /// The rules whose fixes leave no doubt: the route cannot work as written, and one edit mends it.
 const FIXABLE: [&str; 8] = [
@@ -25,17 +26,17 @@ pub fn fixed_files(linted: &Linted) -> Vec<(&Path, String, usize)> {
         .filter(|it| FIXABLE.contains(&it.rule))
         .filter_map(|it| it.fix.as_deref());
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    for fix in fixes.filter(|fix| linted.sources.written(fix.span) == fix.old) {
+    for fix in fixes.filter(|fix| linted.sources.written(fix.span).trim_end() == fix.old) {
         by_file.entry(fix.span.file).or_default().push(fix);
     }
-    let edit = |(file, mut fixes): (_, Vec<&crate::source::Fix>)| {
-        let file: &crate::source::SourceFile = linted.sources.get(file)?;
+    let edit = |(file, mut fixes): (_, Vec<&Fix>)| {
+        let file: &SourceFile = linted.sources.get(file)?;
         fixes.sort_by_key(|fix| fix.span);
         fixes.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         let (mut text, mut copied) = (String::new(), 0);
         for fix in &fixes {
             text.extend([&file.text[copied..fix.span.range().start], &fix.new]);
-            copied = fix.span.range().end;
+            copied = fix.span.range().start + fix.old.len();
         }
         Some((&*file.path, text + &file.text[copied..], fixes.len()))
     };
