@@ -18,7 +18,7 @@ pub fn folders() {
 
     let files: Vec<_> = fs::read_dir(&routes).unwrap().map(|entry| entry.unwrap().path()).collect();
     let route_files =
-        files.iter().filter(|file| file.extension().is_some_and(|it| it == "yaml")).count();
+        files.iter().filter(|file| file.to_string_lossy().ends_with(".camel.yaml")).count();
     let (class, copies) = (tempfile::tempdir().unwrap(), MANY_FILES.div_ceil(route_files));
     for student in 0..copies {
         let folder = class.path().join(student.to_string());

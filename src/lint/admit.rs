@@ -45,6 +45,9 @@ pub(super) fn admit(
                     && !surroundings.has_code
                     && !has_key(program, &MORE_PROPERTIES))
         }
+        "dangling-reference" if program.files.iter().any(|file| file.is_partial) => {
+            error.fix.is_some()
+        }
         "dangling-reference" => {
             !surroundings.has_code && !has_key(program, &MORE_BEANS) || error.fix.is_some()
         }

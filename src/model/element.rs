@@ -4,7 +4,7 @@ use crate::catalog::{self, Scope};
 use crate::lang::{Expression, LANGUAGES, Language, Usage};
 use crate::options;
 use crate::options::{Loader, Settings, unknown_name};
-use crate::source::{Diagnostic, Text};
+use crate::source::{Diagnostic, Span, Text};
 use crate::yaml::{Kind, Node};
 
 options! {
@@ -87,6 +87,14 @@ impl Loader<'_> {
     }
 }
 
+/// Where an item of a list starts, which is where what it lacks is reported.
+pub(super) fn first_key(item: &Node) -> Span {
+    match &item.kind {
+        Kind::Map(entries) if let Some((key, _)) = entries.first() => key.span(),
+        _ => item.span,
+    }
+}
+
 /// Camel takes `logging-level` for an element's `loggingLevel`, though not `set-body` for a step.
 pub(super) fn with_camel_case_keys(mut node: Node) -> Node {
     if let Kind::Map(entries) = &mut node.kind {
@@ -121,10 +129,6 @@ impl Settings<'_> {
         mut load: impl FnMut(&mut Settings) -> Option<T>,
     ) -> Vec<T> {
         let items = self.list(name).into_iter();
-        let first_key = |item: &Node| match &item.kind {
-            Kind::Map(entries) if let Some((key, _)) = entries.first() => key.span(),
-            _ => item.span,
-        };
         items
             .filter_map(|item| {
                 self.loader.element(&Text::new(name, first_key(&item)), item, &mut load)

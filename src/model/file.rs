@@ -1,5 +1,6 @@
 //! A route file: the list of its top-level elements.
 
+use super::element::first_key;
 use super::{
     BeanDeclaration, ErrorHandler, Foreign, OnException, Recovery, Route, RouteConfiguration,
 };
@@ -31,7 +32,7 @@ pub struct RouteFile {
     pub recovery: Recovery,
     /// The top-level elements that only Camel has.
     pub foreign: Vec<Foreign>,
-    /// Whether an error may have cost it a route, or a route its consumer.
+    /// Whether an error may have cost it a route or a bean, or a route its consumer.
     pub is_partial: bool,
 }
 
@@ -63,10 +64,16 @@ impl Document {
                 _ => loader.config.properties.resolve_tree(&mut node, loader.report),
             }
             if key == *"beans" {
-                let beans = loader.list(&key, node).into_iter();
-                document.beans.extend(
-                    beans.filter_map(|bean| loader.element(&key, bean, BeanDeclaration::load)),
-                );
+                document.is_whole &= matches!(node.kind, Kind::List(_));
+                for item in loader.list(&key, node) {
+                    let bean = loader.element(
+                        &Text::new("beans", first_key(&item)),
+                        item,
+                        BeanDeclaration::load,
+                    );
+                    document.is_whole &= bean.is_some();
+                    document.beans.extend(bean);
+                }
             } else {
                 document.elements.push((key, node));
             }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Loader, OptionKind, OptionTables, OptionValue, Settings};
-use crate::source::{Diagnostic, Report, Text};
+use crate::source::{Diagnostic, Report, Text, nearest};
 
 /// A loaded bean: the settings of a Java object, which its user knows how to read.
 pub type Bean = Arc<dyn Any + Send + Sync>;
@@ -76,11 +76,14 @@ impl Beans {
         let name = &reference.0;
         let error = |message| Diagnostic::error("dangling-reference", name.span(), message);
         let Some((declared, bean)) = self.0.iter().find(|(other, _)| *other == **name) else {
-            return report.refuse(
-                error(format!("no bean is named `{name}`"))
-                    .help(format!("declare {what} with that name under `beans`"))
-                    .suggest(name, self.0.iter().map(|(other, _)| &**other)),
-            );
+            let missing = error(format!("no bean is named `{name}`"))
+                .help(format!("declare {what} with that name under `beans`"))
+                .suggest(name, self.names());
+            let near = nearest(name, self.names());
+            return report.refuse(match self.0.iter().find(|(other, _)| Some(&**other) == near) {
+                Some((other, _)) => missing.related(other.span(), "this is the nearest name"),
+                None => missing,
+            });
         };
         report.ok(bean.clone()?.downcast().map_err(|_| {
             error(format!("the bean `{name}` is not {what}"))

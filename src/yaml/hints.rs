@@ -2,6 +2,7 @@
 
 use granit_parser::{ErrorKind, ScanError};
 
+use super::blame::{Culprit, culprit};
 use super::parse::syntax;
 use crate::source::{Diagnostic, FileId, Span};
 
@@ -25,6 +26,15 @@ pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic
         }
         ErrorKind::MappingValueNotAllowed if line.matches(": ").count() > 1 => {
             "put text that holds `: ` in quotes"
+        }
+        _ if let Some(Culprit { line, help }) = culprit(text, at) => {
+            let (stop, blamed) = (diagnostic.span, Span::new(file, line));
+            return match blamed.overlaps(stop) {
+                true => diagnostic.help(help),
+                false => Diagnostic { span: blamed, ..diagnostic }
+                    .related(stop, "reading stopped here")
+                    .help(help),
+            };
         }
         ErrorKind::MappingValueNotAllowed
         | ErrorKind::ExpectedBlockMappingKey

@@ -2,6 +2,7 @@
 //!
 //! Scalars stay text, since only the option that reads one knows whether `010` is a number.
 
+mod blame;
 mod hints;
 mod parse;
 

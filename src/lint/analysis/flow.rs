@@ -131,13 +131,7 @@ impl Flow {
             state.then(&State::unknown());
         }
         // What an expression assigns, a later part of it may read.
-        let is_assigned =
-            |span| !step.keys.iter().any(|(_, it)| it.as_ref().is_some_and(|it| it.span() == span));
-        for (name, _) in
-            sites[index].writes.iter().filter(|it| it.1.is_none() && is_assigned(it.0.span))
-        {
-            state.write(name.key);
-        }
+        sites[index].assigned.iter().for_each(|&key| state.write(key));
         sites[index].before = state.clone();
         let mut after = match &step.kind {
             StepKind::Choice(_) | StepKind::Filter(_) => {

@@ -185,7 +185,7 @@ impl<'a> App<'a> {
         });
         let of_foreign = self.foreign.iter().flat_map(|foreign| &foreign.expressions);
         let of_steps = self.sites.iter().flat_map(|site| &site.expressions);
-        of_steps.chain(of_foreign).chain(of_clauses.flatten().map(|expression| expression as _))
+        of_steps.chain(of_foreign).chain(of_clauses.flatten())
     }
 
     /// Every endpoint that is read from, sent to or polled.

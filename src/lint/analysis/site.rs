@@ -1,6 +1,6 @@
 //! One step, taken apart: its expressions, its endpoint, and the names that it reads and writes.
 
-use super::names::{Mention, Names};
+use super::names::{Key, Mention, Names};
 use super::sql::Sql;
 use super::state::State;
 use crate::exchange::Variable;
@@ -32,6 +32,8 @@ pub struct Site<'a> {
     pub reads: Vec<Mention>,
     /// Each name that it sets, and to what if an expression says.
     pub writes: Vec<(Mention, Option<&'a Expression>)>,
+    /// Those of them that a Simple function sets.
+    pub assigned: Vec<Key>,
     /// Whether it runs a script, or sets a name that is computed.
     pub sets_anything: bool,
 }
@@ -61,6 +63,7 @@ impl<'a> Site<'a> {
             expressions: vec![],
             reads,
             writes,
+            assigned: vec![],
             sets_anything: false,
         };
         expressions.iter().for_each(|expression| site.scan(expression, names));
@@ -109,8 +112,9 @@ impl<'a> Site<'a> {
         let Some(root) = expression.downcast::<Node>() else { return };
         root.walk(&mut |node| match &node.kind {
             Kind::Read(place) => self.reads.extend(mention(place, node.span, names)),
-            Kind::Assign(place, _) => {
-                self.writes.extend(mention(place, node.span, names).map(|it| (it, None)))
+            Kind::Assign(place, _) if let Some(name) = mention(place, node.span, names) => {
+                self.assigned.push(name.key);
+                self.writes.push((name, None));
             }
             _ => {}
         });

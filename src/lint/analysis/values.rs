@@ -5,6 +5,7 @@ use foldhash::HashMap;
 
 use super::names::{Key, KeySet, Names};
 use super::site::named;
+use super::state::Body;
 use super::{App, Site};
 use crate::lang::simple::{Access, Kind, Node, Operator, Place};
 use crate::lang::{Expression, jsonpath};
@@ -25,8 +26,9 @@ impl Values {
     pub(super) fn of(app: &App) -> Values {
         let mut values = Values::default();
         let (mut copies, mut tainted) = (HashMap::<Key, Vec<Key>>::default(), Vec::new());
-        let writes = || app.sites.iter().flat_map(|site| &site.writes);
-        for (name, value) in writes() {
+        let writes =
+            || app.sites.iter().flat_map(|site| site.writes.iter().map(move |write| (site, write)));
+        for (_, (name, value)) in writes() {
             let known = values.literals.entry(name.key).or_insert(Some(vec![]));
             let more =
                 value.filter(|it| !app.written(it.text.span()).contains("{{")).and_then(literals);
@@ -35,14 +37,17 @@ impl Values {
                 known
             });
         }
-        for (name, value) in writes().filter_map(|(name, value)| Some((name, (*value)?))) {
+        for (site, name, value) in
+            writes().filter_map(|(site, (name, value))| Some((site, name, (*value)?)))
+        {
             let is_text = value.result_type().is_none_or(|target| target == JavaType::String);
             let Some(node) = value.downcast::<Node>().filter(|_| is_text) else {
-                let is_picked = is_text && jsonpath::required_input(value).is_some();
+                let is_picked =
+                    is_text && has_outside_body(site) && jsonpath::required_input(value).is_some();
                 tainted.extend(is_picked.then_some(name.key));
                 continue;
             };
-            values.origins(node, &app.names, &mut |origin| match origin {
+            values.origins(node, site, &app.names, &mut |origin| match origin {
                 Some(key) => copies.entry(key).or_default().push(name.key),
                 None => tainted.push(name.key),
             });
@@ -93,18 +98,24 @@ impl Values {
     }
 
     /// Whether the value of `node` may be any text that somebody outside chose.
-    pub fn is_unchecked(&self, node: &Node, names: &Names) -> bool {
+    pub fn is_unchecked(&self, node: &Node, site: &Site, names: &Names) -> bool {
         let mut found = false;
-        self.origins(node, names, &mut |origin| {
+        self.origins(node, site, names, &mut |origin| {
             found |= origin.is_none_or(|key| self.unchecked.contains(key))
         });
         found
     }
 
     /// Visits where the text of `node` comes from: a name that steps set, or `None` for outside.
-    fn origins(&self, node: &Node, names: &Names, visit: &mut impl FnMut(Option<Key>)) {
+    fn origins(
+        &self,
+        node: &Node,
+        site: &Site,
+        names: &Names,
+        visit: &mut impl FnMut(Option<Key>),
+    ) {
         match &node.kind {
-            Kind::Read(Place::Body) | Kind::Embedded(_) => visit(None),
+            Kind::Read(Place::Body) | Kind::Embedded(_) if has_outside_body(site) => visit(None),
             Kind::Read(place) => match (key_of(node, names), named(place)) {
                 (Some(key), _) if self.is_written(key) => visit(Some(key)),
                 (_, Some((Store::Headers, name))) if !name.starts_with("Camel") => visit(None),
@@ -112,16 +123,25 @@ impl Values {
             },
             Kind::Path(path) => match (&path.root.kind, path.steps.last().map(|it| &it.access)) {
                 (Kind::Exception, Some(Access::Method(it))) if it.name == "message" => visit(None),
-                (_, Some(Access::Index(_))) => self.origins(&path.root, names, visit),
+                (_, Some(Access::Index(_))) => self.origins(&path.root, site, names, visit),
                 _ => {}
             },
-            Kind::Template(nodes) => nodes.iter().for_each(|it| self.origins(it, names, visit)),
-            Kind::Elvis(nodes) => nodes.iter().for_each(|it| self.origins(it, names, visit)),
-            Kind::Ternary(nodes) => nodes[1..].iter().for_each(|it| self.origins(it, names, visit)),
-            Kind::Convert(inner, JavaType::String) => self.origins(inner, names, visit),
+            Kind::Template(nodes) => {
+                nodes.iter().for_each(|it| self.origins(it, site, names, visit))
+            }
+            Kind::Elvis(nodes) => nodes.iter().for_each(|it| self.origins(it, site, names, visit)),
+            Kind::Ternary(nodes) => {
+                nodes[1..].iter().for_each(|it| self.origins(it, site, names, visit))
+            }
+            Kind::Convert(inner, JavaType::String) => self.origins(inner, site, names, visit),
             _ => {}
         }
     }
+}
+
+/// Whether the body is a document that came in, and not rows or something of unknown origin.
+fn has_outside_body(site: &Site) -> bool {
+    matches!(site.before.body.known(), Some((Body::Request | Body::Text | Body::Parsed, _)))
 }
 
 /// The name that `node` reads, if that is all it does.

@@ -3,11 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Rule, WARNING};
-use crate::class;
-use crate::lint::analysis::{App, hands_failures_back};
+use crate::lint::analysis::{App, Site, hands_failures_back};
 use crate::model::{OnException, Step, StepKind};
 use crate::source::{Report, Span};
 use crate::value::Class;
+use crate::{class, components};
 
 pub(super) static RULES: &[&Rule] =
     &[&HANDLER_SCOPE, &UNREACHABLE_HANDLER, &SHADOWED_CATCH, &HANDLED_COMMITS];
@@ -32,7 +32,7 @@ static UNREACHABLE_HANDLER: Rule = Rule {
     name: "unreachable-handler",
     level: WARNING,
     what: "An `onException` that no failure can reach.",
-    why: "No route takes its configuration, or all that do have `noErrorHandler`; an earlier clause \
+    why: "No route takes its configuration, or all that do have `noErrorHandler`; a later clause \
           names the same class; or it waits for a bad HTTP status that every call is told not to throw.",
     example: "- onException:
     exception: [org.apache.camel.http.base.HttpOperationFailedException]
@@ -164,13 +164,9 @@ fn repeated(app: &App, report: &Report) {
         let always = recovery.clauses.iter().filter(|clause| clause.on_when.is_none());
         for &(class, span) in always.flat_map(|clause| &clause.classes) {
             if let Some(earlier) = first.insert(class.name(), span) {
-                let message = format!(
-                    "two clauses name `{}`, and only one of them ever runs",
-                    class.simple_name()
-                );
-                report.add(
-                    UNREACHABLE_HANDLER.at(span, message).related(earlier, "the other is here"),
-                );
+                let message =
+                    format!("a later clause for `{}` replaces this one", class.simple_name());
+                report.add(UNREACHABLE_HANDLER.at(earlier, message).related(span, "this one runs"));
             }
         }
     }
@@ -183,19 +179,12 @@ fn never_thrown(app: &App, report: &Report) {
     let Some(&call) = calls.peek() else { return };
     let is_muted =
         calls.all(|uri| uri.option("throwExceptionOnFailure").is_some_and(|it| it == "false"));
-    if !is_muted
-        || app.is_open
-        || app.sites.iter().any(|site| {
-            site.before.is_opaque
-                && app.units[site.unit].source().is_some_and(|it| it.scheme != *"direct")
-        })
-        || app.sites.iter().any(|site| {
-            site.uri.is_none() && site.step.name.starts_with("to")
-                || site
-                    .sends_to(&["kamelet", "rest", "rest-openapi", "vertx-http", "undertow"])
-                    .is_some()
-        })
-    {
+    let may_throw_it = |site: &Site| match (&site.step.kind, site.uri) {
+        (StepKind::Foreign(_) | StepKind::Invalid(_), _) | (StepKind::Send(_), None) => true,
+        (_, Some(uri)) => components::named(&uri.scheme).is_none(),
+        _ => site.sets_anything,
+    };
+    if !is_muted || app.is_open || app.sites.iter().any(may_throw_it) {
         return;
     }
     for &(_, span) in app.clauses().flat_map(|it| &it.classes).filter(|it| it.0 == bad_status) {

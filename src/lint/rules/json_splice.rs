@@ -37,7 +37,7 @@ fn check(app: &App, report: &Report) {
                 in_quotes ^= (text.matches('"').count() - text.matches("\\\"").count()) % 2 == 1;
                 false
             }
-            None => in_quotes && app.values.is_unchecked(part, &app.names),
+            None => in_quotes && app.values.is_unchecked(part, site, &app.names),
         });
         if let Some(part) = spliced {
             let finding = JSON_SPLICE.at(part.span, "a `\"` in this value would break the JSON");

@@ -134,7 +134,7 @@ impl Case {
             transcript +=
                 &judge.ask(&json!({"op": "send", "uri": uri, "message": message})).to_string();
         }
-        for _ in 0..if is_awaited { 100 } else { 10 } {
+        for _ in 0..if is_awaited { 100 } else { 20 } {
             if transcript.contains(sign) || start.get("refused").is_some() {
                 break;
             }

@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use arriero::lint::Linted;
+use arriero::source::Diagnostic;
 use fastrand::Rng;
 use serde_json::json;
 
@@ -57,7 +58,8 @@ fn routes() -> Files {
         let entry = entry.unwrap();
         (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap())
     };
-    fs::read_dir(repository("routes")).unwrap().map(read).collect()
+    let entries = fs::read_dir(repository("routes")).unwrap();
+    entries.map(read).filter(|(name, _)| !name.ends_with(".test.yaml")).collect()
 }
 
 /// A copy of the files with one slip in it.
@@ -105,8 +107,11 @@ impl Mutant {
             _ => {}
         }
         let errors = linted.findings.iter().filter(|finding| finding.is_error());
-        let mut spans =
-            errors.flat_map(|it| it.related.iter().map(|(span, _)| *span).chain([it.span]));
+        // A misspelt declaration is an error where it is used, with a label on the declaration.
+        let declared = |it: &Diagnostic| {
+            it.related.first().filter(|_| it.rule == "dangling-reference").map(|it| it.0)
+        };
+        let mut spans = errors.flat_map(|it| declared(it).into_iter().chain([it.span]));
         spans.any(|span| {
             let file = linted.sources.get(span.file).filter(|file| file.path.ends_with(&self.name));
             file.is_some_and(|file| right.contains(&file.position(span.start).0))
