@@ -98,6 +98,7 @@ fn check_unique(routes: &[Route], configurations: &[&RouteConfiguration], report
         if let Some(uri) = route.from.as_ref().map(|from| &from.uri)
             && route.options.starts
             && matches!(&*uri.scheme, "direct" | "seda")
+            && uri.option("multipleConsumers").is_none_or(|it| it == "false")
         {
             claim("consumer of", eco_format!("{}:{}", uri.scheme, uri.path), uri.span());
         }

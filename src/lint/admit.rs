@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::rules::property_as_function;
 use super::{Options, Surroundings};
+use crate::catalog::{self, Scope};
 use crate::check::Program;
 use crate::source::{Diagnostic, Span, distance, nearest};
 use crate::value::Class;
@@ -40,10 +41,7 @@ pub(super) fn admit(
             return Some(Diagnostic { rule: "unknown-class", message, ..error });
         }
         "placeholder" if error.message.ends_with("is not defined") => {
-            error.fix.is_some()
-                || (surroundings.has_properties
-                    && !surroundings.has_code
-                    && !has_key(program, &MORE_PROPERTIES))
+            error.fix.is_some() || has_all_properties(program, surroundings)
         }
         "dangling-reference" if program.files.iter().any(|file| file.is_partial) => {
             error.fix.is_some()
@@ -56,14 +54,6 @@ pub(super) fn admit(
             Some(near) => return Some(error.help(format!("did you mean `{near}`?"))),
             None => false,
         },
-        // Java can add functions to Simple.
-        "simple-syntax"
-            if surroundings.has_code
-                && written.ends_with(')')
-                && error.message.ends_with("Simple function") =>
-        {
-            is_near_miss
-        }
         "simple-syntax" => {
             let braces = Span {
                 start: error.span.start.saturating_sub(2),
@@ -71,10 +61,23 @@ pub(super) fn admit(
                 ..error.span
             };
             let properties = &program.config.properties;
-            return Some(
+            if let Some(finding) =
                 property_as_function(program.sources.written(braces), braces, properties)
-                    .unwrap_or(error),
-            );
+            {
+                return Some(finding);
+            }
+            // Java can add functions to Simple.
+            let may_be_added =
+                error.message.ends_with("is not a Simple function") && error.help.is_none();
+            !(may_be_added && surroundings.has_code)
+        }
+        "invalid-value" if error.message.ends_with("a Java class name") => !surroundings.has_code,
+        // The name of an endpoint that Java declares.
+        "endpoint-uri" if error.message.ends_with("not a whole endpoint") => {
+            !surroundings.has_code || catalog::find(Scope::Components, written).is_some()
+        }
+        "missing-option" if is_of_component(&error, written) => {
+            has_all_properties(program, surroundings)
         }
         "unknown-name" if written.starts_with("camel.") || is_in_properties(&error, program) => {
             let line = line_of(error.span, program);
@@ -96,6 +99,19 @@ pub(super) fn admit(
         _ => true,
     };
     (is_certain || options.is_runnable).then_some(error)
+}
+
+/// Whether the properties that the routes will run with are those in their folder.
+fn has_all_properties(program: &Program, surroundings: Surroundings) -> bool {
+    surroundings.has_properties && !surroundings.has_code && !has_key(program, &MORE_PROPERTIES)
+}
+
+/// Whether what an endpoint lacks may be given to its whole component, by a property.
+fn is_of_component(error: &Diagnostic, scheme: &str) -> bool {
+    let option = error.message.rsplit('`').nth(1).unwrap_or_default();
+    catalog::find(Scope::Component(scheme), option).is_some_and(|_| {
+        catalog::find(Scope::Endpoint(scheme), option).is_some_and(|it| !it.is_path())
+    })
 }
 
 fn has_key(program: &Program, prefixes: &[&str]) -> bool {

@@ -140,6 +140,13 @@ impl Settings<'_> {
     pub(super) fn pairs(&mut self, name: &'static str) -> Option<Vec<(Text, Text)>> {
         let Some((key, node)) = self.entry(name) else { return Some(vec![]) };
         let entries = Settings::of_map(self.loader, &key, None, node)?.take_where(|_| true);
+        let (nested, entries): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|(_, node)| matches!(node.kind, Kind::Map(_)));
+        for (key, _) in nested {
+            self.loader
+                .report
+                .add(Diagnostic::unsupported(key.span(), format!("a map under `{key}`")));
+        }
         let pairs: Vec<_> = entries
             .into_iter()
             .map(|(key, node)| Some((key.clone(), self.loader.text(&key, &node)?)))

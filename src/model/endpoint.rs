@@ -91,6 +91,8 @@ pub(super) fn side<T: ?Sized>(
         let camel = catalog::find(Scope::Components, scheme)?;
         let is_barred = match place {
             "to" => camel.is_consumer_only(),
+            // Camel polls a bean as it would a consumer.
+            _ if matches!(&**scheme, "bean" | "class") => false,
             _ => camel.is_producer_only() && (ours.is_some() || place == "from"),
         };
         loader.report.refuse(match is_barred {

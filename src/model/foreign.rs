@@ -92,12 +92,14 @@ impl Foreign {
             "poll" => drop(settings.uri().map(|uri| Source::consumer(uri, loader))),
             _ => {}
         }
+        // A data format may work out what its schema requires.
+        let is_format = catalog::find(Scope::DataFormats, &owner).is_some();
         for entry in catalog::entries(scope) {
             let is_read = entry.name == "uri" && matches!(&*owner, "wireTap" | "poll");
             match settings.entry(entry.name) {
                 Some((_, node)) if entry.name == "expression" && node.as_text().is_some() => {}
                 Some((key, node)) => self.take(entry, key, node, loader),
-                None if entry.is_required() && !is_read => {
+                None if entry.is_required() && !is_read && !is_format => {
                     settings.missing(entry.name).unwrap_or_default()
                 }
                 None => {}

@@ -48,9 +48,10 @@ impl Uri {
     pub fn check_options(&self, loader: Loader) {
         let Some(component) = catalog::find(Scope::Components, &self.scheme) else { return };
         for (name, value) in &self.options {
-            match self.described(name) {
+            match self.described(name.trim()) {
                 Some(entry) => loader.report.ok(check_value(entry, value)).unwrap_or_default(),
-                None if component.is_lenient() => {}
+                // A dotted name reaches into an object, whose keys the catalog does not list.
+                None if component.is_lenient() || name.contains('.') => {}
                 None => {
                     let what = format!("option of `{}`", self.scheme);
                     let scope = Scope::Endpoint(&self.scheme);

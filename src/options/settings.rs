@@ -140,6 +140,14 @@ impl<'a> Settings<'a> {
                 .and_then(|entry| entry.choices().find(|choice| same_name(choice, &text)))
             {
                 Some(choice) => Diagnostic::unsupported(text.span(), format!("`{name}: {choice}`")),
+                // Camel takes any text here, and arriero only a few.
+                None if is_choice
+                    && error.help.is_none()
+                    && camel.is_some_and(|it| it.kind() == catalog::Kind::String) =>
+                {
+                    Diagnostic::unsupported(text.span(), format!("`{name}: {text}`"))
+                        .help(format!("write {}", T::KIND))
+                }
                 None => error,
             }
         });

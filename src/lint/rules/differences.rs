@@ -1,7 +1,7 @@
 //! Routes that behave one way on Camel and another on arriero, as `docs/compatibility.md` lists.
 
 use super::{Rule, WARNING};
-use crate::components::sql::Dialect;
+use crate::components::{self, sql::Dialect};
 use crate::lint::analysis::{App, is_on};
 use crate::model::steps::Store;
 use crate::options::Uri;
@@ -24,7 +24,9 @@ fn check(app: &App, report: &Report) {
         let help = format!("see `{row}` in docs/compatibility.md");
         report.add(CAMEL_DIFFERENCE.at(span, message).help(help));
     };
-    app.endpoints().for_each(|uri| decoding(app, uri, &differs));
+    app.endpoints()
+        .filter(|uri| components::named(&uri.scheme).is_some())
+        .for_each(|uri| decoding(app, uri, &differs));
     for site in &app.sites {
         for (name, _) in site
             .writes

@@ -51,9 +51,12 @@ fn late_syntax(app: &App, report: &Report) {
         root.walk(&mut |node| match &node.kind {
             Kind::Fail(fault) if fault.class().simple_name() == "SimpleIllegalSyntaxException" => {
                 let why = fault.message().map_or("it does not parse", |message| message);
-                report.add(
-                    SIMPLE_SYNTAX.at(node.span, format!("this fails whenever it runs: {why}")),
-                );
+                // Java can add functions to Simple.
+                if !(app.is_open && why.ends_with("is not a Simple function")) {
+                    report.add(
+                        SIMPLE_SYNTAX.at(node.span, format!("this fails whenever it runs: {why}")),
+                    );
+                }
             }
             Kind::Compare(test) if test.operator == Operator::Range => {
                 if test.right.literal().is_some() && test.bounds().is_none() {

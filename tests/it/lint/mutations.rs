@@ -80,7 +80,8 @@ fn mutants(original: &Files) -> impl Iterator<Item = Mutant> {
     let lines: Vec<_> = lines
         .filter(|(.., line)| !line.trim().is_empty() && !line.trim().starts_with('#'))
         .collect();
-    let (mut rng, mut seen) = (Rng::with_seed(20), std::collections::HashSet::new());
+    let seed = std::env::var("ARRIERO_SEED").map_or(20, |seed| seed.parse().unwrap());
+    let (mut rng, mut seen) = (Rng::with_seed(seed), std::collections::HashSet::new());
     let attempt = move || {
         let ((name, at, line), (slip, make)) = (*rng.choice(&lines)?, rng.choice(SLIPS)?);
         let changed = make(line, &mut rng)
