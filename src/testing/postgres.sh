@@ -1,6 +1,5 @@
-# Keeps a throwaway PostgreSQL in the current folder. Its arguments are the port and the user. It
-# reads the password, and then `start` and `stop`, each of which it answers with a line. When its
-# input ends, as it does however the caller ends, it stops the server and removes the folder.
+# Keeps a throwaway PostgreSQL in the current folder, as keeper.rs describes. Its arguments are the
+# port and the user; the password is in the environment, where other users cannot read it.
 set -eu
 port=$1 user=$2 folder=$PWD pid=
 PATH=$PATH:$(find /usr/lib/postgresql /usr/pgsql-* -name bin 2>/dev/null | sort -V | tail -n 1)
@@ -12,8 +11,8 @@ stop() {
 trap 'stop; cd /; rm -rf "$folder"' EXIT
 trap exit HUP INT PIPE TERM
 
-read -r password
-echo "$password" >password
+echo "$KEEPER_PASSWORD" >password
+unset KEEPER_PASSWORD
 initdb -D data -U "$user" --pwfile=password -A md5 -E UTF8 --no-locale --no-sync >log 2>&1 ||
     { tr '\n' ' ' <log && echo && exit 1; }
 # A query that hoards memory fails, instead of taking the machine's.

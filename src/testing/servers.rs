@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use ring::rand::{SystemRandom, generate};
 
-use super::postgres::Postgres;
+use super::keeper::Keeper;
+use super::verdict::brief;
 use crate::components::sql::{Address, Database, Dialect};
 use crate::exchange::{Clock, Context, TracingLog};
 use crate::source::Text;
@@ -15,7 +16,7 @@ use crate::source::Text;
 pub struct Servers {
     /// The JDBC URL of each, with a login that may create users and databases.
     known: Vec<(String, Address)>,
-    throwaway: Option<Postgres>,
+    throwaway: Option<Keeper>,
 }
 
 /// A database for one worker. It is dropped with this value.
@@ -47,7 +48,7 @@ impl Servers {
             return Err("the suite needs MariaDB: name a server with --database-url".into());
         }
         let password = random_word();
-        let server = Postgres::create("grader", &password).map_err(|error| {
+        let server = Keeper::postgres("grader", &password).map_err(|error| {
             format!("cannot start PostgreSQL ({error}): install it, or name a server with --database-url")
         })?;
         let port = self.throwaway.insert(server).port;
@@ -117,7 +118,7 @@ fn administer(address: &Address, statements: &[String]) -> Result<(), String> {
         let database = Database::new(address.clone(), 1, Arc::new(context));
         for statement in statements {
             let done = database.script(statement).await;
-            done.map_err(|fault| fault.chain().last().unwrap_or(&fault).to_string())?;
+            done.map_err(|fault| brief(&fault))?;
         }
         Ok(())
     })

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::value::Fault;
+
 /// How long a line of a report may be, in characters.
 const MAX_LINE: usize = 400;
 
@@ -32,6 +34,12 @@ impl Failure {
     pub fn new(summary: impl Into<String>) -> Failure {
         Failure { summary: printable(&summary.into()), ..Failure::default() }
     }
+}
+
+/// An exception's class, with the message of its root cause, which is the one that says why.
+pub fn brief(fault: &Fault) -> String {
+    let message = fault.chain().filter_map(Fault::message).last();
+    format!("{}: {}", fault.class().simple_name(), message.map_or("", |message| message))
 }
 
 /// A line of text that a student may have written, made safe to show: short, and with nothing in

@@ -1,17 +1,17 @@
-//! Throwaway PostgreSQL, MariaDB, SFTP and Kafka servers, which `tests/server` keeps.
+//! Throwaway servers: the library's PostgreSQL, and the others, which `tests/server` keeps.
 //!
 //! A test that uses one is `#[ignore = "needs …"]`; `tests/run` installs them and runs it.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Read;
 use std::net::{TcpListener, TcpStream};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
+use arriero::testing::keeper::Keeper;
 use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection, Row, SqliteConnection};
 
 /// The login on every server.
@@ -32,8 +32,7 @@ pub struct Server {
     /// Kafka's ports for its controller, `SSL`, `SASL_PLAINTEXT` and `SASL_SSL`.
     pub more_ports: [u16; 4],
     kind: Kind,
-    folder: PathBuf,
-    keeper: Child,
+    keeper: Keeper,
     created: AtomicU32,
 }
 
@@ -46,42 +45,47 @@ impl Server {
 
     /// A server for one test, which may stop it.
     pub fn private(kind: Kind) -> Server {
-        let folder = tempfile::Builder::new().prefix("arriero-server-").tempdir().unwrap().keep();
-        let sockets = [(); 5].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let [port, more_ports @ ..] = sockets.map(|socket| socket.local_addr().unwrap().port());
-        let keeper = Command::new("tests/server")
-            .arg(format!("{kind:?}").to_lowercase())
-            .arg(&folder)
-            .args([&port.to_string(), USER, PASSWORD])
-            .args(more_ports.map(|port| port.to_string()))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            // Out of reach of a signal to the tests' group, so that it lives to clean up.
-            .process_group(0)
-            .spawn()
-            .expect("tests/server runs");
-        let mut server =
-            Server { port, more_ports, kind, folder, keeper, created: AtomicU32::new(0) };
-        server.start();
+        let sockets = [(); 4].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let more_ports = sockets.each_ref().map(|socket| socket.local_addr().unwrap().port());
+        let keeper = match kind {
+            Kind::Postgres => Keeper::postgres(USER, PASSWORD),
+            _ => Keeper::new(|folder, port| {
+                let mut command = Command::new("tests/server");
+                command.arg(format!("{kind:?}").to_lowercase()).arg(folder);
+                command.args([&port.to_string(), USER, PASSWORD]);
+                command.args(more_ports.map(|port| port.to_string()));
+                // Held until now, so that `port` is none of them.
+                drop(sockets);
+                Ok(command)
+            }),
+        };
+        let keeper =
+            keeper.unwrap_or_else(|why| panic!("no {kind:?} ({why}): tests/run installs it"));
+        let server = Server { port: keeper.port, more_ports, kind, keeper, created: AtomicU32::new(0) };
+        server.wait_until_it_answers();
         server
     }
 
     /// Starts it, on the same port and with the same data, and waits until it answers.
     pub fn start(&mut self) {
-        self.order("start");
+        self.keeper.start().unwrap();
+        self.wait_until_it_answers();
+    }
+
+    fn wait_until_it_answers(&self) {
         for _ in 0..6000 {
             if self.answers() {
                 return;
             }
             thread::sleep(Duration::from_millis(20));
         }
-        let log = fs::read_to_string(self.folder.join("log")).unwrap();
+        let log = fs::read_to_string(self.keeper.folder.join("log")).unwrap();
         panic!("{:?} did not start:\n{log}", self.kind);
     }
 
     /// Stops it, which closes its connections.
     pub fn stop(&mut self) {
-        self.order("stop");
+        self.keeper.stop().unwrap();
     }
 
     /// A new, empty database on PostgreSQL or MariaDB.
@@ -94,7 +98,7 @@ impl Server {
     /// A new, empty folder in the SFTP account's home: its name there, and its path on this machine.
     pub fn sftp_folder(&self) -> (String, PathBuf) {
         let name = self.fresh_name();
-        let path = self.folder.join("home").join(&name);
+        let path = self.keeper.folder.join("home").join(&name);
         fs::create_dir(&path).unwrap();
         (name, path)
     }
@@ -106,23 +110,17 @@ impl Server {
 
     /// A file that `tests/server` made, such as a certificate.
     pub fn file(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
+        self.keeper.folder.join(name)
     }
 
     /// The SFTP server's public key: `ssh-ed25519 AAAA…`.
     pub fn host_key(&self) -> String {
-        fs::read_to_string(self.folder.join("host_key.pub")).unwrap().trim().to_owned()
+        fs::read_to_string(self.keeper.folder.join("host_key.pub")).unwrap().trim().to_owned()
     }
 
     /// The SFTP server's line in a `known_hosts` file.
     pub fn known_hosts(&self) -> String {
         format!("[127.0.0.1]:{} {}\n", self.port, self.host_key())
-    }
-
-    fn order(&mut self, order: &str) {
-        let sent = writeln!(self.keeper.stdin.as_mut().unwrap(), "{order}");
-        let reply = BufReader::new(self.keeper.stdout.as_mut().unwrap()).lines().next();
-        assert!(sent.is_ok() && reply.is_some(), "no {:?}: tests/run installs it", self.kind);
     }
 
     fn answers(&self) -> bool {
@@ -156,13 +154,6 @@ impl Server {
             url: format!("jdbc:{scheme}://{address}"),
             own_url: format!("{scheme}://{USER}:{PASSWORD}@{address}"),
         }
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        // Waiting closes the keeper's input first.
-        self.keeper.wait().ok();
     }
 }
 

@@ -1,0 +1,78 @@
+//! Throwaway servers, from the programs that are installed.
+//!
+//! A shell script keeps each one. It answers the lines `start` and `stop` by repeating them. When
+//! its input ends, as it does however this process ends, it stops the server and removes its folder.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::TcpListener;
+#[cfg(unix)]
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+/// A server on 127.0.0.1. It and its files go when this is dropped, or else with the process.
+pub struct Keeper {
+    pub port: u16,
+    pub folder: PathBuf,
+    script: Child,
+}
+
+impl Keeper {
+    /// A new PostgreSQL with this superuser, which is ready for connections.
+    pub fn postgres(user: &str, password: &str) -> io::Result<Keeper> {
+        Keeper::new(|folder, port| {
+            let mut script = Command::new("sh");
+            script.args(["-c", include_str!("postgres.sh"), "keeper", &port.to_string(), user]);
+            script.current_dir(folder).env("KEEPER_PASSWORD", password);
+            // PostgreSQL refuses to run as root.
+            #[cfg(unix)]
+            if rustix::process::geteuid().is_root() {
+                const NOBODY: u32 = 65534;
+                std::os::unix::fs::chown(folder, Some(NOBODY), Some(NOBODY))?;
+                script.uid(NOBODY).gid(NOBODY);
+            }
+            Ok(script)
+        })
+    }
+
+    /// Starts a server with the script that `command` makes for an empty folder and a free port.
+    pub fn new(command: impl FnOnce(&Path, u16) -> io::Result<Command>) -> io::Result<Keeper> {
+        let folder = tempfile::Builder::new().prefix("arriero-server-").tempdir()?;
+        let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
+        let mut script = command(folder.path(), port)?;
+        // Out of reach of a Ctrl-C, so that it lives to clean up.
+        #[cfg(unix)]
+        script.process_group(0);
+        let script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut keeper = Keeper { port, folder: folder.keep(), script };
+        keeper.start().map(|()| keeper)
+    }
+
+    /// Starts it again, on the same port and with the same data.
+    pub fn start(&mut self) -> io::Result<()> {
+        self.order("start")
+    }
+
+    /// Stops it, which closes its connections.
+    pub fn stop(&mut self) -> io::Result<()> {
+        self.order("stop")
+    }
+
+    fn order(&mut self, order: &str) -> io::Result<()> {
+        // If the script has ended, its last line says why.
+        writeln!(self.script.stdin.as_mut().expect("it is piped"), "{order}").ok();
+        let mut reply = String::new();
+        BufReader::new(self.script.stdout.as_mut().expect("it is piped")).read_line(&mut reply)?;
+        match reply.trim() {
+            reply if reply == order => Ok(()),
+            complaint => Err(io::Error::other(complaint)),
+        }
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        // Waiting closes the script's input first.
+        self.script.wait().ok();
+    }
+}
