@@ -3,6 +3,9 @@ name: "Lesson 20: accepted, rejected or unknown"
 
 editable: [reparto.camel.yaml, reintentos.camel.yaml]
 
+# The longest case takes a few hundred.
+limits: {steps: 2000}
+
 # The routes create their own tables, so these need no `setup`.
 databases:
   estado: {engine: sqlite}

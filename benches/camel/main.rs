@@ -3,8 +3,11 @@
 //!
 //! `cargo bench` runs every scenario; `cargo bench -- http` those whose name holds `http`.
 
+#[path = "../../tests/it/grading/answers.rs"]
+mod answers;
 mod client;
 mod contender;
+mod grading;
 mod http;
 mod in_process;
 mod lint;
@@ -20,6 +23,8 @@ const SCENARIOS: &[(&str, fn())] = &[
     ("in-process-classifier", in_process::classifier),
     ("http-classifier", http::classifier),
     ("lint", lint::folders),
+    ("grading-lesson", grading::lesson),
+    ("grading-class", grading::class),
 ];
 
 fn main() {

@@ -22,6 +22,11 @@ pub fn print_row(measure: &str, unit: Unit, [ours, camel]: [Vec<f64>; 2]) {
     println!("| {measure}, {name} | {} | {} | {ratio:.1}x |", summary(&ours), summary(&camel));
 }
 
+/// Prints a row for something that Camel does not do.
+pub fn print_ours(measure: &str, unit: &str, samples: &[f64]) {
+    println!("| {measure}, {unit} | {} | | |", summary(samples));
+}
+
 pub fn median(samples: &[f64]) -> f64 {
     let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);

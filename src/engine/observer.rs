@@ -14,8 +14,8 @@ pub enum Event {
     Branch(Span),
     /// A step failed; the exchange holds the fault.
     Failure(Span),
-    /// A step will be tried again after a wait.
-    Redelivery { step: Span, attempt: i32, wait: Duration },
+    /// A step will be tried again after a wait, under an `onException` clause or under none.
+    Redelivery { step: Span, clause: Option<Span>, attempt: i32, wait: Duration },
 }
 
 /// Watches every exchange. It may end one by marking its progress as stopped.

@@ -149,6 +149,8 @@ fn worker(folder: &Path) -> std::io::Result<Command> {
     worker.args(["test", "--worker"]).env_clear().env("TZ", "UTC").env("TMPDIR", folder);
     // Otherwise the allocator takes a gigabyte at the start, which no later limit can take back.
     worker.env("MIMALLOC_ARENA_EAGER_COMMIT", "0");
+    // Each SQLite connection has a thread, whose whole stack counts against the limit.
+    worker.env("RUST_MIN_STACK", "524288");
     // Windows cannot open a socket without it.
     worker.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
     worker.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -157,11 +159,15 @@ fn worker(folder: &Path) -> std::io::Result<Command> {
 
 fn cause_of_death(ending: &Output, suite: &Suite) -> Failure {
     let last_words = String::from_utf8_lossy(&ending.stderr);
-    Failure::new(if last_words.contains("memory allocation") {
-        format!("The routes used over {} MB of memory", suite.limits.megabytes)
-    } else if last_words.contains("overflowed its stack") {
-        "The routes or their data nest too deeply".to_owned()
-    } else {
-        format!("The routes were stopped by the system ({})", ending.status)
-    })
+    Failure::new(
+        if ["memory allocation", "allocate memory"].iter().any(|it| last_words.contains(it)) {
+            format!("The routes used over {} MB of memory", suite.limits.megabytes)
+        } else if last_words.contains("overflowed its stack") {
+            "The routes or their data nest too deeply".to_owned()
+        } else if last_words.starts_with("panicked") {
+            format!("arriero itself {}", last_words.trim())
+        } else {
+            format!("The routes were stopped by the system ({})", ending.status)
+        },
+    )
 }

@@ -6,6 +6,7 @@ mod conformance;
 mod engine;
 mod examples;
 mod files;
+mod grading;
 mod http;
 mod judge;
 #[cfg(feature = "kafka")]

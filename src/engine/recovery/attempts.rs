@@ -123,7 +123,12 @@ impl<'a> Attempts<'a> {
             asked.unwrap_or_else(|| self.policy.next_delay(self.last_wait, self.count, chance));
         let wait = Duration::from_millis(self.last_wait.try_into().unwrap_or(0));
         self.machine.observe(
-            Event::Redelivery { step: self.instruction.span, attempt: self.count, wait },
+            Event::Redelivery {
+                step: self.instruction.span,
+                clause: self.clause.map(|clause| clause.model.span),
+                attempt: self.count,
+                wait,
+            },
             exchange,
         );
         let pause = async {

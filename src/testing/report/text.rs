@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{Report, earned};
 use crate::testing::Graded;
 use crate::testing::coverage::Point;
-use crate::testing::verdict::{Failure, printable};
+use crate::testing::verdict::Failure;
 
 /// Where prose is wrapped.
 const WIDTH: usize = 88;
@@ -57,13 +57,12 @@ impl Report<'_> {
             let width =
                 graded.marks.iter().map(|(case, _)| case.name.chars().count()).max().unwrap_or(0);
             for mark @ (case, failure) in &graded.marks {
+                let (tick, name) = (paint.tick(failure.is_none()), &*case.name);
                 let points = paint.with(DIM, format_args!("{}/{}", earned(mark), case.points));
-                push_line!(
-                    text,
-                    "  {} {:width$}  {points}",
-                    paint.tick(failure.is_none()),
-                    &*case.name
-                );
+                match case.points > 0.0 {
+                    true => push_line!(text, "  {tick} {name:width$}  {points}"),
+                    false => push_line!(text, "  {tick} {name}"),
+                }
             }
             match &graded.unplayable {
                 Some(why) => push_line!(text, "\n  {}\n", paint.with(RED, why)),
@@ -134,7 +133,7 @@ fn coverage(graded: &Graded, paint: Paint) -> String {
         unreached.retain(|point| point.is_branch);
     }
     for Point { place, label, .. } in unreached.iter().take(MAX_UNREACHED) {
-        push_line!(text, "    never ran: {place}  {}", printable(label));
+        push_line!(text, "    never ran: {place}  {label}");
     }
     if let Some(more @ 1..) = unreached.len().checked_sub(MAX_UNREACHED) {
         push_line!(text, "    and {more} more");

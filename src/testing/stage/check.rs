@@ -9,6 +9,7 @@ use super::Stage;
 use super::network::to_json;
 use super::play::{Mismatch, Reply, TICK};
 use crate::testing::suite::{Check, Pattern, Subject};
+use crate::testing::verdict::brief;
 use crate::testing::worker::list_files;
 
 /// How often a check with `within` looks again, if anything has happened.
@@ -51,7 +52,7 @@ impl Stage<'_> {
             Subject::Reply => vec![],
             Subject::Rows(database, query) => {
                 let rows = self.databases[*database].query(query).await;
-                let rows = rows.map_err(|fault| fault.chain().last().unwrap_or(&fault).to_string());
+                let rows = rows.map_err(|fault| brief(&fault));
                 rows?.iter().map(to_json).collect()
             }
             Subject::Calls(endpoint) => {
@@ -75,10 +76,13 @@ impl Stage<'_> {
             Subject::Files(pattern) => {
                 let files = list_files(&self.production.root, &|_, _| true);
                 let files = files.map_err(|error| error.to_string())?;
-                let files = files.iter().filter(|file| pattern.matches(&file.name)).map(|file| {
-                    let body = std::fs::read(&file.path).unwrap_or_default();
-                    json!({"name": file.name, "body": String::from_utf8_lossy(&body)})
-                });
+                let files = files
+                    .iter()
+                    .filter(|it| it.metadata.is_file() && pattern.matches(&it.name))
+                    .map(|file| {
+                        let body = std::fs::read(&file.path).unwrap_or_default();
+                        json!({"name": file.name, "body": String::from_utf8_lossy(&body)})
+                    });
                 files.collect()
             }
         })

@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 use crate::engine::{Event, Observer};
 use crate::exchange::{Clock, Exchange, Level, Log};
 use crate::testing::coverage::Points;
-use crate::testing::verdict::{Moment, printable};
+use crate::testing::verdict::{Moment, brief, printable};
 
 /// How many lines a timeline shows from its start, and from its end.
 const FIRST_MOMENTS: usize = 12;
@@ -112,6 +112,9 @@ impl Observer for Witness {
         let index = points.find(self.service, span, matches!(event, Event::Branch(_)));
         let mut record = self.journal.record.lock();
         record.reached.extend(index);
+        if let Event::Redelivery { clause: Some(clause), .. } = event {
+            record.reached.extend(points.find(self.service, clause, true));
+        }
         if let Event::Step(_) = event {
             record.current = index.or(record.current);
             record.steps += 1;
@@ -124,10 +127,7 @@ impl Observer for Witness {
         let Some(point) = index.map(|index| &points.all[index]) else { return };
         let what = match (event, &exchange.fault) {
             (Event::Branch(_), _) if point.is_editable => point.label.clone(),
-            (Event::Failure(_), Some(fault)) => {
-                let message = fault.message().map_or("", |message| message);
-                format!("{}: {message}", fault.class().simple_name())
-            }
+            (Event::Failure(_), Some(fault)) => brief(fault),
             (Event::Redelivery { attempt, wait, .. }, _) => {
                 format!("waits {:.2}s before retry {attempt}", wait.as_secs_f64())
             }

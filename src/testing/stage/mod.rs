@@ -16,6 +16,7 @@ pub use network::is_local;
 use self::journal::Witness;
 use self::network::{Cable, Network};
 use super::suite::{Case, DatabasePlan, Suite};
+use super::verdict::brief;
 use crate::check::Program;
 use crate::components::http::{Server, Transport};
 use crate::components::sql::{Address, Database, Databases, Dialect};
@@ -71,7 +72,7 @@ impl<'a> Stage<'a> {
         for (plan, address) in suite.databases.iter().zip(&production.addresses) {
             let database = fresh_database(plan, address, &production.vault, clock).await;
             databases.push(Arc::new(database.map_err(|fault| {
-                let cause = fault.chain().last().unwrap_or(&fault);
+                let cause = brief(&fault);
                 Setback::Setup(format!("cannot set up the database `{}`: {cause}", plan.bean))
             })?));
         }
@@ -143,8 +144,12 @@ async fn fresh_database(
 ) -> Result<Database, Fault> {
     let mut config = Config::default();
     config.files.root = Some(vault.into());
+    // On a server, the database and its user have the same name.
     let emptying = match plan.dialect {
-        Dialect::Postgres => "DROP OWNED BY CURRENT_USER CASCADE;".to_owned(),
+        Dialect::Postgres => format!(
+            "DROP OWNED BY {0} CASCADE; ALTER ROLE {0} RESET ALL; ALTER DATABASE {0} RESET ALL",
+            address.database
+        ),
         Dialect::Mariadb => {
             format!("DROP DATABASE IF EXISTS {0}; CREATE DATABASE {0}; USE {0};", address.database)
         }

@@ -19,11 +19,10 @@ use crate::value::{self, Fault, Value};
 
 /// The components that run for real, since they stay inside the stage. Any other, today's or one
 /// still to come, is taken to need the network.
-const LOCAL: [&str; 13] = [
+const LOCAL: [&str; 12] = [
     "direct",
     "seda",
     "timer",
-    "cron",
     "log",
     "file",
     "sql",

@@ -41,17 +41,18 @@ impl Stage<'_> {
                     let sent = match target {
                         Target::File(path) => {
                             dropped = Some(self.finished());
-                            self.drop_file(path, message).map_err(|error| error.to_string())
+                            self.drop_file(path, message)
+                                .map(|()| None)
+                                .map_err(|it| it.to_string())
                         }
-                        Target::Http(method, uri) => {
-                            Ok(reply = Some(self.request(method, uri, message)))
-                        }
-                        Target::Route(from) => self.enter(from, message).map(|it| reply = Some(it)),
+                        Target::Http(method, uri) => Ok(Some(self.request(method, uri, message))),
+                        Target::Route(from) => self.enter(from, message).map(Some),
                     };
                     sleep(TICK).await;
-                    sent.map_err(|why| Mismatch::new("it can be sent", why))
+                    sent.map(|sent| reply = sent.or(reply.take()))
+                        .map_err(|why| Mismatch::new("somewhere to send it", why))
                 }
-                Action::Wait(time) => Ok(sleep(*time).await),
+                Action::Wait(time) => sleep(*time).map(Ok).await,
                 Action::WaitUntilIdle(limit) => {
                     timeout(*limit, self.idle(dropped.take())).await.map_err(|_| {
                         let seconds = limit.as_secs_f64();
@@ -98,7 +99,7 @@ impl Stage<'_> {
         Ok(in_flight(async move {
             inlet.process(&mut exchange).await;
             let mut reply = message_fields(&exchange);
-            reply["error"] = exchange.fault.map(|fault| fault.to_string()).into();
+            reply["error"] = exchange.fault.map(|fault| format!("{fault:#}")).into();
             reply
         }))
     }

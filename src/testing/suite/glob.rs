@@ -48,6 +48,11 @@ impl Glob {
         (!scheme.contains('*')).then_some(scheme)
     }
 
+    /// The same, unless it is `http` or `https`.
+    pub fn scheme_besides_http(&self) -> Option<&str> {
+        self.scheme().filter(|scheme| !scheme.starts_with("http"))
+    }
+
     /// The one text that it matches, if it has no `*`.
     pub fn literal(&self) -> Option<&str> {
         (!self.0.contains('*')).then_some(&self.0)

@@ -128,6 +128,11 @@ impl Suite {
         }
     }
 
+    /// Whether a file, by its path in the project, comes from the submission.
+    pub fn is_editable(&self, name: &str) -> bool {
+        self.editable.iter().any(|glob| glob.matches(name))
+    }
+
     fn read(path: &Path, settings: &mut Settings) -> Option<Suite> {
         let loader = settings.loader;
         let name = settings.option::<Option<EcoString>>("name", None).flatten();
@@ -223,18 +228,17 @@ impl Suite {
                 continue;
             };
             has_check = true;
-            let is_stubbed = |scheme| {
-                let mut stubs = case.stubs.iter().chain(&self.stubs);
-                stubs.any(|stub| stub.endpoint.scheme().is_none_or(|other| other == scheme))
+            let is_stubbed = |calls: &Glob| {
+                let mut stubs = case.stubs.iter().chain(&self.stubs).map(|stub| &stub.endpoint);
+                stubs.any(|it| it.scheme() == calls.scheme() || it.matches(&calls.to_string()))
             };
             match &check.subject {
                 Subject::Reply if !has_sent => {
                     report.add(data::invalid(step.span, "there is no `send` before this `reply`"));
                 }
                 Subject::Calls(endpoint)
-                    if let Some(scheme) = endpoint.scheme()
-                        && !scheme.starts_with("http")
-                        && !is_stubbed(scheme) =>
+                    if let Some(scheme) = endpoint.scheme_besides_http()
+                        && !is_stubbed(endpoint) =>
                 {
                     let error = data::invalid(step.span, "`calls` sees only HTTP and stubs");
                     report.add(error.help(format!("add a stub for this `{scheme}` endpoint")));

@@ -87,10 +87,17 @@ impl Suite {
         let loader = settings.loader;
         let stubs = entries(settings, "stubs").into_iter().map(|(endpoint, node)| {
             let owner = Text::new("stub", endpoint.span());
-            let replies = one_or_more(node).into_iter();
+            let endpoint = read_endpoint(&endpoint, loader);
+            let replies = one_or_more(node).into_iter().inspect(|reply| {
+                if let (Some(status), Some(_)) =
+                    (reply.get("status"), endpoint.scheme_besides_http())
+                {
+                    loader.report.add(invalid(status.span, "only HTTP has a `status`"));
+                }
+            });
             let replies =
                 replies.filter_map(|it| map(loader, &owner, it, |it| self.read_reply(it)));
-            Stub { replies: replies.collect(), endpoint: read_endpoint(&endpoint, loader) }
+            Stub { replies: replies.collect(), endpoint }
         });
         stubs.collect()
     }

@@ -37,12 +37,12 @@ pub fn processor_time() -> Option<Duration> {
 
 /// Leaves this thread, and those that it starts, only `folder` and these TCP ports. It is the
 /// second wall, behind [`Files::resolve`](crate::source::Files::resolve) and the stage's network,
-/// so a kernel with no Landlock goes without it.
+/// so a kernel with no Landlock goes without it. Returns whether the wall is whole.
 #[cfg(target_os = "linux")]
-pub fn wall_in(folder: &Path, ports: impl Iterator<Item = u16>) -> io::Result<()> {
+pub fn wall_in(folder: &Path, ports: impl Iterator<Item = u16>) -> io::Result<bool> {
     use landlock::{
         ABI, Access, AccessFs, AccessNet, NetPort, Ruleset, RulesetAttr, RulesetCreatedAttr,
-        RulesetError, path_beneath_rules,
+        RulesetError, RulesetStatus, path_beneath_rules,
     };
     // What resolving a database's host, trusting its certificate and naming a time zone read.
     const SYSTEM: [&str; 10] = [
@@ -70,11 +70,33 @@ pub fn wall_in(folder: &Path, ports: impl Iterator<Item = u16>) -> io::Result<()
             )?
             .restrict_self()
     };
-    wall().map(drop).map_err(io::Error::other)
+    wall().map(|status| status.ruleset == RulesetStatus::FullyEnforced).map_err(io::Error::other)
 }
 
 /// Only Linux has Landlock.
 #[cfg(not(target_os = "linux"))]
-pub fn wall_in(_: &Path, _: impl Iterator<Item = u16>) -> io::Result<()> {
-    Ok(())
+pub fn wall_in(_: &Path, _: impl Iterator<Item = u16>) -> io::Result<bool> {
+    Ok(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::net::{TcpListener, TcpStream};
+
+    #[test]
+    fn a_whole_wall_leaves_one_folder_and_one_port() {
+        let [inside, outside] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let listeners = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let [open, closed] = listeners.each_ref().map(|it| it.local_addr().unwrap());
+        let walled = || {
+            let is_whole = super::wall_in(inside.path(), [open.port()].into_iter()).unwrap();
+            fs::write(inside.path().join("a"), "").unwrap();
+            TcpStream::connect(open).unwrap();
+            let is_kept_in = fs::write(outside.path().join("a"), "").is_err()
+                && TcpStream::connect(closed).is_err();
+            assert_eq!(is_kept_in, is_whole);
+        };
+        std::thread::scope(|scope| scope.spawn(walled).join().unwrap());
+    }
 }

@@ -22,8 +22,8 @@ use super::stage::{Journal, Production, Setback, Stage, is_local};
 use super::suite::{Case, Suite};
 use super::verdict::{Failure, printable};
 use crate::check::{Program, Project, analyze};
-use crate::components::sql::Address;
-use crate::source::{Diagnostic, Text};
+use crate::components::sql::{Address, Dialect};
+use crate::source::Text;
 
 /// Room for `direct` calls to their depth limit.
 const STACK_BYTES: usize = 32 << 20;
@@ -71,7 +71,7 @@ fn tell(news: &News) {
 pub fn main() {
     // A panic in a task would otherwise pass for a message that got no reply.
     std::panic::set_hook(Box::new(|panic| {
-        tell(&News::Stopped(Failure::new(format!("arriero itself failed: {panic}"))));
+        eprintln!("{}", printable(&panic.to_string()));
         std::process::exit(1);
     }));
     let work =
@@ -89,13 +89,12 @@ fn work() -> Result<(), Box<dyn Error>> {
     [&root, &vault].into_iter().try_for_each(std::fs::create_dir)?;
 
     confine::limit_resources((u64::from(suite.limits.megabytes) << 20) + STACK_BYTES as u64)?;
-    let watch = Watch::start(suite.limits.time_after(job.overruns));
+    let watch = Watch::start(suite.limits.time_after(0));
     let mut workspace =
         Workspace::read(&suite, job.submission.as_deref(), &job.unseen, root.clone())
             .map_err(|error| format!("The files cannot be read: {error}"))?;
     workspace.notes.iter().take(MAX_ERRORS).for_each(|note| tell(&News::Note(printable(note))));
-    let servers =
-        addresses.iter().filter(|it| it.dialect != crate::components::sql::Dialect::Sqlite);
+    let servers = addresses.iter().filter(|it| it.dialect != Dialect::Sqlite);
     confine::wall_in(&job.folder, servers.map(|address| address.port))?;
     workspace.lay()?;
     // So that files are named from the project's top.
@@ -103,8 +102,7 @@ fn work() -> Result<(), Box<dyn Error>> {
 
     let programs = load(&suite, &root)?;
     let mut points = Points::default();
-    let is_editable =
-        |name: &str| suite.editable.is_empty() || suite.editable.iter().any(|it| it.matches(name));
+    let is_editable = |name: &str| suite.editable.is_empty() || suite.is_editable(name);
     programs.iter().enumerate().for_each(|(service, it)| points.add(service, it, is_editable));
     tell(&News::Loaded(points.all.clone()));
 
@@ -112,12 +110,15 @@ fn work() -> Result<(), Box<dyn Error>> {
         (Arc::new(points), Production { suite, programs, root, vault, addresses });
     for (played, &case) in job.cases.iter().enumerate() {
         let journal = Arc::new(Journal::new(points.clone()));
-        watch.begin(journal.clone());
+        watch.begin(production.suite.limits.time_after(job.overruns), journal.clone());
         workspace.lay()?;
         let failure = match play(&production, &production.suite.cases[case], &journal, &watch)? {
             Ok(failure) => failure,
             // Later on, the routes may have spoilt their own database.
-            Err(Setback::Setup(why)) if played == 0 => return Ok(tell(&News::BadSuite(why))),
+            Err(Setback::Setup(why)) if played == 0 => {
+                tell(&News::BadSuite(printable(&why)));
+                break;
+            }
             Err(Setback::Setup(why)) => Some(Failure::new(why)),
             Err(Setback::Start(fault)) => {
                 Some(Failure::new(format!("The routes did not start: {fault}")))
@@ -143,7 +144,7 @@ fn load(suite: &Suite, root: &Path) -> Result<Vec<Program>, &'static str> {
             .iter()
             .for_each(|(key, value)| project.set_property(&format!("{key}={value}")));
         let (mut program, diagnostics) = analyze(project);
-        for error in diagnostics.iter().filter(|it| Diagnostic::is_error(it)) {
+        for error in diagnostics.iter().filter(|it| it.is_error()) {
             errors += 1;
             if errors <= MAX_ERRORS {
                 let text = program.sources.render(error, false);
@@ -151,6 +152,7 @@ fn load(suite: &Suite, root: &Path) -> Result<Vec<Program>, &'static str> {
                 tell(&News::Note(lines.join("\n")));
             }
         }
+        // One that listens to the network does not start, but a `send` still reaches it.
         for route in &mut program.routes {
             route.options.starts &=
                 route.from.as_ref().is_some_and(|from| is_local(&from.uri.scheme));

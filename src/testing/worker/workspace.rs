@@ -11,7 +11,7 @@ use crate::testing::suite::{SUFFIX, Suite};
 const MAX_FILES: usize = 5_000;
 const MAX_BYTES: u64 = 32 << 20;
 
-/// Something in a folder that is not itself a folder.
+/// A file, a folder or a link.
 pub struct Entry {
     /// Its path from that folder, with `/` between the names.
     pub name: String,
@@ -28,10 +28,10 @@ pub fn list_files(folder: &Path, wanted: &dyn Fn(&str, &Path) -> bool) -> io::Re
         for item in fs::read_dir(folder)? {
             let item = item?;
             let (name, path) = (format!("{prefix}{}", item.file_name().display()), item.path());
-            match item.metadata()? {
-                _ if !wanted(&name, &path) => {}
-                metadata if metadata.is_dir() => folders.push((name + "/", path)),
-                metadata => files.push(Entry { name, path, metadata }),
+            if wanted(&name, &path) {
+                let metadata = item.metadata()?;
+                folders.extend(metadata.is_dir().then(|| (format!("{name}/"), path.clone())));
+                files.push(Entry { name, path, metadata });
             }
         }
     }
@@ -64,17 +64,16 @@ impl Workspace {
         let is_plain = |name: &str| {
             !name.ends_with(SUFFIX) && !name.split('/').any(|part| part.starts_with('.'))
         };
-        let is_editable = |name: &str| suite.editable.iter().any(|glob| glob.matches(name));
         let mut entries = list_files(&suite.folder.canonicalize()?, &|name, path| {
             is_plain(name) && !secret.iter().any(|secret| secret == path)
         })?;
         entries.retain(|entry| {
-            entry.path.is_file() && !(submission.is_some() && is_editable(&entry.name))
+            entry.path.is_file() && !(submission.is_some() && suite.is_editable(&entry.name))
         });
         let (mut files, mut notes) = (contents(entries, "the suite's folder")?, Vec::new());
         if let Some(submission) = submission {
             let mut entries = list_files(submission, &|name, _| is_plain(name))?;
-            entries.retain(|entry| is_editable(&entry.name));
+            entries.retain(|entry| suite.is_editable(&entry.name) && !entry.metadata.is_dir());
             let links = entries.extract_if(.., |entry| !entry.metadata.is_file());
             notes.extend(
                 links.map(|it| format!("`{}` is not a plain file, so it was left out.", it.name)),

@@ -1,0 +1,1 @@
+CREATE TABLE loan (title text);

@@ -1,0 +1,71 @@
+//! The suite of `routes/`, on right and wrong answers.
+
+use super::answers::{self, Edits};
+use super::{Run, test};
+
+fn grade(edits: Edits) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    answers::write(folder.path(), edits, None);
+    test(&["routes", "--format=json", "--submission", folder.path().to_str().unwrap()])
+}
+
+/// The numbers of the marks that failed, out of the nine.
+fn failed_marks(run: &Run) -> Vec<usize> {
+    (1..=9).zip(run.messages()).filter(|(_, it)| !it.is_empty()).map(|(mark, _)| mark).collect()
+}
+
+#[test]
+fn the_routes_get_every_mark() {
+    let run = test(&["routes", "--format=json"]);
+    run.assert_status(0);
+    assert_eq!((&run.json()["score"], run.messages().len()), (&9.into(), 16));
+}
+
+#[test]
+fn the_starting_point_fails_on_4002_and_4003() {
+    let run = test(&["routes", "--format=json", "--submission=examples/inicio"]);
+    run.assert_status(1);
+    assert_eq!(failed_marks(&run), [4, 5, 6, 7, 8]);
+}
+
+#[test]
+fn each_mistake_fails_its_mark_with_its_own_hint() {
+    let mistakes: [(Edits, &[usize], &str); 5] = [
+        (answers::RANGE_BEFORE_IN, &[6, 7, 8], "has to come before the one for 400..499"),
+        (answers::REFUSALS_UNKNOWN, &[2], "A 422 is a clear \"no\""),
+        (answers::OTHERWISE_REFUSED, &[4, 5], "What reaches `otherwise` is no_se_sabe"),
+        (answers::NO_UPDATE, &[4], "UPDATE the operation to conciliacion_pendiente"),
+        (answers::NO_DELAY_HEADER, &[7], "The header CamelRedeliveryDelay"),
+    ];
+    for (edits, marks, hint) in mistakes {
+        let run = grade(edits);
+        assert_eq!(failed_marks(&run), marks, "{hint}");
+        let given = &run.json()["cases"][marks[0] - 1]["failure"]["hint"];
+        assert!(given.as_str().unwrap().contains(hint), "{given}");
+    }
+}
+
+#[test]
+fn a_right_answer_written_another_way_gets_every_mark() {
+    grade(answers::ANOTHER_WAY).assert_status(0);
+}
+
+/// The timeline of this failure holds the random waits between six attempts.
+#[test]
+fn a_report_is_the_same_each_time() {
+    let first = grade(answers::NO_UPDATE).stdout;
+    assert!(first.contains("before retry 5"));
+    (0..3).for_each(|_| assert_eq!(grade(answers::NO_UPDATE).stdout, first));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_suite_for_the_course_sets_up_its_database_and_fails_other_routes() {
+    let route = "- from: {uri: 'direct:a', steps: [{log: a}]}";
+    let folder = super::folder(&[("orden-router/a.camel.yaml", route)]);
+    let submission = folder.path().to_str().unwrap();
+    let run = test(&["examples/leccion-20", "--format=json", "--submission", submission]);
+    run.assert_status(1);
+    assert_eq!(failed_marks(&run), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    assert!(run.messages()[2].contains("actual    0 found"), "{}", run.stdout);
+}
