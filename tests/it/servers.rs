@@ -61,7 +61,8 @@ impl Server {
         };
         let keeper =
             keeper.unwrap_or_else(|why| panic!("no {kind:?} ({why}): tests/run installs it"));
-        let server = Server { port: keeper.port, more_ports, kind, keeper, created: AtomicU32::new(0) };
+        let server =
+            Server { port: keeper.port, more_ports, kind, keeper, created: AtomicU32::new(0) };
         server.wait_until_it_answers();
         server
     }

@@ -109,7 +109,12 @@ impl Lease {
         let mut outcome = is_batch.then_some(Outcome::Count(0));
         for call in calls {
             let verb = call.statement.verb;
-            self.is_retired |= !matches!(verb, Verb::Read | Verb::Write | Verb::Call);
+            // Only a temporary table stays with SQLite's connection, and a new one costs a thread.
+            let is_shared_table = verb == Verb::Create
+                && self.dialect() == Dialect::Sqlite
+                && !call.sql.to_ascii_lowercase().contains("temp");
+            self.is_retired |=
+                !is_shared_table && !matches!(verb, Verb::Read | Verb::Write | Verb::Call);
             let next = self.send(Request::Call(call)).await;
             let next =
                 next.map_err(|fault| if is_batch { faults::in_batch(fault) } else { fault })?;
@@ -147,15 +152,16 @@ impl Lease {
         })?;
         let _turn =
             if dialect == Dialect::Sqlite { Some(connector.turn.lock().await) } else { None };
-        let reply = connector.context.clock.hold(async {
-            match request {
-                Request::Script(script) => {
-                    connection.script(script).await.map(|()| Outcome::Count(0))
+        let reply = connector
+            .hold(std::pin::pin!(async {
+                match request {
+                    Request::Script(script) => {
+                        connection.script(script).await.map(|()| Outcome::Count(0))
+                    }
+                    Request::Call(call) => connection.call(call).await,
                 }
-                Request::Call(call) => connection.call(call).await,
-            }
-        });
-        let reply = reply.await;
+            }))
+            .await;
         match &reply {
             // The others probably went the same way.
             Err(error) if !faults::leaves_connection_usable(error) => self.close_idle_connections(),

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{self, Poll, Wake, Waker};
 use std::time::Duration;
 
 use deadpool::managed::{self, Metrics, PoolError, QueueMode, RecycleResult};
@@ -79,6 +81,28 @@ pub(super) struct Connector {
 }
 
 impl Connector {
+    /// Makes a call to the database, during which virtual time stands still.
+    pub async fn hold<T>(&self, mut call: impl Future<Output = T> + Unpin) -> T {
+        if self.address.dialect != Dialect::Sqlite || !self.context.config.files.is_confined() {
+            return self.context.clock.hold(call).await;
+        }
+        // Under test nothing else has the file, so the runtime can simply wait for SQLite's thread.
+        // That is far cheaper, and leaves no race between the reply and other tasks.
+        struct Unpark(std::thread::Thread);
+        impl Wake for Unpark {
+            fn wake(self: Arc<Self>) {
+                self.0.unpark();
+            }
+        }
+        let waker = Waker::from(Arc::new(Unpark(std::thread::current())));
+        loop {
+            match Pin::new(&mut call).poll(&mut task::Context::from_waker(&waker)) {
+                Poll::Ready(reply) => return reply,
+                Poll::Pending => std::thread::park(),
+            }
+        }
+    }
+
     fn is_in_memory(&self) -> bool {
         self.address.dialect == Dialect::Sqlite && self.address.database.is_empty()
     }
@@ -92,7 +116,7 @@ impl managed::Manager for Connector {
         let open = || {
             let open = Connection::open(&self.address, &self.context.config.files, self.identity);
             // Boxed, or every statement's future would be as large as a TLS handshake's.
-            self.context.clock.hold(Box::pin(open))
+            self.hold(Box::pin(open))
         };
         if self.is_in_memory() {
             self.anchor.get_or_try_init(|| async { open().await.map(Mutex::new) }).await?;
@@ -105,7 +129,7 @@ impl managed::Manager for Connector {
         connection: &mut Connection,
         metrics: &Metrics,
     ) -> RecycleResult<sqlx::Error> {
-        if metrics.last_used() > TRUSTED_REST {
+        if self.address.dialect != Dialect::Sqlite && metrics.last_used() > TRUSTED_REST {
             self.context.clock.hold(connection.ping()).await?;
         }
         Ok(())

@@ -14,6 +14,8 @@ use crate::testing::worker::list_files;
 
 /// How often a check with `within` looks again, if anything has happened.
 const POLL: Duration = Duration::from_millis(50);
+/// Of a value that takes more bytes than this, only the first difference is shown.
+const LONG: usize = 240;
 
 impl Stage<'_> {
     /// Looks until the check holds or its time is up.
@@ -113,7 +115,16 @@ fn compare(check: &Check, found: Json) -> Result<(), Mismatch> {
         (Some(shown), Some(_)) => format!("{count} found: {shown}"),
         (None, _) => format!("{count} found"),
     };
-    Err(Mismatch { expected: expectation(check), actual, found: Some(found) })
+    let difference = check.expected.as_ref().and_then(|pattern| pattern.difference(&found));
+    let (expected, actual) = match difference.filter(|_| actual.len() > LONG && !is_unasked_failure)
+    {
+        Some((path, expected, actual)) => {
+            let path = path.trim_start_matches('.');
+            (format!("{path}: {expected}"), format!("{path}: {}", Pattern::of(&actual)))
+        }
+        None => (expectation(check), actual),
+    };
+    Err(Mismatch { expected, actual, found: Some(found) })
 }
 
 fn expectation(check: &Check) -> String {

@@ -70,6 +70,31 @@ impl Pattern {
         }
     }
 
+    /// The first place inside `value` that does not match: its path, what it should be and what it is.
+    pub fn difference(&self, value: &Json) -> Option<(String, &Pattern, Json)> {
+        let inner = |step: String, pattern: &'_ Pattern, value: &Json| {
+            (!pattern.matches(value)).then(|| (step, value.clone()))
+        };
+        let (pattern, (step, value)) = match (self, &*parsed(value)) {
+            (Pattern::Map(fields), Json::Object(map)) => fields.iter().find_map(|(key, it)| {
+                Some((it, inner(format!(".{key}"), it, map.get(key).unwrap_or(&Json::Null))?))
+            }),
+            (Pattern::Map(_), Json::Array(items)) => items
+                .iter()
+                .enumerate()
+                .find_map(|(at, item)| Some((self, inner(format!("[{at}]"), self, item)?))),
+            (Pattern::List(patterns), Json::Array(items)) => {
+                let mut pairs = patterns.iter().zip(items).enumerate();
+                pairs.find_map(|(at, (it, item))| Some((it, inner(format!("[{at}]"), it, item)?)))
+            }
+            _ => None,
+        }?;
+        Some(match pattern.difference(&value) {
+            Some((rest, pattern, value)) => (step + &rest, pattern, value),
+            None => (step, pattern, value),
+        })
+    }
+
     /// `value` with only the keys that this pattern asks about.
     pub fn relevant(&self, value: &Json) -> Json {
         match (self, &*parsed(value)) {
@@ -227,5 +252,23 @@ impl Suite {
             }
             _ => return loader.report.refuse(unknown_name(name, "operator", None, OPERATORS)),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::Pattern;
+
+    #[test]
+    fn a_difference_is_found_inside_text() {
+        let pattern = Pattern::of(&json!({"body": {"lines": [{"a": 1}, {"a": 2}]}}));
+        let found = json!([{"body": r#"{"lines": [{"a": 1, "b": 0}, {"a": 3}]}"#}]);
+        let (path, expected, actual) = pattern.difference(&found).unwrap();
+        assert_eq!(
+            (&*path, expected.to_string(), actual),
+            ("[0].body.lines[1].a", "2".into(), json!(3))
+        );
     }
 }
