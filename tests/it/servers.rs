@@ -2,7 +2,7 @@
 //!
 //! A test that uses one is `#[ignore = "needs …"]`; `tests/run` installs them and runs it.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::Command;
