@@ -77,6 +77,14 @@ async fn nor_is_one_past_its_time_to_live() {
 }
 
 #[tokio::test]
+async fn a_host_name_is_looked_up_under_a_time_to_live() {
+    let (address, _told) = answering(OK, false);
+    let routes = calling(&format!("http://localhost:{}", address.port()));
+    let app = App::start(&routes, &["camel.component.http.connectionTimeToLive=10"]).await;
+    assert_eq!(outcome(&app.send("x\n").await), "ok");
+}
+
+#[tokio::test]
 async fn a_reply_that_is_not_http_fails() {
     let (address, _told) = answering("220 ready\r\n\r\n", true);
     let app = App::start(&calling(&format!("http://{address}")), &[]).await;

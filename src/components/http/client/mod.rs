@@ -4,6 +4,7 @@ mod address;
 mod call;
 mod network;
 mod options;
+mod replicas;
 mod reply;
 mod request;
 mod transport;

@@ -20,6 +20,7 @@ use rustls::{ClientConfig, RootCertStore};
 use rustls_platform_verifier::BuilderVerifierExt;
 
 use super::options::ComponentOptions;
+use super::replicas::AnyReplica;
 use super::transport::{Connecting, NetworkFailure, Reply, Transport};
 use crate::endpoint::BoxFuture;
 use crate::exchange::{Clock, Context};
@@ -35,6 +36,8 @@ struct Pool {
     is_secure: bool,
     clock: Clock,
     time_to_live: Option<Duration>,
+    /// Set along with a time to live, whose purpose is to move connections between replicas.
+    resolver: Option<Arc<AnyReplica>>,
     tls: OnceLock<Result<ClientConfig, rustls::Error>>,
     /// The client, and when it was made.
     client: Mutex<Option<(Client, Duration)>>,
@@ -42,13 +45,18 @@ struct Pool {
 
 impl Network {
     pub fn new(context: &Context) -> Network {
-        let pool = |scheme| Pool {
-            is_secure: scheme == "https",
-            clock: context.clock,
-            time_to_live: (context.config.beans.find::<ComponentOptions>(scheme))
-                .and_then(|component| component.client.time_to_live.limit()),
-            tls: OnceLock::new(),
-            client: Mutex::default(),
+        let pool = |scheme| {
+            let time_to_live = (context.config.beans.find::<ComponentOptions>(scheme))
+                .and_then(|component| component.client.time_to_live.limit());
+            Pool {
+                is_secure: scheme == "https",
+                clock: context.clock,
+                time_to_live,
+                resolver: time_to_live
+                    .map(|_| Arc::new(AnyReplica(context.random(fastrand::Rng::fork).into()))),
+                tls: OnceLock::new(),
+                client: Mutex::default(),
+            }
         };
         Network { plain: pool("http"), secure: pool("https") }
     }
@@ -84,16 +92,18 @@ impl Pool {
             return Ok(client.clone());
         }
         let tls = self.tls.get_or_init(|| tls(self.is_secure)).clone();
-        let client = Client::builder()
+        let mut builder = Client::builder()
             .tls_backend_preconfigured(
                 tls.map_err(|error| NetworkFailure::Tls(eco_format!("{error}")))?,
             )
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
-            .http1_title_case_headers()
-            .build()
-            .map_err(classify)?;
+            .http1_title_case_headers();
+        if let Some(resolver) = &self.resolver {
+            builder = builder.dns_resolver(resolver.clone());
+        }
+        let client = builder.build().map_err(classify)?;
         Ok(current.insert((client, self.clock.elapsed())).0.clone())
     }
 }

@@ -115,7 +115,8 @@ options! {
     pub struct ClientOptions {
         /// Turns off the client's one retry after a 429, a 503, or an idempotent call that broke.
         "automaticRetriesDisabled" => never_retry: bool = "false",
-        /// How long a connection is used again; 0 or less for no limit.
+        /// How long a connection is used again; 0 or less for no limit. With a limit, each new
+        /// connection goes to any of the addresses of its host.
         "connectionTimeToLive" => time_to_live: Millis = "-1",
         /// Whether not to ask for compressed replies.
         "contentCompressionDisabled" => never_compress: bool = "false",
