@@ -11,6 +11,9 @@ use crate::options;
 use crate::options::Millis;
 use crate::value::{Fault, Value};
 
+/// How many ticks with no wait between them run before other tasks get a turn.
+const TICKS_PER_TURN: i64 = 1024;
+
 pub static COMPONENT: Component = Component {
     schemes: &["timer"],
     help: "Sends an empty message every so often. Ticks never overlap.",
@@ -70,18 +73,23 @@ impl Timer {
             _ => i64::MAX,
         };
         let mut due = clock.elapsed() + delay.duration();
+        let empty = inlet.exchange(self.options.pattern);
+        let mut exchange = empty.clone();
         for number in 1..=last {
             if delay.0 >= 0 {
                 stopping.run_until_cancelled(sleep(due.saturating_sub(clock.elapsed()))).await;
                 due = period.duration()
                     + if self.options.is_fixed_rate { due } else { clock.elapsed() };
-            } else {
-                tokio::task::coop::consume_budget().await;
+            } else if number % TICKS_PER_TURN == 0 {
+                tokio::task::yield_now().await;
             }
             if stopping.is_cancelled() {
                 return;
             }
-            let mut exchange = inlet.exchange(self.options.pattern);
+            if number > 1 {
+                exchange.refork(&empty, Value::Null);
+                exchange.work = empty.work.clone();
+            }
             if self.options.has_metadata {
                 self.describe(number, &mut exchange);
             }

@@ -14,7 +14,7 @@ pub struct Lifecycle {
     /// Every route is wired and every port is bound.
     pub started: CancellationToken,
     /// No new input is taken; what is in flight or queued goes on.
-    pub stopping: CancellationToken,
+    pub stopping: Phase,
     /// Everything has ended, or the time for that has run out. Every task is dropped.
     pub stopped: CancellationToken,
     tasks: TaskTracker,
@@ -26,6 +26,35 @@ pub struct Lifecycle {
     /// Whether anybody waits for `idle`, which spares each message a wake-up call.
     watched: AtomicBool,
     idle: Notify,
+}
+
+/// A token that each message can ask about without taking its lock.
+#[derive(Debug, Default)]
+pub struct Phase {
+    token: CancellationToken,
+    is_reached: AtomicBool,
+}
+
+impl Phase {
+    /// Enters the phase.
+    pub fn cancel(&self) {
+        self.is_reached.store(true, SeqCst);
+        self.token.cancel();
+    }
+
+    /// Whether it has been entered.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.is_reached.load(SeqCst)
+    }
+}
+
+impl std::ops::Deref for Phase {
+    type Target = CancellationToken;
+
+    fn deref(&self) -> &CancellationToken {
+        &self.token
+    }
 }
 
 /// Work that a shutdown must wait for, as long as this is held.

@@ -188,7 +188,10 @@ impl Arguments<'_> {
     }
 
     fn int(&mut self, at: usize) -> Outcome<i32> {
-        self.value(at)?.to_int()?.ok_or_else(|| null_pointer("A number"))
+        match self.nodes[at].peek(self.exchange) {
+            Some(&Value::Int(number)) => Ok(number),
+            _ => self.value(at)?.to_int()?.ok_or_else(|| null_pointer("A number")),
+        }
     }
 
     /// Applies `change` to the first argument as text; null stays null.

@@ -42,7 +42,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         "A random number from `min` up to, but not including, `max`.",
         Style::Split(Quotes::Keep),
         &["max", "min,max"],
-        &[Parameter("min", Role::Template, "0"), template("max")],
+        &[Parameter("min", Role::Integer, "0"), Parameter("max", Role::Integer, "")],
         Body::Run(|it| {
             let range = Some(it.int(0)?..it.int(1)?).filter(|range| !range.is_empty());
             let range = range.ok_or_else(|| illegal("bound must be positive"))?;

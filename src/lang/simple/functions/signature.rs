@@ -30,6 +30,8 @@ pub(super) struct Parameter(pub &'static str, pub Role, pub &'static str);
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Role {
     Template,
+    /// A template that is read as a whole number; a literal one is converted at load.
+    Integer,
     Condition,
     /// Text in which `${…}` means nothing.
     Literal,
@@ -90,6 +92,10 @@ pub(super) fn parse(
         let text = text.unwrap_or(&default);
         match role {
             Role::Template => parser.template(text),
+            Role::Integer if let Ok(number) = text.parse::<i32>() => {
+                Ok(Node::new(text, Kind::Literal(number.into())))
+            }
+            Role::Integer => parser.template(text),
             Role::Condition => parser.predicate(text),
             Role::Literal => Ok(Node::text(text)),
         }
