@@ -12,9 +12,9 @@ use crate::process::{Process, Runtime, free_address, repository};
 /// In the order of the table's columns.
 pub const RUNTIMES: [Runtime; 2] = [Runtime::Arriero, Runtime::Camel];
 const ROUNDS: usize = 5;
-const ROUND: Duration = Duration::from_secs(2);
+const ROUND: Duration = Duration::from_millis(1500);
 /// Long enough for the JIT compiler to have finished.
-const CAMEL_WARM_UP: Duration = Duration::from_secs(30);
+const CAMEL_WARM_UP: Duration = Duration::from_secs(15);
 
 pub struct Contender {
     pub process: Process,
