@@ -93,7 +93,10 @@ async fn in_turn(
             return Some((index, copy));
         }
         aggregate.add(&mut copy, exchange);
-        tokio::task::coop::consume_budget().await;
+        // A turn for other tasks costs as much as dozens of light parts.
+        if index % 16 == 0 {
+            tokio::task::coop::consume_budget().await;
+        }
     }
     None
 }
