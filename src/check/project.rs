@@ -78,6 +78,13 @@ impl Project {
         }
     }
 
+    /// Adds a file of properties, whatever its name ends in.
+    pub fn add_properties(&mut self, path: &Path) {
+        if let Some(file) = self.report.ok(self.sources.read(path)) {
+            self.properties.load(file, &self.sources[file].text, &self.report);
+        }
+    }
+
     fn add_file(&mut self, path: &Path) {
         let Some(file) = self.report.ok(self.sources.read(path)) else { return };
         match path.extension().and_then(|extension| extension.to_str()) {

@@ -88,9 +88,10 @@ impl Run {
         if !self.paths.iter().any(|path| path.is_dir()) {
             project.add_application_properties(Path::new("."), &self.profile);
         }
-        for path in self.paths.iter().chain(&self.properties) {
+        for path in &self.paths {
             project.add_path(path, &self.profile);
         }
+        self.properties.iter().for_each(|path| project.add_properties(path));
         let flags = [
             ("camel.server.port", self.port.map(u32::from)),
             ("camel.main.durationMaxSeconds", self.max_seconds),

@@ -83,7 +83,12 @@ impl fmt::Debug for Properties {
 /// The length of the first line together with those that a final backslash joins to it.
 fn logical_line(text: &str) -> usize {
     let mut length = 0;
-    for line in text.split_inclusive('\n') {
+    while length < text.len() {
+        let rest = &text[length..];
+        let end = rest
+            .find(['\r', '\n'])
+            .map_or(rest.len(), |at| at + if rest[at..].starts_with("\r\n") { 2 } else { 1 });
+        let line = &rest[..end];
         let is_comment = length == 0 && line.trim_start().starts_with(['#', '!']);
         length += line.len();
         let backslashes =

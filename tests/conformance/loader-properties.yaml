@@ -81,6 +81,7 @@
     - files: { a.properties: "key=first\nkey=second" }
     - files: { a.properties: "key=one \\\n    two" }
     - files: { a.properties: "key=one \\\r\n    two\r\nother=x\r\n" }
+    - files: { a.properties: "# a comment\rkey=one \\\r    two\rother=x\r" }
     - files: { a.properties: "# a comment \\\nkey=value" }
     - files: { a.properties: 'key=a\tb\nc\\d\qe' }
     - files: { a.properties: 'key=a\u00f1o \ud83d\ude00' }

@@ -51,6 +51,14 @@ fn a_folder_runs_its_routes_and_passes_over_the_rest() {
 }
 
 #[test]
+fn a_file_given_as_properties_is_read_whatever_its_name() {
+    let files =
+        [("ticks.yaml", TICKS), ("application.properties", "name=Ana"), ("prod.conf", "name=Beto")];
+    let (_, log, _) = run(&files, "run ticks.yaml --max-messages=1 --properties=prod.conf");
+    assert_eq!(greetings(&log), ["¡Hola, Beto!"]);
+}
+
+#[test]
 fn a_later_source_of_a_property_wins() {
     let files = [
         ("ticks.yaml", TICKS),
