@@ -30,7 +30,7 @@
     - { name: recorded, steps: [{ circuitBreaker: { resilience4jConfiguration: { recordException: [java.io.IOException] }, steps: [*io], onFallback: *fallback } }, *after] }
     - { name: in time, steps: [{ circuitBreaker: { resilience4jConfiguration: { timeoutEnabled: true }, steps: [*change] } }] }
     - { name: fails in time, steps: [{ circuitBreaker: { resilience4jConfiguration: { timeoutEnabled: true }, steps: [*state], onFallback: *fallback } }] }
-    - { name: late, steps: [{ circuitBreaker: { resilience4jConfiguration: &late { timeoutEnabled: true, timeoutDuration: 50 }, steps: [&slow { delay: { constant: 400 } }] } }, *after] }
+    - { name: late, steps: [{ circuitBreaker: { resilience4jConfiguration: &late { timeoutEnabled: true, timeoutDuration: 50 }, steps: [&slow { delay: { constant: 2000 } }] } }, *after] }
     - { name: late with a fallback, differs: breaker-cause, steps: [{ circuitBreaker: { resilience4jConfiguration: *late, steps: [*slow], onFallback: { steps: [{ log: "${exception.class.name}" }] } } }] }
     - { name: a duration alone sets no limit, steps: [{ circuitBreaker: { resilience4jConfiguration: { timeoutDuration: 50 }, steps: [*slow] } }] }
     - { name: a full bulkhead, steps: [{ circuitBreaker: { resilience4jConfiguration: { bulkheadEnabled: true, bulkheadMaxConcurrentCalls: 0 }, steps: [*change] } }] }

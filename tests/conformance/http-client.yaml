@@ -215,15 +215,15 @@
 
 - name: a timeout
   message: { body: x }
-  peer: [{ delay: 600, body: late }]
+  peer: [{ delay: 2500, body: late }]
   cases:
     - { name: responseTimeout, steps: [to: "http://<peer>/a?responseTimeout=100"], keep: [messages] }
     - { name: soTimeout, steps: [to: "http://<peer>/a?soTimeout=100"] }
-    - { name: responseTimeout wins, steps: [to: "http://<peer>/a?soTimeout=100&responseTimeout=5000"] }
+    - { name: responseTimeout wins, steps: [to: "http://<peer>/a?soTimeout=100&responseTimeout=60000"] }
     - { name: of the client, steps: [to: "http://<peer>/a?httpClient.responseTimeout=100"] }
     - { name: of the component, properties: { camel.component.http.responseTimeout: 100 }, steps: [to: "http://<peer>/a"] }
     - { name: with a unit, steps: [to: "http://<peer>/a?responseTimeout=5s"] }
-    - { name: connectTimeout is not for the reply, steps: [to: "http://<peer>/a?connectTimeout=200&connectionRequestTimeout=200"] }
+    - { name: connectTimeout is not for the reply, steps: [to: "http://<peer>/a?connectTimeout=2000&connectionRequestTimeout=2000"] }
 
 - name: nobody listens
   steps: [to: "http://<closed>/a?throwExceptionOnFailure=false"]

@@ -17,7 +17,7 @@
     - from: { uri: seda:fail, steps: [log: fail, throwException: { exceptionType: java.io.IOException, message: io }] }
     - from: { uri: seda:handled, steps: [throwException: { exceptionType: java.sql.SQLException, message: sql }] }
     - from: { uri: seda:stop, steps: [stop: {}] }
-    - from: { uri: seda:slow, steps: [delay: { constant: 300 }, log: slow] }
+    - from: { uri: seda:slow, steps: [delay: { constant: 4000 }, log: slow] }
   cases:
     - { name: for a reply, steps: [to: seda:work] }
     - { name: not for InOnly, steps: [to: seda:work], script: &one-way [send: { body: order, pattern: InOnly }, wait: { logs: 1 }] }
@@ -30,7 +30,7 @@
     - { name: for a handled failure, steps: [to: seda:handled, log: after] }
     - { name: for a stop, steps: [to: seda:stop, log: after] }
     - { name: for a failure that is then caught, steps: [doTry: { steps: [to: seda:fail], doCatch: [{ exception: [java.lang.Exception], steps: [log: caught] }] }] }
-    - { name: too long, steps: [to: "seda:slow?timeout=100"], script: *waits }
+    - { name: too long, steps: [to: "seda:slow?timeout=2000"], script: *waits }
     - { name: with no limit, steps: [to: "seda:slow?timeout=0"] }
 
 - name: a queue
@@ -40,7 +40,7 @@
       steps: [split: { constant: "a,b,c,d", steps: [to: { uri: seda:work, pattern: InOnly }] }]
     - name: with several consumers
       routes: [from: { uri: "seda:work?concurrentConsumers=2", steps: [delay: { simple: "${body}", asyncDelayed: false }, log: "${body}"] }]
-      steps: [split: { constant: "400,1", steps: [to: { uri: seda:work, pattern: InOnly }] }]
+      steps: [split: { constant: "2000,1", steps: [to: { uri: seda:work, pattern: InOnly }] }]
       script: [send: {}, wait: { logs: 2 }]
     - name: with two routes
       routes: [from: { uri: seda:work, steps: [log: one] }, from: { uri: seda:work, steps: [log: two] }]

@@ -19,7 +19,7 @@
     - { name: keep the permit after a called route, routes: *gate, steps: [*enter, *enter] }
 
 - name: a permit goes with the message to a queue
-  routes: [{ from: { uri: "seda:later", steps: [{ delay: { constant: 300 } }, { log: done }] } }]
+  routes: [{ from: { uri: "seda:later", steps: [{ delay: { constant: 2000 } }, { log: done }] } }]
   steps: [*one, { to: { uri: "seda:later", pattern: InOnly } }]
   script: [{ send: { body: a } }, { send: { body: b } }, { wait: { log: done } }]
 

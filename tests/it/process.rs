@@ -2,12 +2,14 @@
 //! The benchmarks use it too.
 
 use std::io::{BufRead, BufReader};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{env, thread};
+
+use tokio::net::TcpSocket;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -39,9 +41,19 @@ pub fn camel_jars() -> PathBuf {
     jars
 }
 
-/// An address on loopback where nothing listens yet.
+/// A loopback port that nothing listens on, and that no other test is given while the socket lives.
+pub fn reserve_port() -> (SocketAddr, TcpSocket) {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_reuseaddr(true).unwrap();
+    socket.bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+    (socket.local_addr().unwrap(), socket)
+}
+
+/// An address for a server that will start later. It stays reserved until this process ends.
 pub fn free_address() -> SocketAddr {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap()
+    let (address, reservation) = reserve_port();
+    std::mem::forget(reservation);
+    address
 }
 
 impl Runtime {

@@ -3,7 +3,7 @@
 //! A test that uses one is `#[ignore = "needs …"]`; `tests/run` installs them and runs it.
 
 use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -13,6 +13,8 @@ use std::{fs, thread};
 
 use arriero::testing::keeper::Keeper;
 use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection, Row, SqliteConnection};
+
+use crate::process::free_address;
 
 /// The login on every server.
 pub const USER: &str = "tester";
@@ -45,8 +47,7 @@ impl Server {
 
     /// A server for one test, which may stop it.
     pub fn private(kind: Kind) -> Server {
-        let sockets = [(); 4].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let more_ports = sockets.each_ref().map(|socket| socket.local_addr().unwrap().port());
+        let more_ports = [(); 4].map(|()| free_address().port());
         let keeper = match kind {
             Kind::Postgres => Keeper::postgres(USER, PASSWORD),
             _ => Keeper::new(|folder, port| {
@@ -54,8 +55,6 @@ impl Server {
                 command.arg(format!("{kind:?}").to_lowercase()).arg(folder);
                 command.args([&port.to_string(), USER, PASSWORD]);
                 command.args(more_ports.map(|port| port.to_string()));
-                // Held until now, so that `port` is none of them.
-                drop(sockets);
                 Ok(command)
             }),
         };

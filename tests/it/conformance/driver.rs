@@ -15,8 +15,9 @@ use super::wire;
 
 /// Where a case's `steps` listen.
 const ENTRANCE: &str = "direct:in";
-/// How long anything that a case waits for may take.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+/// How long anything that a case waits for may take. Only a failing case uses it up, so it is
+/// long enough for a machine that is very busy.
+pub const PATIENCE: Duration = Duration::from_secs(90);
 const POLL: Duration = Duration::from_millis(10);
 
 /// What an engine did with a case.

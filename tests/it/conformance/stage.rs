@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value as Json, json};
@@ -11,6 +11,7 @@ use tokio::net::TcpSocket;
 
 use super::case::{self, Content, DatabaseKind, Scenario};
 use super::peer::Peer;
+use crate::process::reserve_port;
 use crate::servers::{Database, Kind, PASSWORD, Rows, Server, USER};
 
 pub struct Stage {
@@ -145,14 +146,6 @@ fn create_database(wanted: &case::Database, folder: &Path) -> Database {
         database.query(&wanted.setup);
     }
     database
-}
-
-/// A loopback port that nothing listens on, and that no other test is given while the socket lives.
-fn reserve_port() -> (SocketAddr, TcpSocket) {
-    let socket = TcpSocket::new_v4().unwrap();
-    socket.set_reuseaddr(true).unwrap();
-    socket.bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
-    (socket.local_addr().unwrap(), socket)
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
