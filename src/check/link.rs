@@ -17,7 +17,7 @@ pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
     let mut routes = Vec::new();
     for (file, own) in files.iter().zip(unlinked) {
         for mut route in own {
-            let configured = configured(&route, &configurations);
+            let configured = configured(&route, &configurations, report);
             let handlers =
                 [route.recovery.handler.take(), configured.handler, file.recovery.handler.clone()];
             route.recovery = Recovery {
@@ -34,7 +34,7 @@ pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
 }
 
 /// What a route gets from the configurations that it names, or from those with no id.
-fn configured(route: &Route, configurations: &[&RouteConfiguration]) -> Recovery {
+fn configured(route: &Route, configurations: &[&RouteConfiguration], report: &Report) -> Recovery {
     let matching = |pattern: Option<NamePattern>| {
         configurations.iter().filter(move |configuration| match (&pattern, &configuration.id) {
             (Some(pattern), Some(id)) => pattern.matches(id),
@@ -44,7 +44,9 @@ fn configured(route: &Route, configurations: &[&RouteConfiguration]) -> Recovery
     };
     let picked: Vec<_> = match &route.options.configuration {
         Some(ids) => {
-            ids.split(',').flat_map(|id| matching(Some(NamePattern::new(&ids.part(id))))).collect()
+            let patterns =
+                ids.split(',').filter_map(|id| report.ok(NamePattern::new(&ids.part(id))));
+            patterns.flat_map(|pattern| matching(Some(pattern))).collect()
         }
         None => matching(None).collect(),
     };

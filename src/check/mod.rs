@@ -30,7 +30,7 @@ pub struct Program {
 /// Loads and links a project. It opens no connection and always returns, with every error found.
 pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let Project { sources, route_files, properties, files, report } = project;
-    let mut config = Config { properties, files, beans: Default::default() };
+    let mut config = Config { properties, files, ..Config::default() };
 
     let loader = Loader { config: &config, report: &report };
     let main = MainOptions::load(loader);

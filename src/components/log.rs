@@ -6,10 +6,10 @@ use ecow::EcoString;
 
 use super::throughput::Throughput;
 use crate::endpoint::{AS_WRITTEN, Component, Delivery, Processor, ProducerConfig, Side, Wiring};
-use crate::exchange::{Exchange, Level, Name};
+use crate::exchange::{Exchange, Level, sorted_text};
 use crate::options;
 use crate::options::same_name;
-use crate::value::{Fault, Map, Value};
+use crate::value::{Fault, strings};
 
 /// How the names start of the properties that only `showAll` shows.
 const INTERNAL: [&str; 5] =
@@ -127,7 +127,7 @@ impl Logger {
         show(options.shows_pattern, "ExchangePattern", &|| exchange.pattern.to_string());
         show(options.shows_properties, "Properties", &|| {
             let is_internal = |name: &str| INTERNAL.iter().any(|start| name.starts_with(start));
-            sorted(
+            sorted_text(
                 exchange
                     .properties
                     .iter()
@@ -135,9 +135,9 @@ impl Logger {
             )
         });
         if exchange.variables.iter().len() > 0 {
-            show(options.shows_variables, "Variables", &|| sorted(exchange.variables.iter()));
+            show(options.shows_variables, "Variables", &|| sorted_text(exchange.variables.iter()));
         }
-        show(options.shows_headers, "Headers", &|| sorted(exchange.message.headers.iter()));
+        show(options.shows_headers, "Headers", &|| sorted_text(exchange.message.headers.iter()));
         show(options.shows_body_type, "BodyType", &|| {
             exchange.body().class_name().trim_start_matches("java.lang.").into()
         });
@@ -150,10 +150,7 @@ impl Logger {
                 caught.message().map_or("null", |message| message).into()
             });
         }
-        let clip = |line: &str| match line.char_indices().nth(options.max_chars) {
-            Some((end, _)) if options.max_chars > 0 => format!("{}...", &line[..end]),
-            _ => line.to_owned(),
-        };
+        let clip = |line: &str| strings::clip(line, options.max_chars);
         match options.is_multiline {
             true => format!(
                 "Exchange[\n{}]",
@@ -166,11 +163,4 @@ impl Logger {
             }
         }
     }
-}
-
-fn sorted<'a>(entries: impl Iterator<Item = (&'a Name, &'a Value)>) -> String {
-    let mut entries: Vec<_> = entries.collect();
-    entries.sort_by_key(|(name, _)| name.to_lowercase());
-    Value::from(entries.into_iter().map(|(name, value)| (&**name, value.clone())).collect::<Map>())
-        .to_string()
 }

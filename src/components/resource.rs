@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use crate::exchange::{Exchange, Name};
 use crate::options::{Config, Loader};
-use crate::source::{Diagnostic, Severity, Span, Text};
+use crate::source::{Diagnostic, Severity, Text};
 use crate::value::Fault;
 use crate::{fault, options};
 
@@ -166,13 +166,8 @@ fn compile_file<C: Compiler>(
     text: &str,
     config: &Config,
 ) -> Result<Arc<C::Compiled>, Diagnostic> {
-    let whole = Text::new(text, Span::new(Span::NONE.file, 0..text.len()));
-    compiler.compile(&whole, config).map(Arc::new).map_err(|error| {
-        let line =
-            text.bytes().take(error.span.start as usize).filter(|&byte| byte == b'\n').count();
-        let name = name.trim_start_matches("file:").trim_start_matches("classpath:");
-        Diagnostic { message: format!("{name}:{}: {}", line + 1, error.message), ..error }
-    })
+    let compiled = compiler.compile(&Text::of_resource(text), config);
+    compiled.map(Arc::new).map_err(|error| error.in_resource(name, text))
 }
 
 #[cfg(test)]

@@ -70,6 +70,8 @@ impl Engine {
         let mut context = Context::new(program.config.clone(), clock, seed, log);
         context.name = main.name.clone();
         context.routes = program.routes.iter().map(|route| route.id.value().clone()).collect();
+        let groups = program.routes.iter().map(|route| route.options.group.as_ref());
+        context.groups = groups.map(|group| Some(group?.value().clone())).collect();
         for (name, value) in program.config.properties.under("camel.variable.") {
             context.variables.get_mut().set(&preset_name(&name), preset(&value));
         }

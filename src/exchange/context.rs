@@ -16,6 +16,8 @@ pub struct Context {
     pub name: EcoString,
     /// The ids of the routes, in order.
     pub routes: Vec<EcoString>,
+    /// The group of each of those routes.
+    pub groups: Vec<Option<EcoString>>,
     pub config: Arc<Config>,
     pub clock: Clock,
     /// The `global:`, `route:` and `group:` variables, under their whole names.
@@ -33,6 +35,7 @@ impl Context {
         Context {
             name: "camel-1".into(),
             routes: Vec::new(),
+            groups: Vec::new(),
             config,
             clock,
             variables: Mutex::default(),
@@ -58,6 +61,13 @@ impl Context {
         if self.logs(level) {
             self.log.write(level, logger, message);
         }
+    }
+
+    /// The time to stamp on a new exchange; 0 if nothing reads it.
+    #[inline]
+    pub(super) fn creation_time(&self) -> i64 {
+        let is_used = self.config.uses.creation_time.load(Ordering::Relaxed);
+        if is_used { self.clock.now().as_millisecond() } else { 0 }
     }
 
     /// A number that no earlier call returned.

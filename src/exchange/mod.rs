@@ -18,7 +18,7 @@ pub use clock::Clock;
 pub use context::Context;
 pub use loans::{Loan, Loans};
 pub use log::{Level, Log, TracingLog};
-pub use table::{Headers, Name, Table};
+pub use table::{Headers, Name, Table, sorted_text};
 pub use variables::Variable;
 
 use crate::choices;
@@ -79,6 +79,8 @@ pub struct Exchange {
     pub work: UnitOfWork,
     pub context: Arc<Context>,
     serial: u64,
+    /// In milliseconds since 1970, if the application asks for it. A fork keeps it.
+    created: i64,
 }
 
 /// Where the engine has got to with an exchange. The marks are the ones Camel keeps.
@@ -131,6 +133,7 @@ impl Exchange {
             progress: Progress::default(),
             work: UnitOfWork::default(),
             serial: context.next_serial(),
+            created: context.creation_time(),
             context,
         }
     }
@@ -170,6 +173,11 @@ impl Exchange {
     /// The exchange id, in Camel's shape.
     pub fn id(&self) -> EcoString {
         eco_format!("{:015X}-{:016X}", self.context.instance, self.serial)
+    }
+
+    /// When it was made; or now, if it is older than the first expression that asks.
+    pub fn created(&self) -> i64 {
+        if self.created == 0 { self.context.creation_time() } else { self.created }
     }
 
     /// The body.

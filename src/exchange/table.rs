@@ -2,10 +2,18 @@
 
 use std::fmt;
 use std::ops::Deref;
+use std::sync::LazyLock;
 
 use ecow::EcoString;
+use foldhash::HashMap;
 
-use crate::value::Value;
+use crate::value::{Map, Value};
+
+/// The constants of Camel's `Exchange`, by their hashes. A header of such a name is always spelt so.
+static WELL_KNOWN: LazyLock<HashMap<u32, &str>> = LazyLock::new(|| {
+    let names = include_str!("known_headers.txt").split_ascii_whitespace();
+    names.map(|name| (hash(name), name)).collect()
+});
 
 /// The name of a header, variable or property. It is hashed once, when the route is loaded.
 #[derive(Clone)]
@@ -15,6 +23,8 @@ pub struct Name(Spelling);
 enum Spelling {
     Known(u32, &'static str),
     Written(u32, EcoString),
+    /// One of [`WELL_KNOWN`] in another case.
+    Unusual(u32, EcoString),
 }
 
 impl Name {
@@ -26,12 +36,27 @@ impl Name {
     /// A name from a route or a message.
     pub fn new(name: impl Into<EcoString>) -> Name {
         let name = name.into();
-        Name(Spelling::Written(hash(&name), name))
+        let hash = hash(&name);
+        Name(match WELL_KNOWN.get(&hash) {
+            Some(&usual) if name != usual && name.eq_ignore_ascii_case(usual) => {
+                Spelling::Unusual(hash, name)
+            }
+            _ => Spelling::Written(hash, name),
+        })
+    }
+
+    #[inline]
+    fn as_header(&self) -> Name {
+        match self.0 {
+            Spelling::Unusual(hash, _) => Name(Spelling::Known(hash, WELL_KNOWN[&hash])),
+            _ => self.clone(),
+        }
     }
 
     #[inline]
     fn hash(&self) -> u32 {
-        let (Spelling::Known(hash, _) | Spelling::Written(hash, _)) = self.0;
+        let (Spelling::Known(hash, _) | Spelling::Written(hash, _) | Spelling::Unusual(hash, _)) =
+            self.0;
         hash
     }
 }
@@ -53,7 +78,7 @@ impl Deref for Name {
     fn deref(&self) -> &str {
         match &self.0 {
             Spelling::Known(_, name) => name,
-            Spelling::Written(_, name) => name,
+            Spelling::Written(_, name) | Spelling::Unusual(_, name) => name,
         }
     }
 }
@@ -69,7 +94,7 @@ impl fmt::Debug for Name {
 #[derive(Clone, Debug, Default)]
 pub struct Table<const IGNORE_CASE: bool = false>(Vec<(Name, Value)>);
 
-/// Headers ignore case and keep the spelling they were first set with.
+/// Headers ignore case and keep the spelling they were first set with, unless Camel knows the name.
 pub type Headers = Table<true>;
 
 impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
@@ -84,6 +109,7 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     pub fn set(&mut self, name: &Name, value: impl Into<Value>) {
         match self.position(name) {
             Some(at) => self.0[at].1 = value.into(),
+            None if IGNORE_CASE => self.0.push((name.as_header(), value.into())),
             None => self.0.push((name.clone(), value.into())),
         }
     }
@@ -129,4 +155,12 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
                 && (**other == **name || (IGNORE_CASE && other.eq_ignore_ascii_case(name)))
         })
     }
+}
+
+/// Entries as Camel logs them: `{a=1, B=2}`, in the order of their names.
+pub fn sorted_text<'a>(entries: impl Iterator<Item = (&'a Name, &'a Value)>) -> String {
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by_key(|(name, _)| name.to_lowercase());
+    Value::from(entries.into_iter().map(|(name, value)| (&**name, value.clone())).collect::<Map>())
+        .to_string()
 }

@@ -19,7 +19,7 @@ pub use input::Input;
 use crate::exchange::Exchange;
 use crate::options;
 use crate::options::{Loader, OptionKind, OptionTables, OptionValue, Settings};
-use crate::source::{Diagnostic, Text};
+use crate::source::{Diagnostic, Report, Text};
 use crate::value::{Fault, JavaType, Value};
 
 /// Every language that arriero runs.
@@ -149,11 +149,11 @@ impl Language {
         } else {
             let text = common.expression.or_else(|| settings.missing("expression"))?;
             let text = if common.trim { text.trimmed() } else { text };
-            let text = match text.strip_prefix("resource:") {
-                Some(resource) => settings.loader.resource(&text.part(resource))?,
-                None => text,
-            };
-            (self.compile)(&text, if is_condition { Usage::Predicate } else { usage }, settings)?
+            let usage = if is_condition { Usage::Predicate } else { usage };
+            match text.strip_prefix("resource:") {
+                Some(name) => self.compile_resource(&text.part(name), usage, settings)?,
+                None => (self.compile)(&text, usage, settings)?,
+            }
         };
         Some(match common.result_type {
             Some(_) if is_condition && usage == Usage::Value => {
@@ -163,6 +163,27 @@ impl Language {
                 Expression::new(&inner.text.clone(), Converted { inner, target })
             }
             _ => inner,
+        })
+    }
+
+    /// The route's line is blamed for the whole file. A mistake is then found again, for its own line.
+    fn compile_resource(
+        &self,
+        name: &Text,
+        usage: Usage,
+        settings: &mut Settings,
+    ) -> Option<Expression> {
+        let text = settings.loader.resource(name)?;
+        (self.compile)(&text, usage, settings).or_else(|| {
+            let again = Report::default();
+            let loader = Loader { report: &again, ..settings.loader };
+            let mut no_options = Settings::of_options(loader, name, None, Vec::new());
+            (self.compile)(&Text::of_resource(&text), usage, &mut no_options);
+            for error in again.finish() {
+                let error = error.in_resource(name, &text);
+                settings.loader.report.amend(Diagnostic { span: name.span(), ..error });
+            }
+            None
         })
     }
 }

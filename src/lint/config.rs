@@ -67,7 +67,10 @@ impl Options {
             settings.list(name).iter().filter_map(|item| loader.text(name, item)).collect()
         };
         let excluded = texts("exclude").iter().map(|path| folder.join(&**path)).collect();
-        let provided = texts("provided").iter().map(NamePattern::new).collect();
+        let provided = texts("provided")
+            .iter()
+            .filter_map(|name| loader.report.ok(NamePattern::new(name)))
+            .collect();
         let rules = settings
             .entry("rules")
             .and_then(|(key, node)| Settings::of_map(loader, &key, None, node));

@@ -1,5 +1,8 @@
 //! Patterns that pick headers, properties and route configurations by name.
 
+use std::sync::Arc;
+
+use crate::lang::regex::{Regex, RegexError};
 use crate::options::{Loader, OptionKind, OptionValue};
 use crate::source::{Diagnostic, Text};
 
@@ -8,19 +11,25 @@ use crate::source::{Diagnostic, Text};
 #[derive(Clone, Debug)]
 pub struct NamePattern {
     pub text: Text,
-    regex: Option<regex::Regex>,
+    regex: Option<Arc<Regex>>,
 }
 
 impl NamePattern {
     /// The pattern that `text` spells.
-    pub fn new(text: &Text) -> NamePattern {
+    pub fn new(text: &Text) -> Result<NamePattern, Diagnostic> {
         // A prefix's own `*` also makes it a regular expression, but one that adds no real name.
         let is_plain = text
             .trim_end_matches('*')
             .chars()
             .all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
-        let regex = (!is_plain).then(|| regex::Regex::new(&format!("(?i)^(?:{text})$")).ok());
-        NamePattern { text: text.clone(), regex: regex.flatten() }
+        let regex = match (!is_plain).then(|| Regex::whole(&format!("(?i:{text})"))) {
+            Some(Ok(regex)) => Some(Arc::new(regex)),
+            Some(Err(RegexError::Unsupported(what))) => {
+                return Err(Diagnostic::unsupported(text.span(), what));
+            }
+            None | Some(Err(RegexError::Invalid(_))) => None,
+        };
+        Ok(NamePattern { text: text.clone(), regex })
     }
 
     /// Whether `name` matches.
@@ -30,7 +39,7 @@ impl NamePattern {
         };
         self.text.strip_suffix('*').is_some_and(starts_with)
             || name.eq_ignore_ascii_case(&self.text)
-            || self.regex.as_ref().is_some_and(|regex| regex.is_match(name))
+            || self.regex.as_ref().is_some_and(|regex| regex.is_match(name).unwrap_or(false))
     }
 }
 
@@ -38,6 +47,6 @@ impl OptionValue for NamePattern {
     const KIND: OptionKind = OptionKind::Text;
 
     fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
-        Ok(NamePattern::new(text))
+        NamePattern::new(text)
     }
 }

@@ -9,6 +9,8 @@ mod properties;
 mod settings;
 mod uri;
 
+use std::sync::atomic::AtomicBool;
+
 pub use beans::{Bean, BeanClass, BeanRef, Beans};
 pub use foreign::check_value;
 pub use kinds::{Millis, OptionKind, OptionValue, Secret, invalid_value, same_name};
@@ -24,6 +26,16 @@ pub struct Config {
     pub properties: Properties,
     pub files: Files,
     pub beans: Beans,
+    pub uses: Uses,
+}
+
+/// What some expression of the application turned out to use, noted as it was compiled.
+#[derive(Debug, Default)]
+pub struct Uses {
+    /// `${date:exchangeCreated}`. Without it, making an exchange does not read the clock.
+    pub creation_time: AtomicBool,
+    /// Simple's `split`. Without it, no list stands for a Java array.
+    pub arrays: AtomicBool,
 }
 
 /// What anything being loaded may consult, and where it reports.

@@ -83,6 +83,13 @@ impl Diagnostic {
         self
     }
 
+    /// Starts the message with `name:line`, for a finding in the [text of a resource](super::Text::of_resource).
+    pub fn in_resource(self, name: &str, text: &str) -> Self {
+        let breaks = text.bytes().take(self.span.start as usize).filter(|&byte| byte == b'\n');
+        let name = name.trim_start_matches("file:").trim_start_matches("classpath:");
+        Diagnostic { message: format!("{name}:{}: {}", breaks.count() + 1, self.message), ..self }
+    }
+
     /// Whether this stops the application from starting.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
@@ -164,6 +171,14 @@ impl Report {
     /// The value, or `None` with the error recorded.
     pub fn ok<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|diagnostic| self.add(diagnostic)).ok()
+    }
+
+    /// Puts `better` in the place of the latest finding that says the same in the end.
+    pub fn amend(&self, better: Diagnostic) {
+        let mut all = self.found.borrow_mut();
+        if let Some(found) = all.iter_mut().rfind(|it| better.message.ends_with(&it.message)) {
+            *found = better;
+        }
     }
 
     /// Whether an error has been recorded, of which a later oddity may be only the echo.

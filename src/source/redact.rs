@@ -18,10 +18,11 @@ const SECRET_WORDS: [&str; 12] = [
 /// Masks the secrets in a URI, or in lines of YAML or properties. Every byte keeps its offset.
 pub fn redact(text: &str) -> String {
     let lower = text.to_ascii_lowercase();
-    let options = SECRET_WORDS
-        .iter()
-        .flat_map(|word| lower.match_indices(word))
-        .filter_map(|(at, word)| option_value(text, at + word.len()));
+    let options =
+        SECRET_WORDS.iter().flat_map(|word| lower.match_indices(word)).filter_map(|(at, word)| {
+            option_value(text, at + word.len())
+                .filter(|value| word != "token" || !is_separator(value))
+        });
     let logins = text.match_indices("://").filter_map(|(at, _)| login_password(text, at + 3));
     let mut masked = text.to_owned();
     for secret in options.chain(logins).filter(|secret| !is_placeholder(secret)) {
@@ -59,6 +60,12 @@ fn login_password(text: &str, at: usize) -> Option<&str> {
     Some(authority.rsplit_once('@')?.0.split_once(':')?.1)
 }
 
+/// Whether a `token` is what `tokenize` cuts at, such as `,` or `\r?\n`: no three letters or digits in a row.
+fn is_separator(value: &str) -> bool {
+    let value = value.split(['"', '\'']).next().unwrap_or_default();
+    !value.as_bytes().windows(3).any(|run| run.iter().all(u8::is_ascii_alphanumeric))
+}
+
 /// A bare placeholder names a secret without holding it.
 fn is_placeholder(value: &str) -> bool {
     let name = value.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
@@ -79,6 +86,8 @@ mod tests {
             ("x:y?authPassword=RAW(a&b)&c=d", "x:y?authPassword=xxxxxxxx&c=d"),
             ("  password: \"a b\"\n  user: ana", "  password: \"xxx\"\n  user: ana"),
             ("password: \"{{env:CLAVE}}\"", "password: \"{{env:CLAVE}}\""),
+            (r#"{ token: "\r?\n", group: 2 }"#, r#"{ token: "\r?\n", group: 2 }"#),
+            ("token: k7Qz", "token: xxxx"),
             ("tokenize: \",\"", "tokenize: \",\""),
         ] {
             assert_eq!(redact(text), masked);

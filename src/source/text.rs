@@ -28,6 +28,11 @@ impl Text {
         Text::new(value, Span::NONE)
     }
 
+    /// The content of a resource. It stands in no source file, but its spans count its bytes.
+    pub fn of_resource(value: &str) -> Text {
+        Text::new(value, Span::new(Span::NONE.file, 0..value.len()))
+    }
+
     /// `value` as it was decoded from `raw`, the characters at `span`.
     pub fn decoded(value: &str, raw: &str, span: Span) -> Text {
         let mut text = Text::new(value, span);

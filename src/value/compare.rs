@@ -160,7 +160,8 @@ fn as_number(value: &Value) -> Option<Value> {
     }
 }
 
-fn parse_exact(text: &str) -> Option<BigDecimal> {
+/// Text such as `-19.90` as a number, unless it is too long to read quickly.
+pub fn parse_exact(text: &str) -> Option<BigDecimal> {
     (text.len() <= MAX_DIGITS && strings::is_decimal(text)).then(|| text.parse().ok())?
 }
 

@@ -5,5 +5,5 @@ mod read;
 mod write;
 
 pub use node::JsonNode;
-pub use read::{parse, parse_body};
+pub use read::{parse, parse_body, parse_with_decimals};
 pub use write::{Style, to_text, write};

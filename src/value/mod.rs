@@ -21,6 +21,7 @@ use bigdecimal::num_bigint::BigInt;
 use ecow::{EcoBytes, EcoString};
 
 pub use class::Class;
+pub use compare::parse_exact;
 pub use fault::Fault;
 pub use items::Entry;
 pub use java_type::{Instance, JavaType};

@@ -85,3 +85,11 @@ pub fn is_decimal(text: &str) -> bool {
     let (whole, decimals) = text.split_once('.').unwrap_or((text, "0"));
     is_integer(whole) && is_digits(decimals)
 }
+
+/// A line of a log, cut to `max` characters and marked if it was longer. Zero means no limit.
+pub fn clip(line: &str, max: usize) -> String {
+    match line.char_indices().nth(max) {
+        Some((end, _)) if max > 0 => format!("{}...", &line[..end]),
+        _ => line.to_owned(),
+    }
+}

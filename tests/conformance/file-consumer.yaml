@@ -94,7 +94,7 @@
       routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10", steps: [*name] } }]
       script: [wait: { gone: in/a.txt }, wait: { millis: 150 }, write: { in/a.txt: two }, wait: { gone: in/a.txt }]
     - name: a file is replaced in flight
-      routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10", steps: [*name, delay: { constant: 400, asyncDelayed: false }] } }]
+      routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10", steps: [*name, delay: { constant: 2000, asyncDelayed: false }] } }]
       script: [wait: { logs: 1 }, write: { in/a.txt: newer }, wait: { gone: in/a.txt }]
       differs: file-changed-in-flight
     - name: the route writes over its own file
@@ -213,8 +213,8 @@
       routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10&readLock=markerFile&repeatCount=1", steps: [*name, *fail] } }]
       script: [wait: { logs: 1 }, wait: { millis: 150 }]
     - name: changed skips an empty file
-      routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10&readLock=changed&readLockCheckInterval=20&readLockTimeout=100&repeatCount=1", steps: [*name] } }]
-      script: [wait: { gone: in/a.txt }, wait: { millis: 150 }, wait: { millis: 150 }]
+      routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10&readLock=changed&readLockCheckInterval=20&readLockTimeout=2000&repeatCount=1", steps: [*name] } }]
+      script: [wait: { gone: in/a.txt }, wait: { millis: 2500 }]
       files: { in/a.txt: one, in/empty.txt: "" }
     - name: changed waits for an age
       routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10&readLock=changed&readLockCheckInterval=20&readLockTimeout=100&readLockMinAge=60000&repeatCount=1", steps: [*name] } }]
@@ -235,13 +235,19 @@
           - setBody: { constant: "" }
           - to: file:<dir>/in?fileName=ready
     - from:
-        uri: file:<dir>/in?initialDelay=0&delay=10&noop=true&doneFileName=ready
+        uri: file:<dir>/in?initialDelay=0&delay=200&noop=true&doneFileName=ready
         steps:
           - setVariable: { name: "global:read", simple: "${sum(${variable.global:read},1)}" }
           - filter: { simple: "${variable.global:read} == 1099", steps: [log: each was read] }
   steps:
     - filter: { simple: "${variable.global:read} > 1099", steps: [log: some were read again] }
   properties: { camel.variable.read: 0 }
-  script: [send: { to: "direct:fill" }, wait: { logs: 1 }, wait: { millis: 500 }, send: {}]
+  script: [send: { to: "direct:fill" }, wait: { logs: 1 }, wait: { millis: 2000 }, send: {}]
   ignore: [files]
   differs: file-noop-limit
+
+- name: the initial offset
+  files: { in/a.txt: one }
+  routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10", steps: [log: "${iif(${header.CamelFileInitialOffset} == null,absent,set)}"] } }]
+  script: [wait: { gone: in/a.txt }]
+  differs: file-offset

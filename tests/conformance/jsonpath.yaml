@@ -341,3 +341,26 @@
     - $.rows.first().a
     - $..[0].a.b
     - $.rows[?($.on)].a.b
+
+- name: nested operands
+  language: jsonpath
+  message: { body: '{"grid":[[1,2],[3]],"l":[{"id":1,"m":{},"t":[[1],2],"u":[2,{"a":1}],"v":[1],"x":{"a":[1,2],"b":[3]}},{"id":2,"x":{"a":1,"b":{"c":1}}}]}' }
+  expressions:
+    - $.l[?(@.m empty true)].id
+    - $.l[?(@.t contains 2)].id
+    - $.l[?(@.u contains 2)].id
+    - $.l[?(2 in @.t)].id
+    - $.l[?(2 nin @.u)].id
+    - $.l[?(@.v in [[1]])].id
+    - $.l[?(@.v in [1])].id
+    - $.l[?(@.nope in $.grid)].id
+    - $.l[?(@.t anyof [2])].id
+    - $.l[?(@.v noneof $.grid)].id
+    - $.l[?(@.t subsetof [2])].id
+    - $.l[?(@.t subsetof @.m)].id
+    - $.l[?(@.t size 2)].id
+    - $..x['a','b'].length()
+    - $..x['a','nope'].length()
+    - $..['a','b'].length()
+    - $.l[*].x['a','b'].length()
+    - { expression: "$.l[?(@.t contains 2)].id", options: { suppressExceptions: true } }

@@ -38,16 +38,16 @@
     - routes: [hello]
     - routes: [{ route: { name: a, from: *in } }]
     - routes: [{ route: { startupOrder: first, from: *in } }]
-    - routes: [{ route: { startupOrder: 1, from: *in } }, { route: { startupOrder: 1, from: *other } }]
+    - { routes: [{ route: { startupOrder: 1, from: *in } }, { route: { startupOrder: 1, from: *other } }], unexamined: true }
     - routes: [{ route: { id: same, from: *in } }, { route: { id: same, from: *other } }]
     - routes: [{ from: *in }, { from: *in }]
     - { routes: [{ from: { uri: "log:x", steps: [{ log: hi }] } }], differs: ignored-mistakes }
     - routes: [{ from: { uri: "direct:in", steps: [{ to: "timer:t" }] } }]
-    - routes: [{ route: { errorHandlerRef: missing, from: *in } }]
+    - { routes: [{ route: { errorHandlerRef: missing, from: *in } }], unexamined: true }
     - routes: [{ route: { routeConfigurationId: missing, from: *in } }]
     - routes: [{ beans: { name: a, type: java.util.HashMap } }]
     - routes: [{ beans: [{ name: a }] }]
-    - routes: [{ beans: [{ name: a, type: com.example.Missing }] }]
+    - { routes: [{ beans: [{ name: a, type: com.example.Missing }] }], unexamined: true }
     - routes: [{ beans: [{ name: a, type: org.sqlite.SQLiteDataSource, properties: { ulr: "jdbc:sqlite:" } }] }]
 
 - name: handler

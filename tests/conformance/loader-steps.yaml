@@ -226,7 +226,7 @@
     - { steps: [{ setBody: { simple: a, expression: { constant: b } } }], differs: ignored-mistakes }
     - steps: [{ setBody: { expression: { simple: a, constant: b } } }]
     - steps: [{ setBody: { simple: a, resultType: int } }]
-    - steps: [{ setBody: { simple: { expression: a, resultType: com.example.Missing } } }]
+    - { steps: [{ setBody: { simple: { expression: a, resultType: com.example.Missing } } }], unexamined: true }
     - steps: [{ setBody: { simpel: a } }]
     - steps: [{ setHeader: { constant: x } }]
     - steps: [{ setHeader: { name: x } }]

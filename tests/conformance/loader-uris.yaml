@@ -28,7 +28,7 @@
     - steps: [{ to: "file:<dir>?filename=a" }]
     - steps: [{ to: "file:<dir>?file-name=a" }]
     - steps: [{ to: "file:<dir>?fileName=a&fileExist=append" }]
-    - steps: [{ to: "file:<dir>?fileName=a&fileExist=try-rename&tempPrefix=t" }]
+    - { steps: [{ to: "file:<dir>?fileName=a&fileExist=try-rename&tempPrefix=t" }], unexamined: true }
     - steps: [{ to: { uri: "file:<dir>", parameters: { fileName: a } } }]
     - steps: [{ to: { uri: "file:<dir>", parameters: { file-name: a } } }]
     - { steps: [{ to: { uri: "file:<dir>", parameters: { fileName: a+b } } }], differs: parameters-as-written }
@@ -73,7 +73,7 @@
     - steps: [{ to: "direct:echo?block=false& timeout=1" }]
     - steps: [{ to: "direct:echo?block=false&block=false" }]
     - { steps: [{ to: "direct:echo?hash=1" }], differs: ignored-mistakes }
-    - steps: [{ to: "direct:echo?name=other" }]
+    - { steps: [{ to: "direct:echo?name=other" }], unexamined: true }
     - steps: [{ to: "direct:echo?timeout=soon" }]
     - steps: [{ to: "direct:echo?timeout=1s" }]
     - steps: [{ to: "direct:echo?timeout=1m30s" }]

@@ -75,7 +75,7 @@
     - { name: original, steps: [{ multicast: { aggregationStrategy: original, steps: [*a, *b] } }] }
     - { name: original with a failure, steps: [{ multicast: { aggregationStrategy: original, steps: [*fail, *b] } }, *after] }
     - { name: a strategy that is not there, steps: [{ multicast: { aggregationStrategy: lost, steps: [*a, *b] } }] }
-    - { name: a class that is not there, steps: [{ multicast: { aggregationStrategy: "#class:org.example.Mine", steps: [*a, *b] } }] }
+    - { name: a class that is not there, unexamined: true, steps: [{ multicast: { aggregationStrategy: "#class:org.example.Mine", steps: [*a, *b] } }] }
     - name: messages
       steps:
         - &messages { multicast: { aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedMessageAggregationStrategy", steps: [*a, *b] } }

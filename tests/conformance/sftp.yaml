@@ -64,6 +64,12 @@
         - setBody: { simple: "[127.0.0.1]:${header.server.substring(10)} ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIC" }
         - to: file:<dir>?fileName=hosts
         - to: sftp://<user>@<sftp>/<sftp.dir>/out?password=<password>&knownHostsFile=<dir>/hosts&maximumReconnectAttempts=1&strictHostKeyChecking=yes
+    - name: a wildcard is not matched
+      files: { hosts: "[127.0.?.*]:* ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIC\n" }
+      steps: &strict [to: "sftp://<user>@<sftp>/<sftp.dir>/out?password=<password>&knownHostsFile=<dir>/hosts&maximumReconnectAttempts=1&strictHostKeyChecking=yes"]
+    - name: nor is a lone star
+      files: { hosts: "* ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIC\n" }
+      steps: *strict
     - name: when not strict
       steps:
         - setHeader: { name: server, constant: <sftp> }
@@ -126,3 +132,16 @@
       routes: [{ from: { uri: "sftp://<user>@<sftp>/<sftp.dir>/in?password=<password>&knownHostsFile=<known_hosts>&initialDelay=0&delay=20&include=.*edi&move=taken&repeatCount=3", steps: [*name] } }]
       script: [wait: { logs: 1 }, wait: { millis: 1500 }]
       differs: file-move-retry
+
+- name: a wrong password
+  sftp: true
+  steps:
+    - setVariable: { name: late, simple: "${date:millis+20s}" }
+    - doTry:
+        steps: [to: "sftp://<user>@<sftp>/<sftp.dir>/out?password=wrong&knownHostsFile=<known_hosts>&fileName=a&maximumReconnectAttempts=2&reconnectDelay=20000"]
+        doCatch:
+          - exception: [org.apache.camel.component.file.GenericFileOperationFailedException]
+            steps: [log: "${iif(${date:millis} < ${variable.late},refused at once,tried again)}"]
+  message: { body: x }
+  ignore: [variables]
+  differs: sftp-wrong-password

@@ -84,7 +84,7 @@
 - name: numbers
   message: { body: -2.5, headers: { n: 3, list: [1, 2, 6], text: "4,5,x" } }
   expressions:
-    - ${abs()}
+    - { expression: "${abs()}", differs: decimal-arithmetic }
     - ${abs(-7)}
     - ${abs(x)}
     - ${abs(${header.none})}
@@ -340,3 +340,89 @@
     - ${id}
     - ${load(none.txt?optional=true)}
     - ${load(none.txt)}
+
+- name: decimals
+  message: { headers: { prices: [{ BigDecimal: "19.90" }, 0.2, 3], texts: "19.90,5", whole: [2.0, { BigDecimal: "4.00" }] } }
+  expressions:
+    - ${sum(${header.whole})}
+    - ${average(${header.whole})}
+    - ${average(1,2)}
+    - ${abs(-1.5)}
+    - name: with a fraction
+      differs: decimal-arithmetic
+      expressions:
+        - ${sum(${header.prices})}
+        - ${sum(${header.texts})}
+        - ${min(${header.prices})}
+        - ${max(${header.prices})}
+        - ${average(${header.prices},1,1,1)}
+
+- name: simpleJsonpath
+  message:
+    body: '{"id":7,"price":1.50,"e":1e2,"s":"x","none":null,"o":{"a":1,"l":[1,{"k":"v"}]},"l":[1,2],"maps":[{"k":1}]}'
+    headers: { list: '[5,{"a":6}]', bytes: { Bytes: '{"a":1}' }, map: { Map: { a: 1 } }, word: nope, number: "7" }
+  expressions:
+    - ${simpleJsonpath(id)}
+    - ${simpleJsonpath(price)}
+    - ${simpleJsonpath(e)}
+    - ${simpleJsonpath(s)}
+    - ${simpleJsonpath(o)}
+    - ${simpleJsonpath('o.a')}
+    - ${simpleJsonpath(o.l[1].k)}
+    - ${simpleJsonpath(o.l[last].k)}
+    - ${simpleJsonpath(none)}
+    - ${simpleJsonpath(?none)}
+    - ${simpleJsonpath(nope)}
+    - ${simpleJsonpath(?nope)}
+    - ${simpleJsonpath(l[0])}
+    - ${simpleJsonpath(l[last])}
+    - ${simpleJsonpath(l[5])}
+    - ${simpleJsonpath(?l[5])}
+    - ${simpleJsonpath(l.[1])}
+    - ${simpleJsonpath(s[0])}
+    - ${simpleJsonpath(o?.nope)}
+    - ${simpleJsonpath(o.nope)}
+    - ${simpleJsonpath(?nope.a)}
+    - ${simpleJsonpath(nope?.a)}
+    - ${simpleJsonpath(?o.nope)}
+    - ${simpleJsonpath(o?.nope.a)}
+    - ${simpleJsonpath(header:list,[0])}
+    - ${simpleJsonpath(header:list,[last])}
+    - ${simpleJsonpath(header:bytes,a)}
+    - ${simpleJsonpath(header:map,a)}
+    - ${simpleJsonpath(header:word,a)}
+    - ${simpleJsonpath(header:number,a)}
+    - ${simpleJsonpath(header:absent,a)}
+    - ${simpleJsonpath(variable:absent,a)}
+    - name: paths that Camel misreads
+      differs: simple-jsonpath
+      expressions:
+        - ${simpleJsonpath(s.id)}
+        - ${simpleJsonpath(o.l[0])}
+        - ${simpleJsonpath(maps[0])}
+        - ${simpleJsonpath(header:list,[1].a)}
+        - ${simpleJsonpath(o.?a)}
+        - ${simpleJsonpath(l[x])}
+
+- name: the exchange
+  message: { body: "a\nb", headers: { b: 1, A: x }, variables: { v: 1 } }
+  expressions:
+    - ${logExchange}
+    - { name: with no body, expression: "${logExchange}", message: {} }
+    - ${routeGroup}
+    - ${date:exchangeCreated}
+    - ${date:exchangeCreated-1s}
+  predicates:
+    - ${threadId} is 'Long' && ${threadId} > 0
+
+- name: the group of a route
+  routes: [route: { group: sales, from: { uri: direct:grouped, steps: [log: "${routeGroup}"] } }]
+  steps: [to: direct:grouped, log: "[${routeGroup}]"]
+
+- name: the time of creation
+  steps:
+    - setVariable: { name: first, simple: "${date:exchangeCreated:HHmmssSSS}" }
+    - delay: { constant: 20 }
+    - log: "${iif(${date:exchangeCreated:HHmmssSSS} == ${variable.first},stays,moves)}"
+    - split: { constant: a, steps: [log: "a part: ${iif(${date:exchangeCreated:HHmmssSSS} == ${variable.first},stays,moves)}"] }
+    - removeVariable: { name: first }

@@ -246,7 +246,7 @@
     - ${body.remove('a')} ${body}
     - ${body.clear()} ${body}
     - ${header.numbers.add(${header.one})} ${header.numbers}
-    - { expression: "${body.length}", differs: list-or-array }
+    - ${body.length}
 
 - name: Map
   message: { body: { Map: { a: 1, b: x, c: null } } }
@@ -345,3 +345,16 @@
     - ${body.length()}
     - ${body[a]}
     - ${bodyType}
+
+- name: a stored array
+  message: { body: "a,b", headers: { list: [a, b] } }
+  cases:
+    - name: has a length
+      steps: [&store { setVariable: { name: parts, simple: "${body.split(',')}" } }, log: "${variable.parts.length}", &drop { removeVariable: { name: parts } }]
+    - { name: has no size, steps: [*store, log: "${variable.parts.size()}", *drop], ignore: [variables], differs: list-or-array }
+    - { name: beside a list, steps: [*store, *drop, log: "${header.list.length}"], differs: list-or-array }
+
+- name: a list with two holders
+  message: { body: [a] }
+  differs: shared-lists
+  steps: [setHeader: { name: same, simple: "${body}" }, log: "${listAdd(b)}"]

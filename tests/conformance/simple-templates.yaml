@@ -187,6 +187,5 @@
     - { expression: "${exchange.pattern}", unsupported: true }
     - { expression: "${body.hashCode()}", unsupported: true }
     - { expression: "${bodyAs(java.lang.Float)}", unsupported: true }
-    - { expression: "${date:exchangeCreated:yyyy}", unsupported: true }
-    - { expression: "${routeGroup}", unsupported: true }
+    - { expression: "${messageHistory(false)}", unsupported: true, mask: [' +\d+\n'] }
     - { expression: "${body.matches('(?x) H i')}", unsupported: true }

@@ -108,3 +108,30 @@
   database: *mariadb
   routes: *policies
   cases: *propagations
+
+- name: a new transaction inside another on sqlite
+  database: { kind: sqlite, setup: *table, queries: *all }
+  routes: *policies
+  properties: { inner: REQUIRES_NEW }
+  steps: [transacted: {}, to: "direct:good", *first]
+  differs: sqlite-new-transaction
+
+# A real deadlock, whose timing no recording could fix, is in tests/it/sql.rs.
+- name: mariadb reports a deadlock
+  database: { kind: mariadb, setup: "CREATE TABLE t (id int PRIMARY KEY); CREATE PROCEDURE lose() BEGIN ROLLBACK; SIGNAL SQLSTATE '40001'; END", queries: *all }
+  steps:
+    - transacted: {}
+    - *first
+    - doTry: { steps: [to: "sql:CALL lose()"], doCatch: [{ exception: [java.lang.Exception], steps: [log: caught] }] }
+    - *second
+  differs: sql-deadlock
+
+- name: mariadb without backslash escapes
+  database: *mariadb
+  message: { body: 'a\b' }
+  cases:
+    - name: in a parameter
+      steps: [transacted: {}, &mode { to: "sql:SET sql_mode = 'NO_BACKSLASH_ESCAPES'" }, to: "sql:SELECT :#${body} AS a"]
+    - name: in the statement
+      steps: [transacted: {}, *mode, to: 'sql:SELECT ''a\b'' AS a']
+      differs: sql-backslashes

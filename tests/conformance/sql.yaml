@@ -355,3 +355,11 @@
     - name: a map as a parameter
       message: { body: { Map: { a: 1 } } }
       steps: [to: "sql:UPDATE event SET doc = :#${body}"]
+
+- name: narrow numbers
+  differs: sql-narrow-numbers
+  cases:
+    - { name: postgres, database: *postgres, steps: [to: "sql:SELECT 1.1::float4 a"] }
+    - name: mariadb
+      database: { kind: mariadb, setup: "CREATE TABLE n (a float, b smallint); INSERT INTO n VALUES (1.1, 2)" }
+      steps: [to: "sql:SELECT a, b FROM n"]

@@ -77,3 +77,17 @@
     - { name: logName, keep: [loggers], steps: [log: { message: x, logName: orders }] }
     - { name: a log of null, steps: [log: "${header.absent}"] }
     - { name: a log that is off evaluates nothing, steps: [log: { message: "${mandatoryBodyAs(Integer)}", loggingLevel: DEBUG }] }
+
+- name: well-known header names
+  steps:
+    - setHeader: { name: content-type, constant: a }
+    - setHeader: { name: CAMELFILENAME, constant: b }
+    - setHeader: { name: accept, constant: c }
+    - setVariable: { name: content-type, constant: d }
+
+- name: a pattern of names is Java's
+  message: { headers: { keep1: a, drop1: b, "a.b": c } }
+  cases:
+    - steps: [removeHeaders: { pattern: "(?!KEEP).*" }]
+    - steps: [removeHeaders: { pattern: '\Qa.b\E' }]
+    - steps: [removeHeaders: { pattern: "drop(" }]

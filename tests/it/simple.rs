@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use arriero::exchange::{Clock, Context, Exchange, Pattern, TracingLog};
 use arriero::lang::simple::{self, Kind, Node, Part, Place};
-use arriero::lang::{Expression, Usage};
-use arriero::options::Config;
-use arriero::source::{Diagnostic, Sources, Span, Text};
+use arriero::lang::{Expression, Language, Usage};
+use arriero::options::{Config, Loader, Settings};
+use arriero::source::{Diagnostic, Files, Report, Sources, Span, Text};
 use arriero::value::{Fault, Value};
 
 fn placed(text: &str) -> Text {
@@ -45,6 +45,21 @@ fn an_error_underlines_the_mistake_and_says_what_to_write() {
         assert_eq!((error.rule, &text[error.span.range()]), ("simple-syntax", underlined));
         assert!(error.help.as_ref().is_some_and(|it| it.contains(help)), "{error:?}");
     }
+}
+
+#[test]
+fn a_mistake_in_a_resource_names_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("letter.txt"), "Dear ${body},\n\n${heder.a}\n").unwrap();
+    let files = Files { working_dir: folder.path().into(), ..Files::default() };
+    let (config, report) = (Config { files, ..Config::default() }, Report::default());
+    let (owner, resource) = (placed("simple"), placed("resource:file:letter.txt"));
+    let entries = vec![(placed("expression"), arriero::yaml::Node::scalar(resource))];
+    let loader = Loader { config: &config, report: &report };
+    let mut settings = Settings::of_options(loader, &owner, None, entries);
+    assert!(Language::named("simple").unwrap().load(Usage::Value, &mut settings).is_none());
+    let messages: Vec<_> = report.finish().into_iter().map(|error| error.message).collect();
+    assert_eq!(messages, ["letter.txt:3: `heder.a` is not a Simple function"]);
 }
 
 #[test]

@@ -7,6 +7,8 @@ use crate::value::{Fault, Value};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Function {
     Length,
+    /// How many matches a path has. It has no name; `length` after a scan can mean it.
+    Count,
     Keys,
     Sum,
     Average,
@@ -51,6 +53,7 @@ impl Function {
             single => std::slice::from_ref(single),
         });
         Ok(match (self, target) {
+            (Count, _) => Value::integer(given.count() as i64),
             (Length, _) if !arguments.is_empty() => Value::integer(given.map(size).sum()),
             (Length, Value::List(_) | Value::Map(_)) => Value::integer(size(target)),
             (Keys, Value::Map(map)) => {

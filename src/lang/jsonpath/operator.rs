@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use bigdecimal::BigDecimal;
 
-use crate::value::Value;
+use crate::fault;
+use crate::value::{Fault, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Operator {
@@ -54,6 +55,32 @@ impl Operator {
         Self::ALL.iter().find(|known| known.0.eq_ignore_ascii_case(name)).map(|known| known.1)
     }
 
+    /// What Jayway throws at these operands: it cannot look in a list of lists or maps, nor tell
+    /// whether a map is empty.
+    pub fn failure(self, left: Option<&Value>, right: Option<&Value>) -> Option<Fault> {
+        let is_nested = |value: Option<&Value>| {
+            let items = value.and_then(items).flatten().unwrap_or_default();
+            items.iter().any(|item| matches!(item, Value::List(_) | Value::Map(_)))
+        };
+        let fails = match self {
+            Empty if matches!(left, Some(Value::Map(_))) => {
+                return Some(fault!(
+                    "java.lang.ClassCastException",
+                    "`empty` does not apply to a map"
+                ));
+            }
+            Contains => is_nested(left),
+            In | NotIn => is_nested(right),
+            SubsetOf | AnyOf | NoneOf => {
+                is_nested(right) || matches!(right, Some(Value::List(_))) && is_nested(left)
+            }
+            _ => false,
+        };
+        fails.then(|| {
+            fault!("com.jayway.jsonpath.JsonPathException", "Could not determine value type")
+        })
+    }
+
     /// Compares two operands, where `None` is a path that leads nowhere. The answer is `None` when
     /// an operand is of a kind that voids the whole filter for this item, even under a `!`.
     pub fn test(self, left: Option<&Value>, right: Option<&Value>) -> Option<bool> {
@@ -96,7 +123,6 @@ impl Operator {
             Empty => match left {
                 Some(Value::Str(text)) => text.is_empty() == flag(right?)?,
                 Some(Value::List(list)) => list.is_empty() == flag(right?)?,
-                Some(Value::Map(map)) => map.is_empty() == flag(right?)?,
                 _ => false,
             },
             Exists => flag(left?)? == flag(right?)?,

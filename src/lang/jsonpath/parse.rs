@@ -248,6 +248,12 @@ impl<'a> Parser<'a> {
 fn gather_scan(mut steps: Vec<Step>) -> Vec<Step> {
     let [Step::Scan, _, .., Step::Call(function, _)] = steps[..] else { return steps };
     steps.pop();
+    // Jayway counts what is inside each key's value, not the keys.
+    if function == Function::Length && matches!(steps.last(), Some(Step::Keys(_))) {
+        steps.push(Step::Wildcard);
+        let matches = vec![Operand::Path(Path::new(true, steps))];
+        return vec![Step::Call(Function::Count, matches)];
+    }
     vec![Step::Call(function, vec![Operand::Path(Path::new(true, steps))])]
 }
 

@@ -186,7 +186,11 @@ impl<'a> Walk<'a> {
             }
             Condition::Compare(left, operator, right) => {
                 let (left, right) = (self.operand(left, item)?, self.operand(right, item)?);
-                operator.test(left.as_deref(), right.as_deref()).ok_or(Stop::Void)
+                let (left, right) = (left.as_deref(), right.as_deref());
+                match operator.failure(left, right) {
+                    Some(fault) => Err(Stop::Failed(fault)),
+                    None => operator.test(left, right).ok_or(Stop::Void),
+                }
             }
             Condition::Matches(operand, regex) => {
                 let operand = self.operand(operand, item)?.unwrap_or_default();

@@ -116,7 +116,7 @@ fn dangling_reference(app: &App, report: &Report) {
     let ids: Vec<&str> = configurations.filter_map(|it| it.id.as_deref()).collect();
     for written in app.program.routes.iter().filter_map(|it| it.options.configuration.as_ref()) {
         for id in written.split(',').map(|id| written.part(id)).filter(|id| !id.contains("{{")) {
-            let pattern = NamePattern::new(&id);
+            let Ok(pattern) = NamePattern::new(&id) else { continue };
             if id != *"*" && !ids.iter().any(|other| pattern.matches(other)) {
                 let message = format!("no route configuration is named `{id}`");
                 report.add(DANGLING_REFERENCE.at(id.span(), message).suggest(&id, ids.clone()));

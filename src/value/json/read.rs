@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bigdecimal::BigDecimal;
 use bigdecimal::num_bigint::BigInt;
 use ecow::EcoString;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -12,8 +13,17 @@ use crate::value::{Fault, Map, Value};
 /// Parses one JSON value in UTF-8, nested at most 127 deep. Text after the value is an error,
 /// since dropping it would lose data. No error quotes the text.
 pub fn parse(json: &[u8]) -> Result<Value, Fault> {
+    read(json, false)
+}
+
+/// Like [`parse`], but every number is a `BigDecimal` with the digits it was written with.
+pub fn parse_with_decimals(json: &[u8]) -> Result<Value, Fault> {
+    read(json, true)
+}
+
+fn read(json: &[u8], as_decimals: bool) -> Result<Value, Fault> {
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    let mut reader = Reader { numbers: 0, unscanned: json, scanned: 0 };
+    let mut reader = Reader { as_decimals, numbers: 0, unscanned: json, scanned: 0 };
     let mut parser = serde_json::Deserializer::from_slice(json);
     let value = reader.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
     value.map_err(|error| explain(&error, json))
@@ -45,6 +55,7 @@ fn explain(error: &serde_json::Error, json: &[u8]) -> Fault {
 }
 
 struct Reader<'a> {
+    as_decimals: bool,
     /// How many numbers the parser has read.
     numbers: usize,
     /// The text after the first `scanned` numbers.
@@ -53,6 +64,15 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// Counts the number just read, and gives it as a `BigDecimal` if those are wanted.
+    #[inline]
+    fn count_number(&mut self) -> Option<Value> {
+        self.numbers += 1;
+        let spelling = self.as_decimals.then(|| self.spelling())?;
+        // Parsing takes quadratic time.
+        (spelling.len() <= 1_000).then(|| BigDecimal::parse_bytes(spelling, 10))?.map(Value::from)
+    }
+
     /// The spelling of the number just read. The scan only moves forward, so it stays linear.
     fn spelling(&mut self) -> &'a [u8] {
         let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
@@ -101,18 +121,20 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
-        self.numbers += 1;
-        Ok(Value::integer(number))
+        Ok(self.count_number().unwrap_or_else(|| Value::integer(number)))
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
-        self.numbers += 1;
-        Ok(i64::try_from(number).map_or_else(|_| BigInt::from(number).into(), Value::integer))
+        Ok(self.count_number().unwrap_or_else(|| {
+            i64::try_from(number).map_or_else(|_| BigInt::from(number).into(), Value::integer)
+        }))
     }
 
     /// serde_json also sends `-0` and whole numbers past 64 bits here, which must stay exact.
     fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
-        self.numbers += 1;
+        if let Some(decimal) = self.count_number() {
+            return Ok(decimal);
+        }
         let may_be_whole = number.abs() >= i64::MAX as f64 || number.total_cmp(&-0.0).is_eq();
         Ok(match may_be_whole.then(|| BigInt::parse_bytes(self.spelling(), 10)).flatten() {
             Some(_) if number == 0.0 => Value::Int(0),

@@ -14,6 +14,8 @@ pub struct Case {
     pub differs: Option<String>,
     /// Whether arriero must refuse by name what Camel accepts.
     pub unsupported: bool,
+    /// Whether Camel refuses a mistake in a part that arriero refuses whole, as unsupported.
+    pub unexamined: bool,
     /// The other keys: all that can change what Camel does or what is recorded of it.
     pub input: Map<String, Json>,
 }
@@ -24,9 +26,10 @@ impl Case {
         let Json::Object(mut input) = keys else { panic!("a case is a mapping, not {keys}") };
         let mut text = |key| input.remove(key).as_ref().map(plain);
         let (name, differs) = (text("name").unwrap_or_default(), text("differs"));
-        let unsupported = input.remove("unsupported").is_some_and(|value| value == true);
+        let [unsupported, unexamined] = ["unsupported", "unexamined"]
+            .map(|key| input.remove(key).is_some_and(|value| value == true));
         input.sort_keys();
-        Self { name, differs, unsupported, input }
+        Self { name, differs, unsupported, unexamined, input }
     }
 
     /// The input as one line of JSON.

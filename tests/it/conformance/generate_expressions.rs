@@ -207,6 +207,23 @@ impl Run {
         None
     }
 
+    /// Whether `decimal-arithmetic` may apply, which has recorded cases of its own.
+    fn computes_with_decimals(&self, text: &str) -> bool {
+        let places = [
+            ("body", "/body"),
+            ("()", "/body"),
+            ("header.a", "/headers/a"),
+            ("header.b", "/headers/b"),
+            ("header.s", "/headers/s"),
+            ("variable.v", "/variables/v"),
+            ("Property.p", "/properties/p"),
+        ];
+        let read = places.iter().filter(|(written, _)| text.contains(written));
+        let mut read = read.filter_map(|(_, at)| self.message.pointer(at)).map(Json::to_string);
+        ["sum(", "min(", "max(", "average(", "abs("].iter().any(|name| text.contains(name))
+            && read.any(|value| value.contains('.') || value.contains("BigDecimal"))
+    }
+
     /// One side of a comparison, and its value.
     fn operand(&mut self, may_be_literal: bool) -> Option<(String, Json)> {
         Some(match self.grammar.0.usize(..if may_be_literal { 6 } else { 1 }) {
@@ -215,6 +232,9 @@ impl Run {
                 let pattern =
                     if is_plain { "<read>" } else { *self.grammar.0.choice(VALUES).unwrap() };
                 let text = self.grammar.fill(pattern);
+                if self.computes_with_decimals(&text) {
+                    return None;
+                }
                 let value = self.check(&text, false, None)?;
                 // These either change the message, or are more than one term.
                 let is_term =

@@ -94,8 +94,16 @@ fn replay(with_servers: bool) {
         complaints.len(),
         cases.len()
     );
-    let routes = cases.iter().filter(|(_, case)| !case.input.contains_key("expression")).count();
-    println!("{} cases pass, {routes} of them routes", cases.len());
+    let count = |kind: &dyn Fn(&Case) -> bool| cases.iter().filter(|(_, case)| kind(case)).count();
+    let agrees = |case: &Case| case.differs.is_none() && !case.unsupported && !case.unexamined;
+    println!(
+        "{} cases agree, {} of them routes; {} differ as listed, {} are unsupported, {} unexamined",
+        count(&agrees),
+        count(&|case| agrees(case) && !case.input.contains_key("expression")),
+        count(&|case| case.differs.is_some()),
+        count(&|case| case.unsupported),
+        count(&|case| case.unexamined),
+    );
 }
 
 /// Runs the named test in the recordings' time zone. Only a new process can be given another one.
@@ -148,9 +156,13 @@ fn the_differences_are_the_documented_ones() {
         .skip_while(|line| *line != "## Differences")
         .skip(1)
         .take_while(|line| !line.starts_with("## "));
-    let documented: BTreeSet<_> = section
-        .filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0.to_owned()))
-        .collect();
+    let mut documented = BTreeSet::new();
+    for (name, _) in section.filter_map(|row| row.strip_prefix("| `")?.split_once('`')) {
+        assert!(
+            documented.insert(name.to_owned()),
+            "docs/compatibility.md has two rows for {name}"
+        );
+    }
     let (no_row, no_case) = (&used - &documented, &documented - &used);
     assert!(
         used == documented,

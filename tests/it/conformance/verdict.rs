@@ -14,6 +14,8 @@ pub fn judge(
     reviewed: Option<&Json>,
     ours: &Outcome,
 ) -> Result<(), String> {
+    let is_unexamined = camel.get("refused").is_some()
+        && ours.refusal.as_ref().is_some_and(|refusal| refusal.unsupported);
     let mut lines = if case.unsupported {
         match &ours.refusal {
             _ if camel.get("refused").is_some() => {
@@ -24,6 +26,13 @@ pub fn judge(
                 vec![format!("marked `unsupported`, but arriero does not say so: {}", ours.result)]
             }
         }
+    } else if is_unexamined && !case.unexamined {
+        vec![
+            "Camel refuses it, and arriero calls it valid: fix that, or mark it `unexamined`"
+                .into(),
+        ]
+    } else if case.unexamined && !is_unexamined {
+        vec!["marked `unexamined`, but Camel accepts it or arriero examines it".into()]
     } else if case.differs.is_some() && *camel == ours.result {
         vec!["marked `differs`, but the engines agree".into()]
     } else {

@@ -50,14 +50,17 @@ pub async fn open(address: &Address, files: &Files) -> sqlx::Result<MySqlConnect
         options = options.ssl_ca(files.resolve(certificate.as_str())?);
     }
     let mut connection = options.connect().await?;
-    // The lexer relies on backslash escapes; the rest is what Connector/J sets.
-    let settings = "SET NAMES utf8mb4, autocommit = 1, sql_mode = \
-        CONCAT(REPLACE(@@sql_mode, 'NO_BACKSLASH_ESCAPES', ''), ',STRICT_TRANS_TABLES')";
+    // What Connector/J sets.
+    let settings =
+        "SET NAMES utf8mb4, autocommit = 1, sql_mode = CONCAT(@@sql_mode, ',STRICT_TRANS_TABLES')";
     connection.execute(settings).await?;
     Ok(connection)
 }
 
 pub async fn call(connection: &mut MySqlConnection, call: &Call<'_>) -> sqlx::Result<Outcome> {
+    if call.sql.contains('\\') {
+        require_backslash_escapes(connection).await?;
+    }
     let mut arguments = MySqlArguments::default();
     for value in &call.values {
         bind(value, &mut arguments).map_err(sqlx::Error::Encode)?;
@@ -73,6 +76,15 @@ pub async fn call(connection: &mut MySqlConnection, call: &Call<'_>) -> sqlx::Re
         true => Outcome::Rows(reply.rows),
         false => Outcome::Count(reply.ends.first().map_or(0, |done| done.rows_affected() as i64)),
     })
+}
+
+/// The lexer, and the escaping of data, took each backslash for an escape. So must the server.
+async fn require_backslash_escapes(connection: &mut MySqlConnection) -> sqlx::Result<()> {
+    let asked = "SELECT 1 FROM DUAL WHERE FIND_IN_SET('NO_BACKSLASH_ESCAPES', @@sql_mode)";
+    let refusal = "arriero does not support a backslash in a statement under \
+        NO_BACKSLASH_ESCAPES; pass that text as a parameter";
+    let is_set = connection.fetch_optional(asked).await?.is_some();
+    if is_set { Err(sqlx::Error::Encode(refusal.into())) } else { Ok(()) }
 }
 
 /// Connector/J writes values into the text, so each gets the type of the literal it would be.

@@ -1,5 +1,7 @@
 //! `${date:…}`.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use jiff::tz::TimeZone;
 
 use super::{Arguments, Function, prefix};
@@ -14,10 +16,10 @@ pub(super) static FUNCTIONS: &[Function] = &[
     prefix(
         "date:",
         "command:pattern",
-        "A date: `now`, `millis`, `file` or `header.name`, maybe with offsets such as `now-1h30m`.",
-        |_, rest| {
+        "A date: `now`, `millis`, `exchangeCreated`, `file` or `header.name`, maybe with offsets such as `now-1h30m`.",
+        |parser, rest| {
             let (command, pattern) = rest.split_once(':').unwrap_or((rest, &rest[rest.len()..]));
-            date(&rest.part(command), None, &rest.part(pattern))
+            date(parser, &rest.part(command), None, &rest.part(pattern))
         },
     ),
     prefix(
@@ -38,7 +40,7 @@ struct Format {
     as_millis: bool,
 }
 
-fn with_zone(_: Parser, rest: &Text) -> Parsed<Kind> {
+fn with_zone(parser: Parser, rest: &Text) -> Parsed<Kind> {
     let [command, zone, pattern] = rest.splitn(3, ':').collect::<Vec<_>>()[..] else {
         return Err(error(rest, "a date, a zone and a pattern must follow")
             .help("write `${date-with-timezone:now:UTC:HH:mm}`"));
@@ -49,10 +51,10 @@ fn with_zone(_: Parser, rest: &Text) -> Parsed<Kind> {
                 .help("write a name such as `America/Mexico_City`, or `GMT-6`")
         })
     });
-    date(&rest.part(command), found.transpose()?, &rest.part(pattern))
+    date(parser, &rest.part(command), found.transpose()?, &rest.part(pattern))
 }
 
-fn date(command: &Text, zone: Option<TimeZone>, pattern: &Text) -> Parsed<Kind> {
+fn date(parser: Parser, command: &Text, zone: Option<TimeZone>, pattern: &Text) -> Parsed<Kind> {
     let (name, offsets) = command.split_at(command.find(['+', '-']).unwrap_or(command.len()));
     let (name, key) = (name.trim(), name.trim().rsplit('.').next().unwrap_or_default());
     let source = match name.split_inclusive('.').next().unwrap_or_default() {
@@ -66,7 +68,8 @@ fn date(command: &Text, zone: Option<TimeZone>, pattern: &Text) -> Parsed<Kind> 
         "variable." => Kind::Read(Store::Variable.place(key)),
         "exchangeProperty." => Kind::Read(Store::Property.place(key)),
         "exchangeCreated" => {
-            return Err(Diagnostic::unsupported(command.span(), "`date:exchangeCreated`"));
+            parser.config.uses.creation_time.store(true, Relaxed);
+            Kind::call("exchangeCreated", |it| Ok(Value::Time(it.exchange.created())), Vec::new())
         }
         _ => Kind::Fail(illegal(&format!("Command not supported for dateExpression: {name}"))),
     };

@@ -3,13 +3,13 @@
 use super::logic::converted;
 use super::signature::{Body, Style, each, literal, template, text_of};
 use super::{Arguments, Function, call, prefix, word};
-use crate::exchange::Name;
+use crate::exchange::{Name, sorted_text};
 use crate::fault;
 use crate::lang::simple::methods::{JavaClass, count};
 use crate::lang::simple::parse::{Parsed, Parser, Quotes, error, without_quotes};
 use crate::lang::simple::{Kind, Node, Outcome, Place, Store, execution_failure};
 use crate::source::Text;
-use crate::value::{JavaType, Map, Value};
+use crate::value::{JavaType, Map, Value, strings};
 
 static TIMESTAMP: Name = Name::known("CamelMessageTimestamp");
 static STEP_ID: Name = Name::known("CamelStepId");
@@ -111,6 +111,11 @@ pub(super) static FUNCTIONS: &[Function] = &[
             .cloned()
             .into())
     }),
+    word("routeGroup", "The `group` of the route that the exchange is in.", |it| {
+        let group = it.exchange.context.groups.get(it.exchange.progress.route as usize);
+        Ok(group.cloned().flatten().into())
+    }),
+    word("logExchange", "The id, the headers and the body, a line each.", describe),
     word("stepId", "The id of the enclosing `step`.", |it| {
         Ok(it.exchange.properties.get(&STEP_ID).cloned().into())
     }),
@@ -153,6 +158,19 @@ fn mandatory(it: &mut Arguments) -> Outcome {
         Ok(value) => return Ok(value),
         Err(cause) => invalid().caused_by(cause),
     }))
+}
+
+fn describe(it: &mut Arguments) -> Outcome {
+    const MAX_LINE: usize = 10_000;
+    let (exchange, body) = (&*it.exchange, it.exchange.body());
+    let lines = [
+        ("Id", exchange.id()),
+        ("Headers", sorted_text(exchange.message.headers.iter()).into()),
+        ("BodyType", body.class_name().trim_start_matches("java.lang.").into()),
+        ("Body", body.to_text().map_or("[Body is null]".into(), |text| text.replace("\n", ""))),
+    ];
+    let lines = lines.map(|(label, text)| strings::clip(&format!("\t{label:20}{text}"), MAX_LINE));
+    Ok(format!("Exchange[\n{}\n]", lines.join("\n")).into())
 }
 
 fn header(parser: Parser, rest: &Text) -> Parsed<Kind> {

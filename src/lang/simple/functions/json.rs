@@ -2,11 +2,12 @@
 
 use ecow::EcoString;
 
+use super::json_lookup::Lookup;
 use super::signature::{Body, Style, literal, text_of};
 use super::{Arguments, Function, Run, call, prefix, word};
 use crate::lang::simple::parse::{Parsed, Parser, error};
 use crate::lang::simple::{Kind, Node, Outcome};
-use crate::lang::{Input, jsonpath};
+use crate::lang::{Expression, Input, jsonpath};
 use crate::source::Text;
 use crate::value::{Value, json, strings};
 
@@ -15,7 +16,19 @@ pub(super) static FUNCTIONS: &[Function] = &[
         "jsonpath(",
         "path)",
         "A JSONPath on the body, or on `header:name,` and the like.",
-        json_path,
+        |parser, rest| {
+            let (input, path) = input_and_path(rest)?;
+            Ok(Kind::Embedded(jsonpath::compile(&path, input, parser.config)?))
+        },
+    ),
+    prefix(
+        "simpleJsonpath(",
+        "path)",
+        "A value in JSON text, by a path such as `lines[0].sku` or `shop?.name`.",
+        |_, rest| {
+            let (input, path) = input_and_path(rest)?;
+            Ok(Kind::Embedded(Expression::new(&path, Lookup::parse(&path, input)?)))
+        },
     ),
     call(
         "toJson",
@@ -54,7 +67,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
     }),
 ];
 
-fn json_path(parser: Parser, rest: &Text) -> Parsed<Kind> {
+/// Reads `path)` or `header:name,path)`.
+fn input_and_path(rest: &Text) -> Parsed<(Input, Text)> {
     let (inside, _) =
         rest.rsplit_once(')').ok_or_else(|| error(rest, "the path needs a `)` after it"))?;
     let inside = strings::unquote(inside);
@@ -62,11 +76,7 @@ fn json_path(parser: Parser, rest: &Text) -> Parsed<Kind> {
         .iter()
         .any(|it| inside.starts_with(it));
     let (source, path) = inside.split_once(',').filter(|_| has_source).unwrap_or(("", inside));
-    Ok(Kind::Embedded(jsonpath::compile(
-        &rest.part(path.trim()),
-        Input::named(source.trim()),
-        parser.config,
-    )?))
+    Ok((Input::named(source.trim()), rest.part(path.trim())))
 }
 
 fn of_unquoted(parser: Parser, name: &'static str, run: Run, argument: &Node) -> Parsed<Kind> {

@@ -5,6 +5,7 @@ mod dates;
 mod exchange;
 mod files;
 mod json;
+mod json_lookup;
 mod logic;
 mod numbers;
 mod signature;
@@ -103,8 +104,8 @@ static THEMES: &[(&str, &[Function])] = &[
 
 /// How the functions start that need a JVM, a component that arriero lacks, or Camel's own objects.
 const LACKING: &str = "bean: ref: type: sys. camelContext exchange. exchange? messageAs( \
-    messageHistory logExchange routeGroup threadId function( xpath( jq( simpleJsonpath( a2a: \
-    attachment setAttachment clearAttachments htmlClean htmlParse htmlDecode";
+    messageHistory function( xpath( jq( a2a: attachment setAttachment clearAttachments htmlClean \
+    htmlParse htmlDecode";
 
 /// Every function, with its theme.
 pub fn functions() -> impl Iterator<Item = (&'static str, &'static Function)> {

@@ -54,6 +54,11 @@ pub(super) static FUNCTIONS: &[Function] = &[
     word("threadName", "The name of the thread that runs the step.", |_| {
         Ok(std::thread::current().name().into())
     }),
+    word("threadId", "The number of the thread that runs the step.", |_| {
+        // Rust gives the number only as part of this text.
+        let id = format!("{:?}", std::thread::current().id());
+        Ok(id.trim_matches(|it: char| !it.is_ascii_digit()).parse::<i64>().ok().into())
+    }),
     call(
         "load",
         "The text of a resource file, read at load; `?optional=true` allows none.",

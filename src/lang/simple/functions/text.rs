@@ -244,7 +244,8 @@ fn pad(it: &mut Arguments) -> Outcome {
     Ok(if width > 0 { text + &*padding } else { padding + &*text }.into())
 }
 
-fn split(_: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
+fn split(parser: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
+    parser.note_array();
     let [value, pattern] = each(arguments);
     let pattern = text_of(&pattern);
     let regex = match Regex::new(&pattern) {

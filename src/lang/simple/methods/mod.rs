@@ -7,6 +7,7 @@ mod scalars;
 mod text;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use ecow::{EcoString, eco_format};
 
@@ -171,7 +172,7 @@ impl Invocation {
     pub(super) fn call(&self, this: &mut Value, exchange: &mut Exchange) -> Outcome {
         let arguments = self.arguments.iter().map(|argument| argument.evaluate(exchange));
         let arguments = arguments.collect::<Outcome<Vec<_>>>()?;
-        if let Some(result) = self.own_method(this, &arguments) {
+        if let Some(result) = self.own_method(this, &arguments, exchange) {
             return result;
         }
         let [text, list, map, number, decimal, date, exception, object] = self.rows;
@@ -194,9 +195,18 @@ impl Invocation {
     }
 
     /// What is in no table: an array's length, an exception's fields and an object's methods.
-    fn own_method(&self, this: &Value, arguments: &[Value]) -> Option<Outcome> {
+    fn own_method(
+        &self,
+        this: &Value,
+        arguments: &[Value],
+        exchange: &Exchange,
+    ) -> Option<Outcome> {
         let may_be_array = |items: &[Value]| match self.shape {
-            Shape::Unknown => !items.is_empty() && items.iter().all(|item| item.as_str().is_some()),
+            Shape::Unknown => {
+                exchange.context.config.uses.arrays.load(Relaxed)
+                    && !items.is_empty()
+                    && items.iter().all(|item| item.as_str().is_some())
+            }
             shape => shape == Shape::Array,
         };
         match this {

@@ -110,7 +110,15 @@ impl Parser<'_> {
             };
             arguments.push((source, node));
         }
+        if name == "split" {
+            self.note_array();
+        }
         Invocation::new(&text.part(name), Some(arguments), receiver)
+    }
+
+    /// Notes that some list of this application may stand for a Java array.
+    pub fn note_array(self) {
+        self.config.uses.arrays.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 }
 
