@@ -4,17 +4,21 @@
 //! its input ends, as it does however this process ends, it stops the server and removes its folder.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::net::Ipv4Addr;
 #[cfg(unix)]
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+
+use tokio::net::TcpSocket;
 
 /// A server on 127.0.0.1. It and its files go when this is dropped, or else with the process.
 pub struct Keeper {
     pub port: u16,
     pub folder: PathBuf,
     script: Child,
+    /// Bound but not listening: the server can take the port, and the system gives it to nobody else.
+    _reservation: TcpSocket,
 }
 
 impl Keeper {
@@ -38,13 +42,16 @@ impl Keeper {
     /// Starts a server with the script that `command` makes for an empty folder and a free port.
     pub fn new(command: impl FnOnce(&Path, u16) -> io::Result<Command>) -> io::Result<Keeper> {
         let folder = tempfile::Builder::new().prefix("arriero-server-").tempdir()?;
-        let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
+        let reservation = TcpSocket::new_v4()?;
+        reservation.set_reuseaddr(true)?;
+        reservation.bind((Ipv4Addr::LOCALHOST, 0).into())?;
+        let port = reservation.local_addr()?.port();
         let mut script = command(folder.path(), port)?;
         // Out of reach of a Ctrl-C, so that it lives to clean up.
         #[cfg(unix)]
         script.process_group(0);
         let script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let mut keeper = Keeper { port, folder: folder.keep(), script };
+        let mut keeper = Keeper { port, folder: folder.keep(), script, _reservation: reservation };
         keeper.start().map(|()| keeper)
     }
 
