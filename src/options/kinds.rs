@@ -6,7 +6,7 @@ use std::time::Duration;
 use ecow::EcoString;
 
 use super::Loader;
-use crate::source::{Diagnostic, Text};
+use crate::source::{Diagnostic, Text, distance};
 use crate::value::{Class, JavaType};
 
 /// The type of an option, as the reference names it.
@@ -188,7 +188,8 @@ impl OptionValue for JavaType {
 
     fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
         JavaType::named(text).ok_or_else(|| match JavaType::may_exist(text) {
-            true => Diagnostic::unsupported(text.span(), format!("converting to `{text}`")),
+            true => Diagnostic::unsupported(text.span(), format!("converting to `{text}`"))
+                .suggest(text, JavaType::names().filter(|name| distance(name, text) <= 1)),
             false => {
                 invalid_value(text, Self::KIND).help("write a name such as `java.lang.String`")
             }

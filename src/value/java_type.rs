@@ -66,6 +66,11 @@ const OTHER_SHORT_NAMES: &str =
     "Float float Short short Byte byte Character char Byte[] Object[] String[]";
 
 impl JavaType {
+    /// Every name that a type has.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        NAMES.iter().map(|(name, _)| *name)
+    }
+
     /// The type with this name, as written in `resultType` or `convertBodyTo`.
     pub fn named(name: &str) -> Option<JavaType> {
         NAMES.iter().find(|row| row.0 == name).map(|row| row.1)

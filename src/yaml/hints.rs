@@ -21,7 +21,10 @@ pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic
         _ if line.contains(['“', '”', '‘', '’']) => {
             "this line has curly quotes; type straight ones"
         }
-        _ if line.contains("${") && line.contains(['{', '[']) && !line.contains(['"', '\'']) => {
+        _ if line.contains("${")
+            && [": {", "- {", ": ["].iter().any(|flow| line.contains(flow))
+            && !line.contains(['"', '\'']) =>
+        {
             "put the expression in quotes, as in `simple: \"Error: ${body}\"`"
         }
         ErrorKind::MappingValueNotAllowed if line.matches(": ").count() > 1 => {

@@ -58,14 +58,14 @@ fn late_syntax(app: &App, report: &Report) {
                     );
                 }
             }
-            Kind::Compare(test) if test.operator == Operator::Range => {
-                if test.right.literal().is_some() && test.bounds().is_none() {
-                    let finding =
-                        SIMPLE_SYNTAX.at(test.right.span, "this range fails whenever it runs");
-                    report.add(
-                        finding.help("write two whole numbers with no sign, as in '400..499'"),
-                    );
-                }
+            Kind::Compare(test)
+                if test.operator == Operator::Range
+                    && test.right.literal().is_some()
+                    && test.bounds().is_none() =>
+            {
+                let finding =
+                    SIMPLE_SYNTAX.at(test.right.span, "this range fails whenever it runs");
+                report.add(finding.help("write two whole numbers with no sign, as in '400..499'"));
             }
             _ => {}
         });

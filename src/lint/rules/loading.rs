@@ -138,7 +138,7 @@ pub(super) static RULES: &[&Rule] = &[
     ),
     &refusal(
         "unknown-class",
-        "An exception or bean class that is misspelt, or has no package.",
+        "The class of an exception, a bean or a result that is misspelt, or has no package.",
         "Camel refuses to start. A class of any other package may come from a library, and is not reported.",
         "- throwException:
     exceptionType: java.lang.IOException
