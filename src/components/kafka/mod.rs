@@ -21,7 +21,7 @@ use self::security::SecurityOptions;
 use crate::catalog::Scope;
 use crate::endpoint::{AS_WRITTEN, Component, Side};
 use crate::options::{Bean, BeanClass, OptionTables, Settings, Uri, same_name};
-use crate::source::Text;
+use crate::source::{Diagnostic, Text};
 use crate::yaml::Node;
 
 /// Both ends and the component take every option, since routes often repeat one URI.
@@ -82,21 +82,30 @@ impl Kafka {
             written.extend(inherited.cloned().collect::<Vec<_>>());
         }
         let scope = Some(Scope::Endpoint("kafka"));
-        Settings::of_options(loader, &settings.owner, scope, written).read(|settings| {
-            let (client, producer, consumer, security) = read_tables(settings)?;
-            let brokers: &EcoString = match &client.brokers {
-                Some(brokers) if !brokers.is_empty() => brokers,
-                _ if beans.has_broken() => return None,
-                _ => settings.missing("brokers")?,
-            };
-            if uri.path.is_empty() {
-                let message = "`kafka` needs a topic, as in `kafka:orders`";
-                return settings.refuse("endpoint-uri", uri.span(), message);
-            }
-            let mut properties = Properties::common(brokers, &client);
-            security.apply(&mut properties, settings)?;
-            Some(Kafka { path: uri.path.clone(), properties, producer, consumer })
-        })
+        let is_by_age = |value: &&Text| value.starts_with("by_duration:");
+        if let Some(value) = written.iter().filter_map(|(_, value)| value.as_text()).find(is_by_age)
+        {
+            return loader.report.refuse(Diagnostic::unsupported(value.span(), "`by_duration`"));
+        }
+        // That option is refused by name, and the path is then no topic to find fault with.
+        let is_pattern = written.iter().any(|(name, _)| same_name(name, "topicIsPattern"));
+        let kafka =
+            Settings::of_options(loader, &settings.owner, scope, written).read(|settings| {
+                let (client, producer, consumer, security) = read_tables(settings)?;
+                let brokers: &EcoString = match &client.brokers {
+                    Some(brokers) if !brokers.is_empty() => brokers,
+                    _ if beans.has_broken() => return None,
+                    _ => settings.missing("brokers")?,
+                };
+                if uri.path.is_empty() {
+                    let message = "`kafka` needs a topic, as in `kafka:orders`";
+                    return settings.refuse("endpoint-uri", uri.span(), message);
+                }
+                let mut properties = Properties::common(brokers, &client);
+                security.apply(&mut properties, settings)?;
+                Some(Kafka { path: uri.path.clone(), properties, producer, consumer })
+            });
+        kafka.filter(|_| !is_pattern)
     }
 }
 
