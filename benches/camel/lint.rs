@@ -7,7 +7,7 @@ use std::process::Command;
 use arriero::exchange::Clock;
 
 use crate::process::repository;
-use crate::table::median;
+use crate::table::print_ours;
 
 const ROUNDS: usize = 11;
 const MANY_FILES: usize = 1_000;
@@ -42,5 +42,5 @@ fn print_row(measure: &str, folder: &Path) {
         clock.elapsed().as_secs_f64() * 1000.0
     };
     let millis: Vec<_> = (0..ROUNDS).map(time).collect();
-    println!("| {measure}, ms | {:.1} | | |", median(&millis));
+    print_ours(measure, "ms", &millis);
 }

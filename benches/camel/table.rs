@@ -27,7 +27,7 @@ pub fn print_ours(measure: &str, unit: &str, samples: &[f64]) {
     println!("| {measure}, {unit} | {} | | |", summary(samples));
 }
 
-pub fn median(samples: &[f64]) -> f64 {
+fn median(samples: &[f64]) -> f64 {
     let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted[sorted.len() / 2]
