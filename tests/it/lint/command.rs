@@ -48,7 +48,7 @@ fn the_projects_own_routes_are_clean() {
 fn kafka_options_that_only_camel_runs_are_no_mistakes() {
     for uri in ["orders?autoOffsetReset=by_duration:PT5M", "orders-.*?topicIsPattern=true"] {
         let routes = CLEAN.replace("timer:t", &format!("kafka:{uri}&brokers=localhost:9092"));
-        let home = folder(&[("a.camel.yaml", &routes)]);
+        let home = folder([("a.camel.yaml", routes)]);
         assert_eq!(places(home.path(), ""), [""; 0]);
         assert_eq!(places(home.path(), "--runnable"), ["a.camel.yaml:2 unsupported"]);
     }
