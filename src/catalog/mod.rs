@@ -110,8 +110,8 @@ pub fn find(scope: Scope, name: &str) -> Option<Entry> {
 fn line(prefix: &str, name: &str) -> &'static str {
     let mut rest = TABLE;
     while !rest.is_empty() {
-        let before_middle = &rest.as_bytes()[..rest.len() / 2];
-        let start = before_middle.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+        let before_middle = &rest[..rest.floor_char_boundary(rest.len() / 2)];
+        let start = before_middle.rfind('\n').map_or(0, |at| at + 1);
         let (line, after) = rest[start..].split_once('\n').unwrap_or((&rest[start..], ""));
         let (label, columns) = line.split_once('\t').unwrap_or((line, ""));
         match label.bytes().cmp(prefix.bytes().chain(name.bytes())) {
