@@ -63,7 +63,8 @@ impl Grader {
         keep: impl Fn(&Path, &[Graded]) -> Result<T, Trouble> + Sync,
     ) -> Result<Vec<T>, Trouble> {
         let next = AtomicUsize::new(0);
-        let take_turns = || {
+        let take_turns = |job| {
+            keep_to_one_core(job, jobs.min(submissions.len()));
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let mine = turns.map_while(|index| Some((index, submissions.get(index)?)));
             let kept = mine.map(|(index, it)| Ok((index, keep(it, &self.grade(Some(it))?)?)));
@@ -71,7 +72,8 @@ impl Grader {
             kept.inspect_err(|_| next.store(submissions.len(), Ordering::Relaxed))
         };
         let shares: Result<Vec<_>, _> = std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..jobs).map(|_| scope.spawn(take_turns)).collect();
+            let threads: Vec<_> =
+                (0..jobs).map(|job| scope.spawn(move || take_turns(job))).collect();
             threads.into_iter().map(|thread| thread.join().expect("it does not panic")).collect()
         });
         let mut kept: Vec<_> = shares?.into_iter().flatten().collect();
@@ -171,3 +173,20 @@ fn cause_of_death(ending: &Output, suite: &Suite) -> Failure {
         },
     )
 }
+
+/// If there is a job for every core, keeps this one, and the workers that it starts, on a core of its
+/// own. A worker's threads only take turns, and waking one on another core costs a quarter of a run.
+#[cfg(target_os = "linux")]
+fn keep_to_one_core(job: usize, jobs: usize) {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+    let Ok(allowed) = sched_getaffinity(None) else { return };
+    let cores: Vec<_> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
+    if let Some(&core) = cores.get(job).filter(|_| jobs == cores.len()) {
+        let mut own = CpuSet::new();
+        own.set(core);
+        sched_setaffinity(None, &own).ok();
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn keep_to_one_core(_: usize, _: usize) {}
