@@ -12,6 +12,8 @@ use std::{env, fs, thread};
 
 use serde_json::{Value as Json, json};
 
+use crate::process::camel_jars;
+
 const SOURCES: [&str; 2] = ["tests/camel/Judge.java", "tests/camel/Throwables.java"];
 const JVM_FLAGS: [&str; 4] =
     ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m", "-Duser.timezone=UTC"];
@@ -24,15 +26,9 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// Starts a JVM on the jars that `tests/camel/record` fetched.
+    /// Starts a JVM on Camel's jars.
     pub fn start() -> Self {
-        let lib = env::var_os("ARRIERO_CAMEL_LIB").map_or("target/camel".into(), PathBuf::from);
-        assert!(
-            lib.is_dir(),
-            "Camel's jars are not in {}; tests/camel/record fetches them",
-            lib.display()
-        );
-        let jars = lib.join("*");
+        let jars = camel_jars().join("*");
         let mut jvm = Command::new("java")
             .args(JVM_FLAGS)
             .arg("-cp")
