@@ -11,7 +11,7 @@ pub use project::{Project, holds_routes};
 
 use crate::model::{BeanDeclaration, Document, Route, RouteFile};
 use crate::options::{Config, Loader};
-use crate::source::{Diagnostic, Sources};
+use crate::source::{Diagnostic, Sources, lookalike_hint};
 
 /// An application, loaded and linked. It can run if none of its diagnostics is an error.
 #[derive(Debug)]
@@ -45,5 +45,17 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let loader = Loader { config: &config, report: &report };
     let mut files: Vec<_> = documents.into_iter().map(|document| document.load(loader)).collect();
     let routes = link::link(&mut files, &report);
-    (Program { sources, config: Arc::new(config), main, routes, files, beans }, report.finish())
+    let diagnostics =
+        report.finish().into_iter().map(|it| blame_lookalikes(it, &sources)).collect();
+    (Program { sources, config: Arc::new(config), main, routes, files, beans }, diagnostics)
+}
+
+/// Names the real cause of an error that underlines a curly quote or a non-breaking space.
+fn blame_lookalikes(diagnostic: Diagnostic, sources: &Sources) -> Diagnostic {
+    let span = diagnostic.span;
+    let underlined = sources.get(span.file).and_then(|file| file.text.get(span.range()));
+    match underlined.filter(|text| !text.contains('\n')).and_then(lookalike_hint) {
+        Some(hint) => diagnostic.help(hint),
+        None => diagnostic,
+    }
 }

@@ -118,6 +118,14 @@ fn letters(name: &str) -> String {
     name.to_lowercase().replace(['-', '_'], "")
 }
 
+/// What to write instead of the characters that a word processor puts in, if `text` has any.
+pub fn lookalike_hint(text: &str) -> Option<&'static str> {
+    if text.contains('\u{a0}') {
+        return Some("this line holds a non-breaking space; type a plain space");
+    }
+    text.contains(['“', '”', '‘', '’']).then_some("this line has curly quotes; type straight ones")
+}
+
 /// Collects diagnostics, so that one run reports every error.
 #[derive(Debug, Default)]
 pub struct Report {

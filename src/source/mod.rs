@@ -10,7 +10,7 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub use diagnostic::{Diagnostic, Fix, Report, Severity, distance, nearest};
+pub use diagnostic::{Diagnostic, Fix, Report, Severity, distance, lookalike_hint, nearest};
 pub use files::{Files, read_text};
 pub use redact::{names_secret, redact};
 pub use text::Text;

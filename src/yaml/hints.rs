@@ -4,7 +4,7 @@ use granit_parser::{ErrorKind, ScanError};
 
 use super::blame::{Culprit, culprit};
 use super::parse::syntax;
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Diagnostic, FileId, Span, lookalike_hint};
 
 /// The diagnostic for a syntax error.
 pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic {
@@ -17,10 +17,7 @@ pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic
         _ if indentation.contains('\t') => {
             "this line is indented with a tab; YAML takes only spaces"
         }
-        _ if line.contains('\u{a0}') => "this line holds a non-breaking space; type a plain space",
-        _ if line.contains(['“', '”', '‘', '’']) => {
-            "this line has curly quotes; type straight ones"
-        }
+        _ if let Some(hint) = lookalike_hint(line) => hint,
         _ if line.contains("${")
             && [": {", "- {", ": ["].iter().any(|flow| line.contains(flow))
             && !line.contains(['"', '\'']) =>

@@ -116,6 +116,19 @@ fn every_error_is_reported_in_one_run_and_nothing_starts() {
 }
 
 #[test]
+fn what_a_word_processor_puts_in_is_named() {
+    for (clean, pasted, cause) in [
+        ("timer:t?delay=0&period=10", "“timer:t”", "curly quotes"),
+        ("uri: ", "uri:\u{a0}", "non-breaking space"),
+        ("delay=0", "delay=0\u{a0}5", "non-breaking space"),
+    ] {
+        let (status, _, errors) =
+            run(&[("a.camel.yaml", &TICKS.replace(clean, pasted))], "run . --prop=name=x");
+        assert!(status == 1 && errors.contains(cause), "{errors}");
+    }
+}
+
+#[test]
 fn a_missing_file_is_named() {
     let (status, _, errors) = run(&[], "run nada.camel.yaml");
     assert_eq!(status, 1);
