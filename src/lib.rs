@@ -2,6 +2,8 @@
 //!
 //! A module imports only from those declared above it.
 
+mod parallel;
+
 pub mod catalog;
 
 pub mod source;

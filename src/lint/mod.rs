@@ -10,7 +10,7 @@ mod fix;
 mod output;
 mod rules;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::convert::Infallible;
 
 pub use config::{CONFIG_FILE, Options};
 pub use discover::{Application, Surroundings, discover};
@@ -20,10 +20,8 @@ pub use rules::Rule;
 
 use self::analysis::App;
 use crate::check::{Project, analyze};
+use crate::parallel;
 use crate::source::{Diagnostic, Report, Sources};
-
-/// Room for the deepest nesting that a route file may have.
-const STACK_BYTES: usize = 32 << 20;
 
 /// The findings of one application, in the order of their places.
 pub struct Linted {
@@ -67,22 +65,8 @@ pub fn lint(project: Project, surroundings: Surroundings, options: &Options) -> 
 
 /// Reads and lints applications on every core. The results keep their order.
 pub fn lint_all(applications: &[Application], options: &Options) -> Vec<Linted> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let taken = indexes.map_while(|index| Some((index, applications.get(index)?)));
-        taken.map(|(index, application)| (index, application.lint(options))).collect::<Vec<_>>()
-    };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut linted: Vec<_> = std::thread::scope(|scope| {
-        let start =
-            |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let workers: Vec<_> = (0..cores.min(applications.len())).map(start).collect();
-        let results = workers.into_iter().map(|worker| worker.expect("a thread starts").join());
-        results
-            .flat_map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    linted.sort_by_key(|(index, _)| *index);
-    linted.into_iter().map(|(_, linted)| linted).collect()
+    let lint = |application: &Application| Ok::<_, Infallible>(application.lint(options));
+    let Ok(linted) = parallel::try_map(applications, cores, |_| {}, lint);
+    linted
 }

@@ -5,13 +5,13 @@ use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Servers;
 use super::coverage::Point;
 use super::suite::{Case, Suite};
 use super::verdict::Failure;
 use super::worker::{Job, News};
+use crate::parallel;
 
 /// What stops a whole run: never something that a submission did.
 pub type Trouble = Box<dyn Error + Send + Sync>;
@@ -62,23 +62,8 @@ impl Grader {
         jobs: usize,
         keep: impl Fn(&Path, &[Graded]) -> Result<T, Trouble> + Sync,
     ) -> Result<Vec<T>, Trouble> {
-        let next = AtomicUsize::new(0);
-        let take_turns = |job| {
-            keep_to_one_core(job, jobs.min(submissions.len()));
-            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let mine = turns.map_while(|index| Some((index, submissions.get(index)?)));
-            let kept = mine.map(|(index, it)| Ok((index, keep(it, &self.grade(Some(it))?)?)));
-            let kept: Result<Vec<_>, Trouble> = kept.collect();
-            kept.inspect_err(|_| next.store(submissions.len(), Ordering::Relaxed))
-        };
-        let shares: Result<Vec<_>, _> = std::thread::scope(|scope| {
-            let threads: Vec<_> =
-                (0..jobs).map(|job| scope.spawn(move || take_turns(job))).collect();
-            threads.into_iter().map(|thread| thread.join().expect("it does not panic")).collect()
-        });
-        let mut kept: Vec<_> = shares?.into_iter().flatten().collect();
-        kept.sort_by_key(|(index, _)| *index);
-        Ok(kept.into_iter().map(|(_, kept)| kept).collect())
+        let begin = |job| keep_to_one_core(job, jobs.min(submissions.len()));
+        parallel::try_map(submissions, jobs, begin, |it| keep(it, &self.grade(Some(it))?))
     }
 
     /// Runs one worker, which settles at least one of the `waiting` cases.
