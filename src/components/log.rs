@@ -121,9 +121,7 @@ impl Logger {
             }
         };
         show(options.shows_id, "Id", &|| exchange.id().into());
-        show(options.shows_route, "RouteId", &|| {
-            exchange.route_id().map(String::from).unwrap_or_default()
-        });
+        show(options.shows_route, "RouteId", &|| exchange.route_name().into());
         show(options.shows_pattern, "ExchangePattern", &|| exchange.pattern.to_string());
         show(options.shows_properties, "Properties", &|| {
             let is_internal = |name: &str| INTERNAL.iter().any(|start| name.starts_with(start));

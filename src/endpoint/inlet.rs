@@ -87,7 +87,7 @@ impl Inlet {
 
 #[cold]
 fn fail_after_panic(exchange: &mut Exchange) {
-    let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
+    let (id, route) = (exchange.id(), exchange.route_name());
     let fault = crate::fault!(
         "org.apache.camel.RuntimeCamelException",
         "A bug in arriero ended exchange {id} in route {route}"
@@ -103,7 +103,7 @@ struct Running<'a>(Option<&'a mut Exchange>);
 impl Drop for Running<'_> {
     fn drop(&mut self) {
         if let Some(exchange) = &self.0 {
-            let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
+            let (id, route) = (exchange.id(), exchange.route_name());
             exchange.context.log(
                 Level::Error,
                 "shutdown",

@@ -47,7 +47,7 @@ pub fn report_unseen_failure(exchange: &Exchange) {
     if let Some(fault) = &exchange.fault
         && !exchange.progress.reported
     {
-        let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
+        let (id, route) = (exchange.id(), exchange.route_name());
         exchange.context.log(
             Level::Warn,
             "errorHandler",

@@ -190,6 +190,11 @@ impl Exchange {
         self.context.routes.get(self.progress.route as usize)
     }
 
+    /// The same as text, which is empty outside any route.
+    pub fn route_name(&self) -> &str {
+        self.route_id().map_or("", |id| id)
+    }
+
     /// `${exception}`: the pending failure, or else the last one caught.
     pub fn exception(&self) -> Option<&Fault> {
         self.fault.as_ref().or(match self.properties.get(&names::EXCEPTION_CAUGHT) {

@@ -56,7 +56,7 @@ impl Variable {
         match self {
             Variable::Local(name) | Variable::Shared(name) => Ok(name.clone()),
             Variable::OfRoute(name) => {
-                let route = exchange.route_id().map_or("", |id| id);
+                let route = exchange.route_name();
                 Ok(Name::new(eco_format!("route:{route}:{}", &**name)))
             }
             Variable::UnknownStore(store) => Err(fault!(

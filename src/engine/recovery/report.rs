@@ -33,7 +33,7 @@ pub fn exhausted(
     }
     let (id, mut fault) = (exchange.id(), describe(fault, policy.logs_causes));
     if policy.logs_place {
-        write!(fault, "\n\tat {place}, in route {}", exchange.route_id().map_or("", |id| id)).ok();
+        write!(fault, "\n\tat {place}, in route {}", exchange.route_name()).ok();
     }
     if policy.logs_body {
         write!(fault, "\n\tBody: {}", exchange.body()).ok();
@@ -55,7 +55,7 @@ pub fn failed_again(first: &Fault, second: &Fault, exchange: &Exchange) {
 
 /// A route's error handling has led back to itself.
 pub fn circular(exchange: &Exchange) {
-    let (id, route) = (exchange.id(), exchange.route_id().map_or("", |id| id));
+    let (id, route) = (exchange.id(), exchange.route_name());
     let line = format_args!("Circular error handling in route {route}: exchange {id} fails");
     exchange.context.log(Level::Warn, LOGGER, line);
 }

@@ -185,7 +185,7 @@ impl Site {
         // The request's map is used again, which spares the reply its allocations.
         head.headers.clear();
         reply::build(&exchange, &route.endpoint, head.headers).unwrap_or_else(|fault| {
-            let route = exchange.route_id().map_or("", |id| id);
+            let route = exchange.route_name();
             self.context.log(
                 Level::Error,
                 LOGGER,
