@@ -12,7 +12,7 @@ const TICKS: &str =
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::Builder::new().prefix("mis rutas ñ").tempdir().unwrap();
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    crate::folders::write(folder.path(), files.iter().copied());
     folder
 }
 

@@ -6,6 +6,7 @@ mod conformance;
 mod engine;
 mod examples;
 mod files;
+mod folders;
 mod grading;
 mod http;
 mod judge;

@@ -6,7 +6,6 @@ mod lesson;
 mod suites;
 mod untrusted;
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -63,11 +62,5 @@ impl Run {
 
 /// A new folder with these files.
 fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
+    crate::folders::folder(files.iter().copied())
 }

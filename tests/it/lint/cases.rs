@@ -8,7 +8,8 @@ use arriero::lint::{Rule, example};
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::{lint, write};
+use super::lint;
+use crate::folders::write;
 use crate::judge::Judge;
 use crate::process::free_address;
 

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
-use super::folder;
+use crate::folders::folder;
 use crate::process::repository;
 
 const CLEAN: &str = "- from:\n    uri: timer:t\n    steps:\n      - log: tick\n";

@@ -9,24 +9,9 @@ use std::path::Path;
 
 use arriero::lint::{Linted, Options, Rule, discover, example, lint_all};
 use arriero::source::{Diagnostic, Severity};
-use tempfile::TempDir;
 
+use crate::folders::folder;
 use crate::judge::regenerate;
-
-/// A new folder with these files, whose names may have folders in them.
-fn folder<N: AsRef<Path>, T: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, T)>) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    write(folder.path(), files);
-    folder
-}
-
-fn write<N: AsRef<Path>, T: AsRef<[u8]>>(folder: &Path, files: impl IntoIterator<Item = (N, T)>) {
-    for (name, text) in files {
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-}
 
 /// Lints the one application in a folder, with `rule` on even if it is off by default.
 fn lint(folder: &Path, rule: Option<&'static Rule>) -> Linted {

@@ -10,7 +10,8 @@ use arriero::source::Diagnostic;
 use fastrand::Rng;
 use serde_json::json;
 
-use super::{folder, lint};
+use super::lint;
+use crate::folders::folder;
 use crate::judge::Judge;
 use crate::process::{free_address, repository};
 
