@@ -53,12 +53,15 @@
     <!-- No 4.22 build of these six could be had. They run on the core above, which the BOM enforces. -->
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonata</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonpath</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kamelet</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-mustache</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-platform-http-main</artifactId><version>4.18.1</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-resilience4j</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-rest-openapi</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-snakeyaml</artifactId><version>4.17.0</version></dependency>
 
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.22</version></dependency>
+    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.22.4</version></dependency>
     <dependency><groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><version>42.7.7</version></dependency>
     <dependency><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId><version>3.5.3</version></dependency>
     <dependency><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.50.3.0</version></dependency>
