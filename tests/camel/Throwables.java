@@ -12,6 +12,7 @@ final class Throwables {
             + "|(java\\.(nio|time|util|security)|javax\\.net\\.ssl|org\\.apache\\.(camel|hc|kafka)"
             + "|org\\.springframework\\.(core|dao|jdbc|transaction)|org\\.(postgresql|mariadb|sqlite)"
             + "|com\\.(jcraft|fasterxml\\.jackson|jayway|dashjoin|github\\.mustachejava)"
+            + "|net\\.thisptr|org\\.apache\\.commons\\.(csv|compress)|org\\.xml\\.sax|javax\\.xml\\.(xpath|transform)"
             + "|org\\.yaml|io\\.github\\.resilience4j)\\..+)");
 
     /** One line for each class, sorted: its name, then its superclasses up to Throwable. */

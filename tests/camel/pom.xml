@@ -34,23 +34,33 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-yaml-dsl</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-catalog</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-bean</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-controlbus</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-csv</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-direct</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-file</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-ftp</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-http</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jackson</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jdbc</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kafka</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-language</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-log</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-mock</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-platform-http-vertx</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-quartz</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-rest</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-seda</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-spring</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-sql</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-stub</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-timer</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-xpath</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-zipfile</artifactId></dependency>
 
-    <!-- No 4.22 build of these six could be had. They run on the core above, which the BOM enforces. -->
+    <!-- No 4.22 build of these could be had. They run on the core above, which the BOM enforces. -->
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-base64</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-cron</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jq</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonata</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonpath</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kamelet</artifactId><version>4.18.0</version></dependency>
@@ -59,6 +69,8 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-resilience4j</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-rest-openapi</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-snakeyaml</artifactId><version>4.17.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-stream</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-zip-deflater</artifactId><version>4.17.0</version></dependency>
 
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.22</version></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.22.4</version></dependency>
