@@ -1,0 +1,3 @@
+- { name: unmarshal json, body: '{"order":"4001","lines":[{"sku":"A-1","units":2}]}', steps: [unmarshal: { json: {} }] }
+- { name: marshal json, steps: [setBody: { header: map }, marshal: { json: {} }] }
+- { name: unmarshal yaml, body: "order: '4001'\nlines: [{sku: A-1, units: 2}]", steps: [unmarshal: { yaml: {} }] }

@@ -1,0 +1,5 @@
+- { name: header, steps: [setVariable: { name: result, header: text }] }
+- { name: variable, steps: [setVariable: { name: other, constant: one }, setVariable: { name: result, variable: other }] }
+- { name: exchangeProperty, steps: [setProperty: { name: other, constant: one }, setVariable: { name: result, exchangeProperty: other }] }
+- { name: jsonpath, steps: [setVariable: { name: result, jsonpath: { expression: "$.lines[1].sku", source: "header:json" } }] }
+- { name: tokenize, steps: [split: { tokenize: " ", steps: [setVariable: { name: result, constant: done }] }] }

@@ -1,0 +1,50 @@
+- { name: to, steps: [to: "direct:to"], routes: [from: { uri: "direct:to", steps: [&mark { setVariable: { name: result, constant: done } }] }] }
+- { name: toD, steps: [toD: "direct:to${header.number}"], routes: [from: { uri: "direct:to42", steps: [*mark] }] }
+- { name: setBody, steps: [setBody: { constant: new }] }
+- { name: transform, steps: [transform: { constant: new }] }
+- { name: setHeader, steps: [setHeader: { name: result, constant: new }] }
+- { name: setHeaders, steps: [setHeaders: { headers: [{ name: other, constant: one }, { name: result, constant: two }] }] }
+- { name: setVariable, steps: [*mark] }
+- { name: setVariables, steps: [setVariables: { variables: [{ name: other, constant: one }, { name: result, constant: two }] }] }
+- { name: setProperty, steps: [setProperty: { name: result, constant: new }] }
+- { name: removeHeader, steps: [setHeader: { name: result, constant: new }, removeHeader: result] }
+- { name: removeHeaders, steps: [setHeader: { name: result, constant: new }, removeHeaders: "res*"] }
+- { name: removeProperty, steps: [setProperty: { name: result, constant: new }, removeProperty: result] }
+- { name: removeProperties, steps: [setProperty: { name: result, constant: new }, removeProperties: "res*"] }
+- { name: removeVariable, steps: [*mark, removeVariable: result] }
+- { name: convertBodyTo, body: "4001", steps: [convertBodyTo: java.lang.Integer] }
+- { name: setExchangePattern, steps: [setExchangePattern: InOut] }
+- { name: script, steps: [script: { simple: "${setVariable(result,done)}" }] }
+- name: choice
+  steps: [choice: { when: [{ simple: "${header.number} < 10", steps: [stop: {}] }], otherwise: { steps: [*mark] } }]
+- { name: filter, steps: [filter: { simple: "${header.number} > 10", steps: [*mark] }] }
+- { name: split, steps: [split: { header: list, steps: [*mark] }] }
+- { name: split in parallel, steps: [split: { header: list, parallelProcessing: true, steps: [*mark] }] }
+- name: split and gather
+  steps:
+    - split:
+        header: list
+        aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy"
+        steps: [*mark]
+    - setBody: { simple: "${size()}" }
+- { name: multicast, steps: [multicast: { steps: [*mark, *mark] }] }
+- { name: multicast in parallel, steps: [multicast: { parallelProcessing: true, steps: [*mark, *mark] }] }
+- { name: doTry, steps: [doTry: { steps: [*mark], doCatch: [&catch { exception: [java.io.IOException], steps: [*mark] }] }] }
+- name: throwException
+  steps: [doTry: { steps: [throwException: { exceptionType: java.io.IOException, message: no answer }], doCatch: [*catch] }]
+- { name: circuitBreaker, steps: [circuitBreaker: { steps: [*mark] }] }
+- { name: throttle, steps: [throttle: { constant: 10000, timePeriodMillis: 1 }] }
+- { name: log, steps: [log: "Got ${body}"] }
+- { name: delay, steps: [delay: { constant: 0 }] }
+- { name: stop, steps: [split: { constant: one, steps: [stop: {}] }] }
+- { name: step, steps: [step: { steps: [*mark] }] }
+- { name: pipeline, steps: [pipeline: { steps: [*mark] }] }
+- name: pollEnrich
+  steps: [pollEnrich: { constant: "file:.?fileName=greeting.mustache&noop=true&idempotent=false", timeout: 1000 }, convertBodyTo: String]
+- name: transacted
+  steps: [to: "direct:transacted"]
+  routes:
+    - beans:
+        - { name: ledger, type: com.zaxxer.hikari.HikariDataSource, properties: { jdbcUrl: "jdbc:sqlite:ledger.db" } }
+        - { name: manager, type: org.springframework.jdbc.datasource.DataSourceTransactionManager, properties: { dataSource: "#ledger" } }
+    - from: { uri: "direct:transacted", steps: [transacted: {}, to: "sql:SELECT 1?dataSource=#ledger&outputType=SelectOne"] }
