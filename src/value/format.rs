@@ -45,12 +45,17 @@ fn joined<T>(
     out.write_str(close)
 }
 
+/// Whether Java writes a number as digits around a point, with no exponent.
+pub(super) fn is_plain(number: f64) -> bool {
+    number == 0.0 || (1e-3..1e7).contains(&number.abs())
+}
+
 fn double(number: f64, out: &mut Formatter<'_>) -> fmt::Result {
     if number.is_infinite() {
         return out.write_str(if number > 0.0 { "Infinity" } else { "-Infinity" });
     }
-    if number == 0.0 || number.is_nan() || (1e-3..1e7).contains(&number.abs()) {
-        return write!(out, "{number:?}");
+    if number.is_nan() || is_plain(number) {
+        return out.write_str(zmij::Buffer::new().format(number));
     }
     let scientific = format!("{number:E}");
     match scientific.contains('.') {

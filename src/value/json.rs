@@ -2,8 +2,10 @@
 
 mod node;
 mod read;
+mod style;
 mod write;
 
 pub use node::JsonNode;
-pub use read::{parse, parse_body, parse_with_decimals};
-pub use write::{Style, to_text, write};
+pub use read::{MAX_DEPTH, parse, parse_body, parse_with_decimals};
+pub use style::Style;
+pub use write::{to_text, write};

@@ -5,18 +5,33 @@ use indexmap::IndexMap;
 
 use super::Value;
 
+/// Up to this many entries, comparing the keys one by one is quicker than hashing them.
+const FEW: usize = 16;
+
 /// A JSON object or a row. Two maps are equal whatever their order.
 #[derive(Clone, Debug, Default)]
 pub struct Map {
-    entries: IndexMap<EcoString, Value, foldhash::fast::RandomState>,
+    entries: Entries,
     ignores_case: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Entries {
+    Few(Vec<(EcoString, Value)>),
+    Many(Box<IndexMap<EcoString, Value, foldhash::fast::RandomState>>),
+}
+
+impl Default for Entries {
+    fn default() -> Self {
+        Entries::Few(Vec::new())
+    }
 }
 
 impl Map {
     /// An empty map with room for `capacity` entries.
+    #[inline]
     pub fn with_capacity(capacity: usize) -> Map {
-        let entries = IndexMap::with_capacity_and_hasher(capacity, Default::default());
-        Map { entries, ignores_case: false }
+        Map { entries: Entries::Few(Vec::with_capacity(capacity.min(FEW))), ignores_case: false }
     }
 
     /// Makes lookups ignore case, as they do in SQL rows and headers.
@@ -25,50 +40,106 @@ impl Map {
     }
 
     /// The value under `key`.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.entries.get(key).or_else(|| {
+        self.get_exactly(key).or_else(|| {
             let mut entries = self.ignores_case.then(|| self.iter())?;
             entries.find(|(other, _)| other.eq_ignore_ascii_case(key)).map(|(_, value)| value)
         })
     }
 
+    #[inline]
+    fn get_exactly(&self, key: &str) -> Option<&Value> {
+        match &self.entries {
+            Entries::Few(few) => few.iter().find(|(other, _)| other == key).map(|(_, value)| value),
+            Entries::Many(many) => many.get(key),
+        }
+    }
+
     /// Sets `key`, which keeps its place if it is already there, and returns the earlier value.
+    #[inline]
     pub fn insert(&mut self, key: impl Into<EcoString>, value: impl Into<Value>) -> Option<Value> {
-        self.entries.insert(key.into(), value.into())
+        let (key, value) = (key.into(), value.into());
+        match &mut self.entries {
+            Entries::Many(many) => return many.insert(key, value),
+            Entries::Few(few) => match few.iter().position(|(other, _)| *other == key) {
+                Some(at) => return Some(std::mem::replace(&mut few[at].1, value)),
+                None if few.len() < FEW => few.push((key, value)),
+                None => {
+                    let entries = few.drain(..).chain([(key, value)]).collect();
+                    self.entries = Entries::Many(Box::new(entries));
+                }
+            },
+        }
+        None
     }
 
     /// Removes `key` and returns its value.
     pub fn remove(&mut self, key: &str) -> Option<Value> {
-        self.entries.shift_remove(key)
+        match &mut self.entries {
+            Entries::Few(few) => {
+                Some(few.remove(few.iter().position(|(other, _)| other == key)?).1)
+            }
+            Entries::Many(many) => many.shift_remove(key),
+        }
     }
 
     /// The entries in order.
+    #[inline]
     pub fn iter(
         &self,
     ) -> impl ExactSizeIterator<Item = (&EcoString, &Value)> + DoubleEndedIterator {
-        self.entries.iter()
+        (0..self.len()).map(|at| match &self.entries {
+            Entries::Few(few) => (&few[at].0, &few[at].1),
+            Entries::Many(many) => many.get_index(at).expect("an index below the length"),
+        })
     }
 
     /// The number of entries.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.entries.len()
+        match &self.entries {
+            Entries::Few(few) => few.len(),
+            Entries::Many(many) => many.len(),
+        }
     }
 
     /// Whether there are no entries.
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.len() == 0
     }
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Map) -> bool {
-        self.entries == other.entries
+        self.len() == other.len()
+            && self.iter().all(|(key, value)| other.get_exactly(key) == Some(value))
     }
 }
 
 impl<K: Into<EcoString>> FromIterator<(K, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (K, Value)>>(entries: I) -> Map {
-        let entries = entries.into_iter().map(|(key, value)| (key.into(), value)).collect();
-        Map { entries, ignores_case: false }
+        let entries = entries.into_iter();
+        let mut map = Map::with_capacity(entries.size_hint().0);
+        entries.for_each(|(key, value)| drop(map.insert(key, value)));
+        map
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_keeps_its_place_in_a_map_of_any_size() {
+        for size in [3, FEW, FEW + 1, 100] {
+            let entry = |number: usize| (number.to_string(), Value::Int(number as i32));
+            let mut map: Map = (0..size).map(entry).collect();
+            assert_eq!(map, (0..size).rev().map(entry).collect());
+            assert_eq!(map.insert("1", "again"), Some(Value::Int(1)));
+            assert_eq!(map.remove("0"), Some(Value::Int(0)));
+            assert_eq!(map.iter().next(), Some((&"1".into(), &"again".into())));
+            assert_eq!((map.len(), map.get("2")), (size - 1, Some(&Value::Int(2))));
+        }
     }
 }

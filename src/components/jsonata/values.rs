@@ -9,10 +9,9 @@ use jsonata_core::value::JValue;
 
 use super::copies::Copies;
 use crate::fault;
+use crate::value::json::MAX_DEPTH;
 use crate::value::{Fault, Map, Value};
 
-/// How deep a result may nest: as deep as JSON may be when it is read.
-const MAX_DEPTH: usize = 127;
 /// From here on, a double cannot hold every whole number.
 const WIDE: f64 = (1_u64 << 53) as f64;
 
