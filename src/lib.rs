@@ -4,6 +4,8 @@
 
 mod parallel;
 
+mod terminal;
+
 pub mod catalog;
 
 pub mod source;

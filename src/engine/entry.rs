@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::Event;
 use super::machine::Machine;
 use crate::endpoint::{BoxFuture, RouteEntry};
 use crate::exchange::{Exchange, Level};
@@ -30,14 +31,17 @@ impl RouteEntry for Entry {
         }
         exchange.progress.first_route = self.route;
         exchange.fault = machine.enter(self.route, exchange).err();
+        machine.observe(Event::Begin, exchange);
         let block = &machine.routes[self.route as usize].block;
         let Some(halt) = machine.advance(block, 0, exchange) else {
             report_unseen_failure(exchange);
+            machine.observe(Event::End, exchange);
             return None;
         };
         Some(Box::pin(async move {
             machine.resume(block, halt, exchange).await;
             report_unseen_failure(exchange);
+            machine.observe(Event::End, exchange);
         }))
     }
 }

@@ -246,7 +246,7 @@ impl Machine {
                 Ok(())
             }
             (_, Op::Choose { end, .. }) => return *end,
-            _ => Ok(()),
+            _ => return at + 1,
         };
         self.record(instruction, outcome, exchange);
         at + 1
@@ -264,6 +264,7 @@ impl Machine {
             exchange.progress.reported = false;
             self.observe(Event::Failure(instruction.span), exchange);
         }
+        self.observe(Event::Done(instruction.span), exchange);
     }
 
     /// Moves the exchange into a route, and returns the one that it was in.

@@ -8,8 +8,14 @@ use crate::source::Span;
 /// Something that happens to an exchange. Each span is the name of a step or a clause.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
+    /// A consumer has brought the exchange to its first route.
+    Begin,
+    /// That route is through with it; if it failed, the exchange holds the fault.
+    End,
     /// A step is about to run.
     Step(Span),
+    /// It has run, well or badly. A `choice` or `filter` that takes a branch ends with `Branch` instead.
+    Done(Span),
     /// A `when`, `otherwise`, `filter`, `doCatch`, `onFallback` or `onException` was taken.
     Branch(Span),
     /// A step failed; the exchange holds the fault.

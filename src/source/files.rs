@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Weak;
+
+use parking_lot::Mutex;
 
 /// The most that a route, properties or template file may hold.
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -34,6 +37,8 @@ pub struct Files {
     pub class_path: Vec<PathBuf>,
     /// For routes that are not trusted, the folder that stands for `/`. It holds no symbolic link.
     pub root: Option<PathBuf>,
+    /// Takes each place where a resource is looked for, as long as somebody holds the list.
+    pub consulted: Weak<Mutex<Vec<PathBuf>>>,
 }
 
 impl Files {
@@ -63,13 +68,15 @@ impl Files {
 
     /// The place on disk of a resource: `file:x`, `classpath:x` or a bare `x`.
     pub fn locate(&self, resource: &str) -> io::Result<PathBuf> {
+        let consulted = self.consulted.upgrade();
+        let note = |path: &PathBuf| consulted.iter().for_each(|it| it.lock().push(path.clone()));
         if let Some(path) = resource.strip_prefix("file:") {
-            return self.resolve(path);
+            return self.resolve(path).inspect(note);
         }
         let name = resource.strip_prefix("classpath:").unwrap_or(resource).trim_start_matches('/');
         let nearest = self.resolve(name)?;
         let elsewhere = self.class_path.iter().filter_map(|dir| self.resolve(dir.join(name)).ok());
-        let mut candidates = std::iter::once(nearest.clone()).chain(elsewhere);
+        let mut candidates = std::iter::once(nearest.clone()).chain(elsewhere).inspect(note);
         Ok(candidates.find(|path| path.is_file()).unwrap_or(nearest))
     }
 
@@ -86,7 +93,7 @@ mod tests {
     #[test]
     fn a_confined_path_stays_under_the_root() {
         let (working_dir, root) = ("/p/service".into(), Some("/p".into()));
-        let files = Files { working_dir, root, class_path: vec![] };
+        let files = Files { working_dir, root, ..Files::default() };
         for (written, resolved) in
             [("a/./b", "/p/service/a/b"), ("../x", "/p/x"), ("/p/x", "/p/x"), ("/pp/x", "/p/pp/x")]
         {

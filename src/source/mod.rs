@@ -104,6 +104,11 @@ impl Sources {
         self.0.get(file.0 as usize)
     }
 
+    /// The path of each file.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|file| &*file.path)
+    }
+
     /// Whether any file holds `word`.
     pub fn mention(&self, word: &str) -> bool {
         self.0.iter().any(|file| file.text.contains(word))

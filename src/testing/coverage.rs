@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::printable;
 use crate::check::Program;
 use crate::model::steps::Branch;
 use crate::model::{Step, StepKind};
 use crate::source::Span;
+use crate::terminal::printable;
 use crate::value::Class;
 
 /// A step or a branch of a route.

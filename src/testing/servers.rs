@@ -6,7 +6,6 @@ use std::sync::Arc;
 use ring::rand::{SystemRandom, generate};
 
 use super::keeper::Keeper;
-use super::verdict::brief;
 use crate::components::sql::{Address, Database, Dialect};
 use crate::exchange::{Clock, Context, TracingLog};
 use crate::source::Text;
@@ -118,7 +117,7 @@ fn administer(address: &Address, statements: &[String]) -> Result<(), String> {
         let database = Database::new(address.clone(), 1, Arc::new(context));
         for statement in statements {
             let done = database.script(statement).await;
-            done.map_err(|fault| brief(&fault))?;
+            done.map_err(|fault| fault.brief())?;
         }
         Ok(())
     })

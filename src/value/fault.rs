@@ -75,6 +75,12 @@ impl Fault {
     pub fn is_same(&self, other: &Fault) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
+
+    /// Its class, with the message of its root cause, which is the one that says why.
+    pub fn brief(&self) -> String {
+        let message = self.chain().filter_map(Fault::message).last();
+        format!("{}: {}", self.class().simple_name(), message.map_or("", |message| message))
+    }
 }
 
 /// Java's `toString()`; the alternate form, `{:#}`, adds a line for each cause.

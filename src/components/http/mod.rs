@@ -10,5 +10,5 @@ mod server;
 mod withheld;
 
 pub use client::{Connecting, HTTP, NetworkFailure, Reply, ReplyBody, Transport, reply_body};
-pub use server::{PLATFORM_HTTP, Server, ServerOptions};
+pub use server::{PLATFORM_HTTP, Port, Server, ServerOptions};
 pub use withheld::is_secret;

@@ -5,10 +5,9 @@ use std::fmt::Write;
 use serde_json::{Value as Json, json};
 
 use super::formats::number;
-use super::text::{BOLD, DIM, Paint, YELLOW, push_line};
 use super::{Report, total};
+use crate::terminal::{BOLD, DIM, Paint, YELLOW, printable, push_line};
 use crate::testing::suite::Case;
-use crate::testing::verdict::printable;
 
 /// One student's line.
 pub struct Row {

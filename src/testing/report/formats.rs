@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use serde_json::{Value as Json, json};
 
-use super::text::{Paint, explain, own_points, push_line};
+use super::text::{explain, own_points};
 use super::{Report, earned};
+use crate::terminal::{Paint, push_line};
 use crate::testing::suite::Case;
 use crate::testing::verdict::Failure;
 

@@ -9,6 +9,7 @@ pub use class::{Class, Row};
 use super::Graded;
 use super::suite::{Case, Visibility};
 use super::verdict::Failure;
+use crate::terminal::Paint;
 
 /// How a report is written.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -45,7 +46,7 @@ impl<'a> Report<'a> {
     /// The whole report. Only text is ever coloured.
     pub fn render(self, format: Format, colour: bool) -> String {
         match format {
-            Format::Text => self.text(text::Paint(colour)),
+            Format::Text => self.text(Paint(colour)),
             Format::Json => format!("{:#}\n", self.json()),
             Format::Gradescope => format!("{:#}\n", self.gradescope()),
             Format::Junit => self.junit(),

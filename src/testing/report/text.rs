@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Report, earned};
+use crate::terminal::{BOLD, DIM, GREEN, Paint, RED, YELLOW, push_line};
 use crate::testing::Graded;
 use crate::testing::coverage::Point;
 use crate::testing::verdict::Failure;
@@ -11,32 +12,6 @@ use crate::testing::verdict::Failure;
 const WIDTH: usize = 88;
 /// How many steps and branches that never ran are named.
 const MAX_UNREACHED: usize = 6;
-
-pub const BOLD: u8 = 1;
-pub const DIM: u8 = 2;
-pub const RED: u8 = 31;
-pub const GREEN: u8 = 32;
-pub const YELLOW: u8 = 33;
-
-/// Colours text, or leaves it plain.
-#[derive(Clone, Copy)]
-pub struct Paint(pub bool);
-
-impl Paint {
-    pub fn with(self, style: u8, text: impl std::fmt::Display) -> String {
-        if self.0 { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_string() }
-    }
-
-    pub fn tick(self, passed: bool) -> String {
-        if passed { self.with(GREEN, '✓') } else { self.with(RED, '✗') }
-    }
-}
-
-/// Appends a formatted line to a string.
-macro_rules! push_line {
-    ($text:expr, $($format:tt)*) => { writeln!($text, $($format)*).expect("a string grows") };
-}
-pub(super) use push_line;
 
 impl Report<'_> {
     /// The failures come first, so that the marks are what stays on the screen.

@@ -9,7 +9,6 @@ use super::Stage;
 use super::network::to_json;
 use super::play::{Mismatch, Reply, TICK};
 use crate::testing::suite::{Check, Pattern, Subject};
-use crate::testing::verdict::brief;
 use crate::testing::worker::list_files;
 
 /// How often a check with `within` looks again, if anything has happened.
@@ -54,7 +53,7 @@ impl Stage<'_> {
             Subject::Reply => vec![],
             Subject::Rows(database, query) => {
                 let rows = self.databases[*database].query(query).await;
-                let rows = rows.map_err(|fault| brief(&fault));
+                let rows = rows.map_err(|fault| fault.brief());
                 rows?.iter().map(to_json).collect()
             }
             Subject::Calls(endpoint) => {

@@ -11,8 +11,9 @@ use serde_json::{Value as Json, json};
 
 use crate::engine::{Event, Observer};
 use crate::exchange::{Clock, Exchange, Level, Log};
+use crate::terminal::printable;
 use crate::testing::coverage::Points;
-use crate::testing::verdict::{Moment, brief, printable};
+use crate::testing::verdict::Moment;
 
 /// How many lines a timeline shows from its start, and from its end.
 const FIRST_MOMENTS: usize = 12;
@@ -107,7 +108,10 @@ impl Observer for Witness {
         let (Event::Step(span)
         | Event::Branch(span)
         | Event::Failure(span)
-        | Event::Redelivery { step: span, .. }) = event;
+        | Event::Redelivery { step: span, .. }) = event
+        else {
+            return;
+        };
         let points = &self.journal.points;
         let index = points.find(self.service, span, matches!(event, Event::Branch(_)));
         let mut record = self.journal.record.lock();
@@ -127,7 +131,7 @@ impl Observer for Witness {
         let Some(point) = index.map(|index| &points.all[index]) else { return };
         let what = match (event, &exchange.fault) {
             (Event::Branch(_), _) if point.is_editable => point.label.clone(),
-            (Event::Failure(_), Some(fault)) => brief(fault),
+            (Event::Failure(_), Some(fault)) => fault.brief(),
             (Event::Redelivery { attempt, wait, .. }, _) => {
                 format!("waits {:.2}s before retry {attempt}", wait.as_secs_f64())
             }

@@ -16,7 +16,6 @@ pub use network::is_local;
 use self::journal::Witness;
 use self::network::{Cable, Network};
 use super::suite::{Case, DatabasePlan, Suite};
-use super::verdict::brief;
 use crate::check::Program;
 use crate::components::http::{Server, Transport};
 use crate::components::sql::{Address, Database, Databases, Dialect};
@@ -72,7 +71,7 @@ impl<'a> Stage<'a> {
         for (plan, address) in suite.databases.iter().zip(&production.addresses) {
             let database = fresh_database(plan, address, &production.vault, clock).await;
             databases.push(Arc::new(database.map_err(|fault| {
-                let cause = brief(&fault);
+                let cause = fault.brief();
                 Setback::Setup(format!("cannot set up the database `{}`: {cause}", plan.bean))
             })?));
         }

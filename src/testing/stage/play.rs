@@ -17,8 +17,9 @@ use super::network::{http_fields, message_fields, set_headers};
 use crate::endpoint::BoxFuture;
 use crate::exchange::Pattern;
 use crate::source::Files;
+use crate::terminal::printable;
 use crate::testing::suite::{Action, Case, Glob, Message, Step, Target};
-use crate::testing::verdict::{Failure, printable};
+use crate::testing::verdict::Failure;
 
 /// The shortest wait. A paused clock moves only once every task is waiting, so after it all that
 /// could happen at once has happened.

@@ -20,10 +20,11 @@ use self::workspace::Workspace;
 use super::coverage::{Point, Points};
 use super::stage::{Journal, Production, Setback, Stage, is_local};
 use super::suite::{Case, Suite};
-use super::verdict::{Failure, printable};
+use super::verdict::Failure;
 use crate::check::{Program, Project, analyze};
 use crate::components::sql::{Address, Dialect};
 use crate::source::Text;
+use crate::terminal::printable;
 
 /// Room for `direct` calls to their depth limit.
 const STACK_BYTES: usize = 32 << 20;

@@ -5,6 +5,7 @@ mod endpoint;
 mod form;
 mod options;
 mod path;
+mod port;
 mod refusal;
 mod reply;
 mod request;
@@ -25,6 +26,7 @@ use tokio::sync::oneshot;
 pub use self::endpoint::PLATFORM_HTTP;
 use self::endpoint::Route;
 pub use self::options::ServerOptions;
+pub use self::port::Port;
 use self::refusal::Refusal;
 use self::request::Addresses;
 use super::NetworkFailure;
@@ -41,6 +43,8 @@ const STOPPING: HeaderName = HeaderName::from_static("camel-stopping");
 #[derive(Default)]
 pub struct Server {
     is_unbound: bool,
+    /// The port that it is reached by, if that is not its own.
+    behind: Option<Arc<Port>>,
     /// The routes wired so far. They move to `site` before the start, so requests need no lock.
     wired: Mutex<Vec<Route>>,
     site: OnceLock<Arc<Site>>,
@@ -55,6 +59,8 @@ struct Site {
     lifecycle: Arc<Lifecycle>,
     /// The value of [`STOPPING`].
     identity: HeaderValue,
+    /// Takes every request, if this site only keeps a [`Port`] open.
+    relay: Option<Arc<port::Relay>>,
 }
 
 impl Server {
@@ -121,7 +127,11 @@ impl Server {
             Arc::new(Site {
                 routes: std::mem::take(&mut self.wired.lock()),
                 max_body_size: usize::try_from(options.max_body_size).unwrap_or(usize::MAX),
-                identity: context.random(|random| random.u64(..)).into(),
+                identity: match &self.behind {
+                    Some(port) => port.identity.clone(),
+                    None => context.random(|random| random.u64(..)).into(),
+                },
+                relay: None,
                 context,
                 lifecycle,
             })
@@ -129,6 +139,17 @@ impl Server {
         if self.is_unbound {
             return Ok(());
         }
+        let address = match &self.behind {
+            Some(port) => port.open(site, options).await?,
+            None => site.listen(&options).await?,
+        };
+        self.address.get_or_init(|| address);
+        Ok(())
+    }
+}
+
+impl Site {
+    async fn listen(self: &Arc<Self>, options: &ServerOptions) -> Result<SocketAddr, Fault> {
         let ServerOptions { host, port, .. } = options;
         let cannot_listen = |error| {
             fault!(
@@ -136,16 +157,13 @@ impl Server {
                 "Cannot listen on {host}:{port}: {error}. Choose another port with --port or camel.server.port"
             )
         };
-        let listener = TcpListener::bind((host.as_str(), port)).await.map_err(cannot_listen)?;
+        let listener = TcpListener::bind((host.as_str(), *port)).await.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
-        self.address.get_or_init(|| address);
-        site.context.log(Level::Info, LOGGER, format_args!("HTTP server listening on {address}"));
-        site.lifecycle.spawn(site.clone().accept(listener));
-        Ok(())
+        self.context.log(Level::Info, LOGGER, format_args!("HTTP server listening on {address}"));
+        self.lifecycle.spawn(self.clone().accept(listener));
+        Ok(address)
     }
-}
 
-impl Site {
     /// Goes on while the application drains, since its routes may still call its own port.
     async fn accept(self: Arc<Self>, listener: TcpListener) {
         loop {
@@ -170,6 +188,9 @@ impl Site {
         body: EcoBytes,
         addresses: Option<&Addresses>,
     ) -> Response<EcoBytes> {
+        if let Some(relay) = &self.relay {
+            return relay.answer(head, body, addresses).await;
+        }
         let admit = || {
             let path = path::normalise(head.uri.path()).ok_or(Refusal::Malformed)?;
             let route = endpoint::choose(&self.routes, &head, &path)?;
