@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::endpoint::{
-    AS_WRITTEN, BoxFuture, Busy, Component, ConsumerConfig, Delivery, Inlet, Lifecycle, Producer,
-    ProducerConfig, Side, Wiring,
+    AS_WRITTEN, BoxFuture, Busy, Component, ConsumerConfig, Delivery, Detaching, Inlet, Lifecycle,
+    Producer, ProducerConfig, Side, Wiring, until_detached,
 };
 use crate::exchange::{Exchange, Level, Loans, Pattern, Progress, UnitOfWork, names};
 use crate::options::{Millis, Settings, Uri};
@@ -139,22 +139,34 @@ impl ConsumerConfig for Seda {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
         let queue = self.queue(wiring)?;
         queue.is_read.store(true, Relaxed);
+        let detaches = wiring.find::<Detaching>().is_some();
         for _ in 0..self.options.consumers {
-            wiring.lifecycle.spawn(consume(queue.clone(), inlet.clone()));
+            wiring.lifecycle.spawn(consume(queue.clone(), inlet.clone(), detaches));
         }
         Ok(())
     }
 }
 
-async fn consume(queue: Arc<Queue>, inlet: Inlet) {
+async fn consume(queue: Arc<Queue>, inlet: Inlet, detaches: bool) {
     loop {
         let Some(mut queued) = queue.receiver.lock().await.recv().await else { return };
         queue.room.add_permits(1);
+        if detaches {
+            let own = inlet.clone();
+            until_detached(&inlet.lifecycle, async move { queued.process(&own).await }).await;
+        } else {
+            queued.process(&inlet).await;
+        }
+    }
+}
+
+impl Queued {
+    async fn process(&mut self, inlet: &Inlet) {
         // A sender that has timed out was told that its message failed.
-        let is_wanted = !queued.reply.as_ref().is_some_and(oneshot::Sender::is_closed);
-        if let Some(mut exchange) = queued.exchange.take().filter(|_| is_wanted) {
+        let is_wanted = !self.reply.as_ref().is_some_and(oneshot::Sender::is_closed);
+        if let Some(mut exchange) = self.exchange.take().filter(|_| is_wanted) {
             inlet.process(&mut exchange).await;
-            queued.reply.take().map(|reply| reply.send(exchange));
+            self.reply.take().map(|reply| reply.send(exchange));
         }
     }
 }

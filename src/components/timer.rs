@@ -5,7 +5,9 @@ use std::sync::Arc;
 use ecow::EcoString;
 use tokio::time::sleep;
 
-use crate::endpoint::{AS_WRITTEN, Component, ConsumerConfig, Inlet, Side, Wiring};
+use crate::endpoint::{
+    AS_WRITTEN, Component, ConsumerConfig, Detaching, Inlet, Side, Wiring, until_detached,
+};
 use crate::exchange::{Exchange, Name, Pattern};
 use crate::options;
 use crate::options::Millis;
@@ -16,7 +18,7 @@ const TICKS_PER_TURN: i64 = 1024;
 
 pub static COMPONENT: Component = Component {
     schemes: &["timer"],
-    help: "Sends an empty message every so often. Ticks never overlap.",
+    help: "Sends an empty message every so often. Ticks overlap only past a `threads` step.",
     producer: None,
     consumer: Some(Side {
         options: &[TimerOptions::OPTIONS],
@@ -45,8 +47,8 @@ options! {
         "includeMetadata" => has_metadata: bool = "false",
         /// The exchange pattern of the messages.
         "exchangePattern" => pattern: Pattern = "InOnly",
-        /// Accepted: ticks never overlap.
-        "synchronous" => _is_synchronous: bool = "false",
+        /// Whether a tick waits for the last one even past a `threads` step.
+        "synchronous" => is_synchronous: bool = "false",
     }
 }
 
@@ -58,13 +60,14 @@ struct Timer {
 
 impl ConsumerConfig for Timer {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
-        wiring.lifecycle.spawn(async move { self.tick(&inlet).await });
+        let detaches = !self.options.is_synchronous && wiring.find::<Detaching>().is_some();
+        wiring.lifecycle.spawn(async move { self.tick(&inlet, detaches).await });
         Ok(())
     }
 }
 
 impl Timer {
-    async fn tick(&self, inlet: &Inlet) {
+    async fn tick(&self, inlet: &Inlet, detaches: bool) {
         let TimerOptions { delay, period, count, .. } = self.options;
         let (clock, stopping) = (&inlet.context.clock, &inlet.lifecycle.stopping);
         let last = match count {
@@ -93,7 +96,13 @@ impl Timer {
             if self.options.has_metadata {
                 self.describe(number, &mut exchange);
             }
-            inlet.process(&mut exchange).await;
+            if detaches {
+                let (own, mut exchange) = (inlet.clone(), exchange.clone());
+                let work = async move { own.process(&mut exchange).await };
+                until_detached(&inlet.lifecycle, work).await;
+            } else {
+                inlet.process(&mut exchange).await;
+            }
         }
     }
 

@@ -4,10 +4,9 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use tokio::sync::mpsc;
 
 use super::{BoxFuture, Busy, Lifecycle, Wiring};
-use crate::exchange::{Context, Exchange, Level, Pattern};
+use crate::exchange::{Context, Exchange, Level, Outcome, Pattern, Receipt};
 use crate::value::Fault;
 
 /// A route that is ready to run.
@@ -22,12 +21,20 @@ pub struct Inlet {
     pub context: Arc<Context>,
     pub lifecycle: Arc<Lifecycle>,
     route: Arc<dyn RouteEntry>,
+    /// Whether its exchanges are new messages, which `--max-messages` counts.
+    counts: bool,
 }
 
 impl Inlet {
     /// The inlet of `route`.
     pub fn new(route: Arc<dyn RouteEntry>, wiring: &Wiring) -> Inlet {
-        Inlet { context: wiring.context.clone(), lifecycle: wiring.lifecycle.clone(), route }
+        let (context, lifecycle) = (wiring.context.clone(), wiring.lifecycle.clone());
+        Inlet { context, lifecycle, route, counts: true }
+    }
+
+    /// The same, for exchanges that are made of messages already taken in.
+    pub fn uncounted(self) -> Inlet {
+        Inlet { counts: false, ..self }
     }
 
     /// An empty exchange to fill and [process](Inlet::process).
@@ -53,12 +60,13 @@ impl Inlet {
                 loans.settle(exchange).await;
             }
             if let (Some(receipt), Some(fault)) = (exchange.work.receipt.take(), &exchange.fault) {
-                // Nobody listens once the consumer has been stopped.
-                receipt.send(fault.clone()).ok();
+                receipt.fail(fault);
             }
         }
         running.0 = None;
-        self.lifecycle.count_finished();
+        if self.counts {
+            self.lifecycle.count_finished();
+        }
     }
 
     /// Runs the route and waits for each copy that it handed to a queue, then returns the first
@@ -68,20 +76,11 @@ impl Inlet {
     }
 
     /// [`Inlet::settle`] in two halves: runs the route, and returns the wait for the copies.
-    pub async fn submit(
-        &self,
-        exchange: &mut Exchange,
-    ) -> impl Future<Output = Result<(), Fault>> + Send + use<> {
-        let (receipt, mut faults) = mpsc::unbounded_channel();
+    pub async fn submit(&self, exchange: &mut Exchange) -> Outcome {
+        let (receipt, outcome) = Receipt::new(None);
         exchange.work.receipt = Some(receipt);
         self.process(exchange).await;
-        async move {
-            let mut outcome = Ok(());
-            while let Some(fault) = faults.recv().await {
-                outcome = outcome.and(Err(fault));
-            }
-            outcome
-        }
+        outcome
     }
 }
 
@@ -103,12 +102,18 @@ struct Running<'a>(Option<&'a mut Exchange>);
 impl Drop for Running<'_> {
     fn drop(&mut self) {
         if let Some(exchange) = &self.0 {
-            let (id, route) = (exchange.id(), exchange.route_name());
-            exchange.context.log(
-                Level::Error,
-                "shutdown",
-                format_args!("Cut off exchange {id} in route {route}"),
-            );
+            cut_off(exchange);
         }
+    }
+}
+
+/// Names an exchange that will never end, and keeps its input from being settled as done.
+#[cold]
+pub fn cut_off(exchange: &Exchange) {
+    let (id, route) = (exchange.id(), exchange.route_name());
+    let line = format!("Cut off exchange {id} in route {route}");
+    exchange.context.log(Level::Error, "shutdown", format_args!("{line}"));
+    if let Some(receipt) = &exchange.work.receipt {
+        receipt.fail(&crate::fault!("java.util.concurrent.RejectedExecutionException", "{line}"));
     }
 }

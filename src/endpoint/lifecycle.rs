@@ -3,10 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
 
 use tokio::sync::Notify;
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+
+use super::{Holders, Release};
+
+/// How often a shutdown looks again at what steps are holding.
+const GLANCE: Duration = Duration::from_millis(50);
 
 /// The phases of a running application, each reached once and in this order.
 #[derive(Debug, Default)]
@@ -17,6 +24,7 @@ pub struct Lifecycle {
     pub stopping: Phase,
     /// Everything has ended, or the time for that has run out. Every task is dropped.
     pub stopped: CancellationToken,
+    pub holders: Holders,
     tasks: TaskTracker,
     awaited: TaskTracker,
     busy: AtomicU64,
@@ -96,13 +104,40 @@ impl Lifecycle {
         self.spawn(self.awaited.track_future(task));
     }
 
-    /// Waits until the awaited tasks have ended and nothing is in flight or queued.
-    pub async fn drained(&self) {
-        if self.started.is_cancelled() {
-            self.awaited.close();
-            self.awaited.wait().await;
+    /// Waits until the awaited tasks have ended and nothing is in flight, queued or held. What is
+    /// held goes on once nothing more can join it, or else after `patience`.
+    pub async fn drained(&self, patience: Duration) {
+        let hurry = async {
+            sleep(patience).await;
+            loop {
+                self.holders.release(Release::Hurry);
+                sleep(GLANCE).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            () = self.drain() => {}
+            () = hurry => {}
         }
-        self.idle().await;
+    }
+
+    async fn drain(&self) {
+        self.awaited.close();
+        let has_tasks = || self.started.is_cancelled() && !self.awaited.is_empty();
+        loop {
+            let had_tasks = has_tasks();
+            self.idle().await;
+            if self.holders.release_next(Release::Stop) {
+                continue;
+            }
+            if had_tasks || has_tasks() {
+                tokio::time::timeout(GLANCE, self.awaited.wait()).await.ok();
+            } else if !self.holders.are_empty() {
+                sleep(GLANCE).await;
+            } else if self.in_flight() == 0 {
+                return;
+            }
+        }
     }
 
     /// Stops the intake after this many exchanges have ended.

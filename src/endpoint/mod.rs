@@ -3,6 +3,8 @@
 //! An endpoint is first *loaded*, which checks its options and opens nothing, and later *wired*
 //! into one running application.
 
+mod detach;
+mod holders;
 mod inlet;
 mod lifecycle;
 mod wiring;
@@ -14,7 +16,9 @@ use std::sync::Arc;
 use ecow::EcoString;
 pub use futures_util::future::BoxFuture;
 
-pub use inlet::{Inlet, RouteEntry};
+pub use detach::{Detaching, detach, until_detached};
+pub use holders::{Holder, Holders, Release};
+pub use inlet::{Inlet, RouteEntry, cut_off};
 pub use lifecycle::{Busy, Lifecycle};
 pub use wiring::Wiring;
 

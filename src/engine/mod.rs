@@ -171,9 +171,8 @@ impl Engine {
                 format_args!("Waiting up to {limit}s for the work in flight"),
             );
         }
-        let drained = tokio::time::timeout(Duration::from_secs(limit.into()), lifecycle.drained())
-            .await
-            .is_ok();
+        let limit = Duration::from_secs(limit.into());
+        let drained = tokio::time::timeout(limit, lifecycle.drained(limit / 2)).await.is_ok();
         lifecycle.halt().await;
         self.wiring().clear();
         context.log(Level::Info, "arriero", format_args!("{} stopped", context.name));

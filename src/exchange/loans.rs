@@ -12,6 +12,19 @@ use super::Exchange;
 pub trait Loan: Send {
     /// Settles it, by whether the exchange has failed.
     fn settle(self: Box<Self>, ended: &Exchange) -> BoxFuture<'_, ()>;
+
+    /// Whether it goes with a copy of the message to this keeper.
+    fn follows(&self, keeper: Keeper) -> bool {
+        keeper == Keeper::Queue
+    }
+}
+
+/// Where a copy of a message waits after its exchange has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keeper {
+    Queue,
+    /// A group of an `aggregate`.
+    Group,
 }
 
 /// The loans of an exchange, which its copies add to as well.
@@ -24,9 +37,16 @@ impl Loans {
         self.0.lock().push(Box::new(loan));
     }
 
-    /// Takes them all away, for a copy that will end later than the exchange.
+    /// Takes them away, for a queued copy that will end later than the exchange.
     pub fn hand_over(&self) -> Loans {
-        Loans(Arc::new(Mutex::new(std::mem::take(&mut self.0.lock()))))
+        let taken = Loans::default();
+        self.pass(Keeper::Queue, &taken);
+        taken
+    }
+
+    /// Moves those that follow a message to this keeper into `other`.
+    pub fn pass(&self, keeper: Keeper, other: &Loans) {
+        other.0.lock().extend(self.0.lock().extract_if(.., |loan| loan.follows(keeper)));
     }
 
     /// Settles them all.

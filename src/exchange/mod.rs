@@ -5,6 +5,7 @@ mod context;
 mod loans;
 mod log;
 pub mod names;
+mod receipt;
 mod table;
 mod variables;
 
@@ -12,12 +13,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use tokio::sync::mpsc;
 
 pub use clock::Clock;
 pub use context::Context;
-pub use loans::{Loan, Loans};
+pub use loans::{Keeper, Loan, Loans};
 pub use log::{Level, Log, TracingLog};
+pub use receipt::{Held, Outcome, Receipt};
 pub use table::{Headers, Name, Table, sorted_text};
 pub use variables::Variable;
 
@@ -116,7 +117,7 @@ pub struct UnitOfWork {
     pub transaction: Option<Arc<dyn Any + Send + Sync>>,
     /// Held by the exchange and by each copy handed to a queue, for a consumer that must not
     /// settle its input until all of them have ended. Each one that fails sends its fault.
-    pub receipt: Option<mpsc::UnboundedSender<Fault>>,
+    pub receipt: Option<Receipt>,
     /// What `pollEnrich` has fetched. It is there only if the application has such a step.
     pub loans: Option<Loans>,
 }

@@ -7,7 +7,7 @@ use super::Source;
 use super::inbox::Inbox;
 use super::settle::Claim;
 use crate::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
-use crate::exchange::{Exchange, Loan};
+use crate::exchange::{Exchange, Keeper, Loan};
 use crate::fault;
 use crate::options::Millis;
 use crate::value::{Fault, Value};
@@ -77,5 +77,9 @@ impl Fetcher {
 impl Loan for Claim {
     fn settle(self: Box<Self>, ended: &Exchange) -> BoxFuture<'_, ()> {
         Box::pin(Claim::settle(*self, ended, ended.fault.is_none()))
+    }
+
+    fn follows(&self, _: Keeper) -> bool {
+        true
     }
 }

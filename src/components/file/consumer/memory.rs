@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 
 use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
+use tokio::sync::oneshot;
 
 use super::found::Found;
 use super::settle::Settlement;
+use crate::components::file::storage::Stamp;
 
 /// How many processed files are remembered after they have left the folder.
 const DEPARTED: usize = 1000;
@@ -16,6 +18,8 @@ const DEPARTED: usize = 1000;
 pub struct Memory {
     /// The paths of files that are taken and not yet settled.
     pub taken: HashSet<EcoString>,
+    /// Those of them whose messages a step holds. An entry goes when another version is listed.
+    pub held: HashMap<EcoString, (Stamp, oneshot::Sender<()>)>,
     /// Moves and deletions that failed, to be tried again, under the same paths.
     pub owed: HashMap<EcoString, Settlement>,
     /// Whether the folder has been listed since the start.
@@ -38,6 +42,12 @@ impl Memory {
     /// Drops from a listing the files that are taken or were processed before.
     pub fn keep_new(&mut self, files: &mut Vec<Found>) {
         let listed = files.len();
+        self.held.retain(|_, (_, watcher)| !watcher.is_closed());
+        for file in files.iter() {
+            if self.held.get(&file.path).is_some_and(|(stamp, _)| *stamp != file.stamp) {
+                self.held.remove(&file.path);
+            }
+        }
         files.retain(|file| {
             let seen = file.key.as_ref().and_then(|key| self.seen.get_mut(key));
             seen.map(|poll| *poll = self.poll).is_none() && !self.taken.contains(&file.path)

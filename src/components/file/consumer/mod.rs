@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use super::folder::Folder;
 use super::storage::Storage;
-use crate::endpoint::{ConsumerConfig, Inlet, ProducerConfig, Wiring};
+use crate::endpoint::{ConsumerConfig, Detaching, Inlet, ProducerConfig, Wiring};
 use crate::lang::Expression;
 use crate::options;
 use crate::options::{Millis, Secret, Settings, Uri};
@@ -110,7 +110,7 @@ impl ConsumerConfig for Source {
             };
             wiring.before_start(async move { site.visit(create).await });
         }
-        wiring.lifecycle.spawn(schedule::run(inbox, inlet));
+        wiring.lifecycle.spawn(schedule::run(inbox, inlet, wiring.find::<Detaching>().is_some()));
         Ok(())
     }
 

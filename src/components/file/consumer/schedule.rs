@@ -9,8 +9,8 @@ use tokio::sync::Semaphore;
 use super::found::Found;
 use super::inbox::Inbox;
 use super::settle::{Claim, Closing};
-use crate::endpoint::{Busy, Inlet};
-use crate::exchange::{Name, Pattern};
+use crate::endpoint::{Busy, Inlet, detach, until_detached};
+use crate::exchange::{Exchange, Name, Outcome, Pattern};
 use crate::value::Fault;
 
 static BATCH_INDEX: Name = Name::known("CamelBatchIndex");
@@ -21,10 +21,10 @@ static BATCH_COMPLETE: Name = Name::known("CamelBatchComplete");
 const MAX_QUEUED: usize = 500;
 
 /// Polls until the application is stopping.
-pub async fn run(inbox: Arc<Inbox>, inlet: Inlet) {
+pub async fn run(inbox: Arc<Inbox>, inlet: Inlet, detaches: bool) {
     let options = &inbox.source.options;
     let queued = Arc::new(Semaphore::new(MAX_QUEUED));
-    let mut feed = Feed { inbox: inbox.clone(), inlet, queued, previous: None };
+    let mut feed = Feed { inbox: inbox.clone(), inlet, detaches, queued, previous: None };
     let polls = u64::try_from(options.repeat_count).ok().filter(|&count| count > 0);
     let mut pause = options.initial_delay;
     for _ in 0..polls.unwrap_or(u64::MAX) {
@@ -46,6 +46,8 @@ pub async fn run(inbox: Arc<Inbox>, inlet: Inlet) {
 struct Feed {
     inbox: Arc<Inbox>,
     inlet: Inlet,
+    /// Whether a `threads` step may let the next file start early.
+    detaches: bool,
     queued: Arc<Semaphore>,
     /// The file just processed, which is moved in the visit that reads the next one.
     previous: Option<(Closing, Busy)>,
@@ -113,18 +115,46 @@ impl Feed {
         exchange.properties.set(&BATCH_SIZE, size as i32);
         exchange.properties.set(&BATCH_COMPLETE, index + 1 == size);
 
-        let mut receipt = Box::pin(self.inlet.submit(&mut exchange).await);
-        match receipt.as_mut().now_or_never() {
+        if self.detaches {
+            let inlet = self.inlet.clone();
+            let work = async move {
+                let outcome = inlet.submit(&mut exchange).await;
+                detach().await;
+                settle_later(claim, exchange, outcome, (busy, place)).await;
+            };
+            until_detached(lifecycle, work).await;
+            return Ok(());
+        }
+        let mut outcome = self.inlet.submit(&mut exchange).await;
+        match (&mut outcome).now_or_never() {
             Some(outcome) => {
                 self.previous =
                     claim.close(&exchange, outcome.is_ok()).map(|closing| (closing, busy));
             }
             // A queue has a copy. The next file need not wait for it.
-            None => lifecycle.spawn(async move {
-                claim.settle(&exchange, receipt.await.is_ok()).await;
-                drop((busy, place));
-            }),
+            None => lifecycle.spawn_awaited(settle_later(claim, exchange, outcome, (busy, place))),
         }
         Ok(())
     }
+}
+
+/// Settles a file once every copy of its message has ended. While they only wait for other
+/// messages, as in an `aggregate`, the file is not work in flight and gives up its place.
+async fn settle_later(
+    claim: Claim,
+    exchange: Exchange,
+    mut outcome: Outcome,
+    in_flight: (Busy, impl Send),
+) {
+    if !outcome.rested().await {
+        return claim.settle(&exchange, outcome.await.is_ok()).await;
+    }
+    drop(in_flight);
+    let succeeded = tokio::select! {
+        outcome = outcome => outcome.is_ok(),
+        // A new file has its name, so there is nothing left to keep, and that one must be read.
+        () = claim.replaced() => true,
+    };
+    let _busy = Busy::new(claim.inbox.lifecycle.clone());
+    claim.settle(&exchange, succeeded).await;
 }

@@ -64,6 +64,14 @@ impl Claim {
         Claim { inbox: inbox.clone(), file, marker: None, is_last: true, listed_at: None }
     }
 
+    /// Waits until a poll lists another version of the file.
+    pub async fn replaced(&self) {
+        let (watcher, replaced) = tokio::sync::oneshot::channel();
+        let path = self.listed_at.clone().unwrap_or_default();
+        self.inbox.memory.lock().held.insert(path, (self.file.stamp, watcher));
+        replaced.await.ok();
+    }
+
     /// Deletes the marker file.
     pub async fn unmark(&mut self, storage: &dyn Storage) {
         if let Some(marker) = self.marker.take()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use futures_util::{FutureExt, future};
+use futures_util::FutureExt;
 use rdkafka::consumer::{CommitMode, Consumer};
 use rdkafka::{Offset, TopicPartitionList};
 use tokio::time::{sleep, timeout};
@@ -15,20 +15,14 @@ use super::group::{Group, Rebalance};
 use super::manual_commit::ManualCommit;
 use super::partitions::{self, Partitions, Place};
 use super::record::{self, MANUAL_COMMIT, Record};
+use super::unsettled::{Ended, Unsettled};
 use crate::components::kafka::options::Reset;
-use crate::endpoint::{BoxFuture, Inlet};
-use crate::exchange::Level;
-use crate::value::{Fault, Value};
+use crate::endpoint::Inlet;
+use crate::exchange::{Level, Outcome};
+use crate::value::Value;
 
 /// The longest time between polls, apart from an exchange. Polls show the group a live member.
 const PULSE: Duration = Duration::from_millis(500);
-
-/// A record whose route has run, while a queue may still hold a copy of it.
-struct Unsettled {
-    place: Place,
-    offset: i64,
-    outcome: BoxFuture<'static, Result<(), Fault>>,
-}
 
 /// A member, from joining its group to leaving it.
 pub struct Member {
@@ -37,8 +31,7 @@ pub struct Member {
     inlet: Inlet,
     partitions: Partitions,
     fetched: VecDeque<Record>,
-    /// They are accounted for in order, so that no offset overtakes an earlier one.
-    unsettled: VecDeque<Unsettled>,
+    unsettled: Unsettled,
     next_pulse: Duration,
     next_commit: Duration,
 }
@@ -56,11 +49,12 @@ impl Member {
         let joined = self.group.join(&self.source.topics);
         self.inlet.lifecycle.stopping.run_until_cancelled(joined).await;
         while !self.inlet.lifecycle.stopping.is_cancelled() {
-            while let Some(outcome) = self.oldest().now_or_never() {
-                self.settle(outcome);
+            while let Some(step) = self.unsettled.advance().now_or_never() {
+                step.into_iter().for_each(|ended| self.settle(ended));
             }
             self.keep_up().await;
-            let has_room = self.unsettled.len() < self.source.options.batch;
+            let has_room =
+                self.unsettled.has_room(self.source.options.batch, &self.inlet.lifecycle);
             match self.fetched.pop_front_if(|_| has_room) {
                 Some(record) => self.process(record).await,
                 None => self.wait().await,
@@ -116,7 +110,7 @@ impl Member {
         let due = self.partitions.next_due().unwrap_or(Duration::MAX).min(self.next_pulse);
         let pause = sleep(due.saturating_sub(self.now()));
         tokio::select! {
-            outcome = oldest(&mut self.unsettled) => self.settle(outcome),
+            step = self.unsettled.advance() => step.into_iter().for_each(|ended| self.settle(ended)),
             () = self.group.stirred() => {}
             () = self.inlet.lifecycle.stopping.cancelled() => {}
             () = pause => {}
@@ -144,31 +138,25 @@ impl Member {
                     };
                     exchange.message.headers.set(&MANUAL_COMMIT, Value::Object(Arc::new(commit)));
                 }
-                (self.inlet.submit(&mut exchange).await.boxed(), exchange.fault.is_some())
+                (self.inlet.submit(&mut exchange).await, exchange.fault.is_some())
             }
-            Err(fault) => (future::ready(Err(fault)).boxed(), true),
+            Err(fault) => (Outcome::failed(fault), true),
         };
-        self.unsettled.push_back(Unsettled { place, offset, outcome });
+        self.unsettled.add(place, offset, outcome);
         // No later record may start before a known failure has held its partition.
         if has_failed && options.breaks_on_error {
             self.settle_all().await;
         }
     }
 
-    async fn oldest(&mut self) -> Result<(), Fault> {
-        oldest(&mut self.unsettled).await
-    }
-
     async fn settle_all(&mut self) {
-        while !self.unsettled.is_empty() {
-            let outcome = self.oldest().await;
-            self.settle(outcome);
+        while let Some(ended) = self.unsettled.next_at_once(&self.inlet.lifecycle).await {
+            self.settle(ended);
         }
     }
 
-    /// Accounts for the oldest unsettled record.
-    fn settle(&mut self, outcome: Result<(), Fault>) {
-        let Some(Unsettled { place, offset, .. }) = self.unsettled.pop_front() else { return };
+    /// Accounts for a record, and all before it have been accounted for.
+    fn settle(&mut self, Ended { place, offset, outcome }: Ended) {
         let (now, context) = (self.now(), &self.inlet.context);
         let progress = self.partitions.0.get_mut(&place);
         let Some(progress) = progress.filter(|progress| progress.held_until.is_none()) else {
@@ -267,13 +255,5 @@ impl Member {
 
     fn now(&self) -> Duration {
         self.inlet.context.clock.elapsed()
-    }
-}
-
-/// Waits for the outcome of the oldest record; for ever, if there is none.
-async fn oldest(unsettled: &mut VecDeque<Unsettled>) -> Result<(), Fault> {
-    match unsettled.front_mut() {
-        Some(record) => record.outcome.as_mut().await,
-        None => future::pending().await,
     }
 }

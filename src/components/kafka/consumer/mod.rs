@@ -6,6 +6,7 @@ mod manual_commit;
 mod member;
 mod partitions;
 mod record;
+mod unsettled;
 
 use std::sync::Arc;
 
