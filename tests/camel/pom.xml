@@ -65,6 +65,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonpath</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kamelet</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-mustache</artifactId><version>4.17.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-openapi-java</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-platform-http-main</artifactId><version>4.18.1</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-resilience4j</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-rest-openapi</artifactId><version>4.17.0</version></dependency>
@@ -72,6 +73,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-stream</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-zip-deflater</artifactId><version>4.17.0</version></dependency>
 
+    <dependency><groupId>org.apache.camel.kamelets</groupId><artifactId>camel-kamelets</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.22</version></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.22.4</version></dependency>
     <dependency><groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><version>42.7.7</version></dependency>
