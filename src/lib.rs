@@ -6,6 +6,8 @@ mod parallel;
 
 mod terminal;
 
+pub mod limits;
+
 pub mod catalog;
 
 pub mod source;

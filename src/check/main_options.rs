@@ -34,8 +34,6 @@ options! {
         "camel.main.durationMaxMessages" => max_messages: i32 = "0",
         /// Whether an `onException` may use `useOriginalBody` when nothing uses the whole message.
         "camel.main.allowUseOriginalMessage" => allows_original: bool = "false",
-        /// How many `direct` calls deep a message may go.
-        "arriero.limits.directDepth" => max_depth: u32 = "500",
     }
 }
 
@@ -43,7 +41,7 @@ impl MainOptions {
     pub(super) fn load(loader: Loader) -> Option<MainOptions> {
         let properties = &loader.config.properties;
         let is_ours = |key: &Text| {
-            (key.starts_with("camel.") || key.starts_with("arriero."))
+            key.starts_with("camel.")
                 && !READ_ELSEWHERE.iter().any(|prefix| key.starts_with(prefix))
         };
         let entries = properties.under("").filter(|(key, _)| is_ours(key));

@@ -1,5 +1,6 @@
 //! The one front end: from an application's files to a linked [`Program`].
 
+mod limits;
 mod link;
 mod main_options;
 mod project;
@@ -11,7 +12,7 @@ pub use project::{Project, holds_routes};
 
 use crate::model::{BeanDeclaration, Document, Route, RouteFile};
 use crate::options::{Config, Loader};
-use crate::source::{Diagnostic, Sources, lookalike_hint};
+use crate::source::{Diagnostic, Sources};
 
 /// An application, loaded and linked. It can run if none of its diagnostics is an error.
 #[derive(Debug)]
@@ -29,8 +30,12 @@ pub struct Program {
 
 /// Loads and links a project. It opens no connection and always returns, with every error found.
 pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
-    let Project { sources, route_files, properties, files, report } = project;
+    let Project { mut sources, mut route_files, unread, properties, files, report } = project;
     let mut config = Config { properties, files, ..Config::default() };
+    config.limits = limits::load(Loader { config: &config, report: &report });
+    let size = config.limits.source_size;
+    config.files.max_size = size;
+    route_files.retain(|file| report.ok(sources.fit(*file, unread.contains(file), size)).is_some());
 
     let loader = Loader { config: &config, report: &report };
     let main = MainOptions::load(loader);
@@ -45,17 +50,8 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let loader = Loader { config: &config, report: &report };
     let mut files: Vec<_> = documents.into_iter().map(|document| document.load(loader)).collect();
     let routes = link::link(&mut files, &report);
-    let diagnostics =
-        report.finish().into_iter().map(|it| blame_lookalikes(it, &sources)).collect();
+    let diagnostics = report.finish().into_iter().map(|it| sources.blame_lookalikes(it));
+    let mut diagnostics: Vec<_> = diagnostics.collect();
+    config.properties.mask_secrets(&mut diagnostics);
     (Program { sources, config: Arc::new(config), main, routes, files, beans }, diagnostics)
-}
-
-/// Names the real cause of an error that underlines a curly quote or a non-breaking space.
-fn blame_lookalikes(diagnostic: Diagnostic, sources: &Sources) -> Diagnostic {
-    let span = diagnostic.span;
-    let underlined = sources.get(span.file).and_then(|file| file.text.get(span.range()));
-    match underlined.filter(|text| !text.contains('\n')).and_then(lookalike_hint) {
-        Some(hint) => diagnostic.help(hint),
-        None => diagnostic,
-    }
 }

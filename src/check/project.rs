@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use crate::catalog::{self, Scope};
+use crate::limits::Limits;
 use crate::options::Properties;
-use crate::source::{Diagnostic, FileId, Files, Report, Sources, Span, Text, read_text};
+use crate::source::{Diagnostic, FileId, Files, Report, Sources, Span, Text, glimpse};
 
 /// An application's files, read but not yet understood.
 #[derive(Debug, Default)]
 pub struct Project {
     pub sources: Sources,
     pub route_files: Vec<FileId>,
+    /// The route files that are over the default limit, and wait for the properties to raise it.
+    pub unread: Vec<FileId>,
     pub properties: Properties,
     pub files: Files,
     /// What went wrong in reading them.
@@ -86,8 +89,16 @@ impl Project {
     }
 
     fn add_file(&mut self, path: &Path) {
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        let most = Limits::DEFAULT.source_size.most as u64;
+        if matches!(extension, Some("yaml" | "yml"))
+            && path.metadata().is_ok_and(|it| it.len() > most)
+        {
+            self.add_routes(path, "");
+            return self.unread.extend(self.route_files.last());
+        }
         let Some(file) = self.report.ok(self.sources.read(path)) else { return };
-        match path.extension().and_then(|extension| extension.to_str()) {
+        match extension {
             Some("properties") => {
                 self.properties.load(file, &self.sources[file].text, &self.report)
             }
@@ -107,14 +118,15 @@ impl Project {
 /// Whether a file that merely lies in the folder is a part of the application.
 fn belongs(name: &str, path: &Path) -> bool {
     let mentions = |marks: &[&str]| {
-        read_text(path).is_ok_and(|text| marks.iter().any(|mark| text.contains(mark)))
+        let text = glimpse(path);
+        marks.iter().any(|mark| text.contains(mark))
     };
     let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
     match extension {
         _ if name.starts_with('.') => false,
         "yaml" | "yml" if stem.ends_with(".camel") => true,
         "yaml" | "yml" if stem.ends_with(".test") || stem.contains(".citrus") => false,
-        "yaml" | "yml" => read_text(path).is_ok_and(|text| holds_routes(&text)),
+        "yaml" | "yml" => holds_routes(&glimpse(path)),
         "properties" => stem != "application" && !stem.starts_with("application-"),
         "xml" => mentions(&["<route", "<camel", "<rests"]),
         "java" | "groovy" => true,

@@ -11,8 +11,6 @@ use crate::source::{Diagnostic, Sources, Span};
 
 /// The exit status when the shutdown timeout cut off work in flight.
 const CUT_OFF: u8 = 3;
-/// Room for `direct` calls to their depth limit. Only the part in use is ever resident.
-const STACK_BYTES: usize = 32 << 20;
 
 /// Runs route files, as `camel run` does.
 #[derive(clap::Args)]
@@ -122,8 +120,7 @@ fn refusal(sources: &Sources, diagnostics: &[Diagnostic]) -> Option<String> {
 
 fn serve(program: Program) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    let runtime =
-        runtime.enable_all().thread_name("worker").thread_stack_size(STACK_BYTES).build()?;
+    let runtime = runtime.enable_all().thread_name("worker").build()?;
     let outcome = runtime.block_on(async {
         let signalled = signalled()?;
         let engine = Engine::new(&program, Environment::default())?;

@@ -112,6 +112,11 @@ impl Seda {
     fn queue(&self, wiring: &Wiring) -> Result<Arc<Queue>, Fault> {
         let queues = wiring.shared::<Queues>();
         let mut queues = queues.0.lock();
+        if !queues.contains_key(&self.name) {
+            // A `toD` can name queues without end. Those that it has forgotten go, unless they hold messages.
+            let is_empty = |queue: &Queue| queue.receiver.try_lock().is_ok_and(|it| it.is_empty());
+            queues.retain(|_, queue| Arc::strong_count(queue) > 1 || !is_empty(queue));
+        }
         let queue = queues.entry(self.name.clone()).or_insert_with(|| {
             let (sender, receiver) = mpsc::unbounded_channel();
             let (room, size) = (Semaphore::new(DEFAULT_SIZE), OnceLock::new());

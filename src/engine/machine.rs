@@ -287,8 +287,8 @@ impl Machine {
     fn too_deep(&self) -> Fault {
         fault!(
             "java.lang.IllegalStateException",
-            "Routes call each other over {} deep. If that is meant, raise arriero.limits.directDepth",
-            self.max_depth
+            "Routes call each other deeper than {}",
+            self.wiring.context.config.limits.direct_depth
         )
     }
 }

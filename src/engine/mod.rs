@@ -78,7 +78,8 @@ impl Engine {
         let wiring = Wiring::new(Arc::new(context));
         prepare(&wiring);
 
-        let machine = lower::program(program, wiring, stubs, observer, main.max_depth)?;
+        let max_depth = program.config.limits.direct_depth.most as u32;
+        let machine = lower::program(program, wiring, stubs, observer, max_depth)?;
         let mut started_lines = Vec::new();
         for (index, route) in
             program.routes.iter().enumerate().filter(|(_, route)| route.options.starts)

@@ -61,7 +61,7 @@ pub(super) fn compile(short: Option<Text>, settings: &mut Settings) -> Option<Ex
             let pattern = if matches!(pattern, "\n" | r"\n") { r"\r?\n" } else { pattern };
             let invalid =
                 |error| Diagnostic::error("invalid-value", text.span(), format!("{error}"));
-            Regex::new(pattern).map(Token::Fixed).map_err(invalid)
+            Regex::new(pattern, &loader.config.limits).map(Token::Fixed).map_err(invalid)
         }
     };
     Some(Expression::new(&text, Tokenize { token: loader.report.ok(token)?, options }))
@@ -116,7 +116,7 @@ fn fill(parts: &[Part], exchange: &mut Exchange) -> Result<Regex, Fault> {
             }
         }
     }
-    Regex::new(&pattern)
+    Regex::new(&pattern, &exchange.context.config.limits)
         .map_err(|error| fault!("java.util.regex.PatternSyntaxException", "{error}"))
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Linted, Options, lint};
 use crate::check::{Project, holds_routes};
-use crate::source::{Diagnostic, Span, read_text};
+use crate::source::{Diagnostic, Span, glimpse, read_text};
 
 /// Where a Java project keeps its routes, at any depth, and its properties.
 const RESOURCES: &str = "src/main/resources";
@@ -135,7 +135,11 @@ fn add_if_routes(project: &mut Project, file: &Path) {
         Some(Ok(text)) if is_named_so || is_route_file(file, &text) => {
             project.add_routes(file, text)
         }
-        Some(Err(error)) if is_named_so => {
+        Some(Err(_)) if !is_named_so && !is_route_file(file, &glimpse(file)) => {}
+        Some(Err(error)) if error.kind() == io::ErrorKind::FileTooLarge => {
+            project.add_path(file, "")
+        }
+        Some(Err(error)) => {
             let start = Span::new(project.sources.add(file, ""), 0..0);
             project.report.add(Diagnostic { span: start, ..unreadable(about(file, error)) })
         }

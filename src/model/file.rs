@@ -40,7 +40,9 @@ impl Document {
     /// Parses a route file.
     pub fn parse(file: FileId, text: &str, loader: Loader) -> Document {
         let mut document = Document::default();
-        let Some(mut root) = loader.report.ok(yaml::parse(file, text)) else { return document };
+        let root = yaml::parse_within(file, text, &loader.config.limits);
+        let Some(mut root) = loader.report.ok(root) else { return document };
+        yaml::warn_of_curly_quotes(&root, loader.report);
         if matches!(root.kind, Kind::Empty) {
             loader.report.add(
                 Diagnostic::error("wrong-shape", root.span, "Camel refuses an empty route file")

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::lang::regex::{Regex, RegexError};
+use crate::limits::Limits;
 use crate::options::{Loader, OptionKind, OptionValue};
 use crate::source::{Diagnostic, Text};
 
@@ -17,12 +18,16 @@ pub struct NamePattern {
 impl NamePattern {
     /// The pattern that `text` spells.
     pub fn new(text: &Text) -> Result<NamePattern, Diagnostic> {
+        NamePattern::within(text, &Limits::DEFAULT)
+    }
+
+    fn within(text: &Text, limits: &Limits) -> Result<NamePattern, Diagnostic> {
         // A prefix's own `*` also makes it a regular expression, but one that adds no real name.
         let is_plain = text
             .trim_end_matches('*')
             .chars()
             .all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
-        let regex = match (!is_plain).then(|| Regex::whole(&format!("(?i:{text})"))) {
+        let regex = match (!is_plain).then(|| Regex::whole(&format!("(?i:{text})"), limits)) {
             Some(Ok(regex)) => Some(Arc::new(regex)),
             Some(Err(RegexError::Unsupported(what))) => {
                 return Err(Diagnostic::unsupported(text.span(), what));
@@ -46,7 +51,7 @@ impl NamePattern {
 impl OptionValue for NamePattern {
     const KIND: OptionKind = OptionKind::Text;
 
-    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
-        NamePattern::new(text)
+    fn parse(text: &Text, loader: Loader) -> Result<Self, Diagnostic> {
+        NamePattern::within(text, &loader.config.limits)
     }
 }

@@ -18,6 +18,7 @@ pub use properties::Properties;
 pub use settings::{Settings, unknown_name};
 pub use uri::{Uri, unescape};
 
+use crate::limits::Limits;
 use crate::source::{Files, Report};
 
 /// What an application has besides its routes.
@@ -25,6 +26,7 @@ use crate::source::{Files, Report};
 pub struct Config {
     pub properties: Properties,
     pub files: Files,
+    pub limits: Limits,
     pub beans: Beans,
     pub uses: Uses,
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use ecow::EcoString;
 use indexmap::IndexMap;
 
-use crate::source::{Diagnostic, FileId, Report, Span, Text};
+use crate::source::{Diagnostic, FileId, Report, Span, Text, names_secret};
 
 /// The properties of an application. A later one replaces an earlier one with the same key.
 #[derive(Clone, Default)]
@@ -32,6 +32,11 @@ impl Properties {
             let content = line.trim_start().trim_end_matches(['\r', '\n']);
             if !content.is_empty() && !content.starts_with(['#', '!']) {
                 let (key, value) = split(content);
+                if key.contains(['\u{a0}', '\0']) {
+                    let message = "the name of this property has an invisible character";
+                    let error = Diagnostic::error("invalid-value", line.part(key).span(), message);
+                    report.add(error.help("save the file as UTF-8"));
+                }
                 let decode = |part| unescape(&line.part(part), report);
                 self.set(decode(key), decode(value.trim_end()));
             }
@@ -65,6 +70,21 @@ impl Properties {
                 .map_or_else(|| value.clone(), |value| Text::new(value, key.span()));
             Some((key.part(key.strip_prefix(prefix)?), value))
         })
+    }
+
+    /// Takes the values of secret-named properties out of a message that has come to quote one.
+    pub fn mask_secrets(&self, diagnostics: &mut [Diagnostic]) {
+        if diagnostics.is_empty() {
+            return;
+        }
+        let keys = self.keys().chain(self.environment.keys().map(String::as_str));
+        let secrets = keys.filter(|key| names_secret(key)).filter_map(|key| self.get(key));
+        for secret in secrets.filter(|secret| !secret.is_empty()) {
+            let quoted = format!("`{secret}`");
+            for Diagnostic { message, .. } in diagnostics.iter_mut() {
+                *message = message.replace(&quoted, "`xxxxxx`");
+            }
+        }
     }
 
     /// Every key.

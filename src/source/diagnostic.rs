@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use super::redact::redact_quoted;
 use super::{Span, Text};
 
 /// How much a diagnostic matters.
@@ -42,7 +43,7 @@ impl Diagnostic {
 
     /// Something that stops the application from starting.
     pub fn error(rule: &'static str, span: Span, message: impl Into<String>) -> Self {
-        let (severity, message) = (Severity::Error, message.into());
+        let (severity, message) = (Severity::Error, redact_quoted(message.into()));
         Diagnostic { severity, rule, span, message, help: None, related: vec![], fix: None }
     }
 

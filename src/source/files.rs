@@ -7,15 +7,33 @@ use std::sync::Weak;
 
 use parking_lot::Mutex;
 
-/// The most that a route, properties or template file may hold.
-const MAX_FILE_BYTES: u64 = 16 << 20;
+use crate::limits::{Limit, Limits};
 
 /// Reads a UTF-8 file and drops its byte order mark.
 pub fn read_text(path: &Path) -> io::Result<String> {
+    read_text_within(path, Limits::DEFAULT.source_size)
+}
+
+/// Enough of a file to tell what it is, however large and however it was saved.
+pub fn glimpse(path: &Path) -> String {
+    let bytes = read_start(path, Limits::DEFAULT.source_size.most).unwrap_or_default();
+    encoding_rs::UTF_8.decode(&bytes).0.into()
+}
+
+fn read_start(path: &Path, length: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
+    File::open(path)?.take(length as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn too_large(limit: Limit) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over {limit}"))
+}
+
+pub(super) fn read_text_within(path: &Path, limit: Limit) -> io::Result<String> {
+    let bytes = read_start(path, limit.most + 1)?;
+    if bytes.len() > limit.most {
+        return Err(too_large(limit));
     }
     let mut text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
@@ -29,7 +47,7 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 }
 
 /// The folders that an application's relative paths start from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Files {
     /// Where `file:` paths start. Empty means the process's own working directory.
     pub working_dir: PathBuf,
@@ -39,6 +57,15 @@ pub struct Files {
     pub root: Option<PathBuf>,
     /// Takes each place where a resource is looked for, as long as somebody holds the list.
     pub consulted: Weak<Mutex<Vec<PathBuf>>>,
+    /// How large a resource may be.
+    pub max_size: Limit,
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        let (working_dir, class_path, root, consulted) = Default::default();
+        Files { working_dir, class_path, root, consulted, max_size: Limits::DEFAULT.source_size }
+    }
 }
 
 impl Files {
@@ -82,7 +109,7 @@ impl Files {
 
     /// The text of a resource.
     pub fn read(&self, resource: &str) -> io::Result<String> {
-        read_text(&self.locate(resource)?)
+        read_text_within(&self.locate(resource)?, self.max_size)
     }
 }
 

@@ -11,9 +11,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use diagnostic::{Diagnostic, Fix, Report, Severity, distance, lookalike_hint, nearest};
-pub use files::{Files, read_text};
+pub use files::{Files, glimpse, read_text};
 pub use redact::{names_secret, redact};
 pub use text::Text;
+
+use crate::limits::Limit;
 
 /// One of the files in [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,16 +89,18 @@ impl Sources {
 
     /// Reads a file from disk.
     pub fn read(&mut self, path: &Path) -> Result<FileId, Diagnostic> {
-        let text = read_text(path).map_err(|error| {
-            let message = match error.kind() {
-                io::ErrorKind::NotFound => {
-                    format!("Source file does not exist: {}", path.display())
-                }
-                _ => format!("cannot read {}: {error}", path.display()),
-            };
-            Diagnostic::error("unreadable-file", Span::NONE, message)
-        })?;
-        Ok(self.add(path, text))
+        Ok(self.add(path, read_text(path).map_err(|error| unreadable(path, &error))?))
+    }
+
+    /// Holds a file to `limit`. If it `is_unread`, its text is read now.
+    pub fn fit(&mut self, file: FileId, is_unread: bool, limit: Limit) -> Result<(), Diagnostic> {
+        let SourceFile { path, text, .. } = &mut self.0[file.0 as usize];
+        match is_unread {
+            true => files::read_text_within(path, limit).map(|whole| *text = whole),
+            false if text.len() > limit.most => Err(files::too_large(limit)),
+            false => Ok(()),
+        }
+        .map_err(|error| unreadable(path, &error))
     }
 
     /// The file behind an id; `None` for the file of [`Span::NONE`].
@@ -119,12 +123,29 @@ impl Sources {
         self.get(span.file).and_then(|file| file.text.get(span.range())).unwrap_or_default()
     }
 
+    /// Names the real cause of an error that underlines a curly quote or a non-breaking space.
+    pub fn blame_lookalikes(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let underlined = self.written(diagnostic.span);
+        match lookalike_hint(underlined).filter(|_| !underlined.contains('\n')) {
+            Some(hint) => diagnostic.help(hint),
+            None => diagnostic,
+        }
+    }
+
     /// `path:line`, the way logs and traces name a place.
     pub fn place(&self, span: Span) -> String {
         self.get(span.file).map_or_else(String::new, |file| {
             format!("{}:{}", file.path.display(), file.position(span.start).0)
         })
     }
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    let message = match error.kind() {
+        io::ErrorKind::NotFound => format!("Source file does not exist: {}", path.display()),
+        _ => format!("cannot read {}: {error}", path.display()),
+    };
+    Diagnostic::error("unreadable-file", Span::NONE, message)
 }
 
 impl std::ops::Index<FileId> for Sources {

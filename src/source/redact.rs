@@ -1,9 +1,13 @@
 //! Keeps passwords out of logs and error excerpts.
 
-const SECRET_WORDS: [&str; 12] = [
+const SECRET_WORDS: [&str; 16] = [
     "password",
     "passphrase",
     "passwd",
+    "pasword",
+    "pwd",
+    "contrasena",
+    "contraseña",
     "secret",
     "token",
     "apikey",
@@ -24,12 +28,24 @@ pub fn redact(text: &str) -> String {
                 .filter(|value| word != "token" || !is_separator(value))
         });
     let logins = text.match_indices("://").filter_map(|(at, _)| login_password(text, at + 3));
+    let bearers = text.split("Bearer ").skip(1).filter_map(|rest| {
+        rest.split(|letter: char| letter.is_whitespace() || "\"'`,${".contains(letter)).next()
+    });
     let mut masked = text.to_owned();
-    for secret in options.chain(logins).filter(|secret| !is_placeholder(secret)) {
+    for secret in options.chain(logins).chain(bearers).filter(|secret| !is_placeholder(secret)) {
         let start = secret.as_ptr().addr() - text.as_ptr().addr();
         masked.replace_range(start..start + secret.len(), &"x".repeat(secret.len()));
     }
     masked
+}
+
+/// Masks the secrets in each URI that a message quotes between backticks.
+pub(super) fn redact_quoted(message: String) -> String {
+    let mask = |(at, piece): (usize, &str)| match at % 2 == 1 && piece.contains(['=', '@']) {
+        true => redact(piece),
+        false => piece.into(),
+    };
+    message.split('`').enumerate().map(mask).collect::<Vec<_>>().join("`")
 }
 
 /// Whether a header or a parameter is named like a secret, as `X-Api-Key` is.
@@ -40,10 +56,15 @@ pub fn names_secret(name: &str) -> bool {
     SECRET_WORDS.iter().any(|word| letters.contains(word))
 }
 
-/// The value after a key that ends at `at`: `password=…` or `password: …`.
+/// The value after a secret word that ends at `at`: `password=…`, `password: …`, `password.prod=…`.
 fn option_value(text: &str, at: usize) -> Option<&str> {
-    let line = text[at..].lines().next()?.trim_start_matches(['"', '\'', ' ']);
-    let value = line.strip_prefix(['=', ':'])?;
+    let mut rest = &text[at..];
+    if rest.starts_with(['.', '_']) {
+        rest = rest
+            .trim_start_matches(|letter: char| letter.is_alphanumeric() || "._-".contains(letter));
+    }
+    let line = rest.trim_start_matches(['"', '\'', ' ']);
+    let value = line.strip_prefix(['=', ':'])?.lines().next()?;
     let in_uri = line.starts_with('=') && !value.starts_with(' ');
     let value = value.trim();
     let end = match value.strip_prefix("RAW") {
@@ -56,8 +77,16 @@ fn option_value(text: &str, at: usize) -> Option<&str> {
 
 /// The password of `user:password@host`, which starts at `at`.
 fn login_password(text: &str, at: usize) -> Option<&str> {
-    let authority = text[at..].split(['/', '?', ' ', '\n']).next()?;
-    Some(authority.rsplit_once('@')?.0.split_once(':')?.1)
+    let address = text[at..].split(['?', ' ', '\n']).next()?;
+    let authority = address.split('/').next()?;
+    if let Some((login, _)) = authority.rsplit_once('@') {
+        return Some(login.split_once(':')?.1);
+    }
+    // What cannot be a port is a password with a `/` in it.
+    let (user, port) = authority.rsplit_once(':')?;
+    let is_port =
+        port.contains(['{', '}', ']']) || port.chars().all(|letter| !letter.is_alphabetic());
+    Some(address[user.len() + 1..].rsplit_once('@').filter(|_| !is_port)?.0)
 }
 
 /// Whether a `token` is what `tokenize` cuts at, such as `,` or `\r?\n`: no three letters or digits in a row.
@@ -87,6 +116,15 @@ mod tests {
             ("  password: \"a b\"\n  user: ana", "  password: \"xxx\"\n  user: ana"),
             ("password: \"{{env:CLAVE}}\"", "password: \"{{env:CLAVE}}\""),
             (r#"{ token: "\r?\n", group: 2 }"#, r#"{ token: "\r?\n", group: 2 }"#),
+            (
+                "http://ana:a/b@host/c http://host:80/a@b",
+                "http://ana:xxx@host/c http://host:80/a@b",
+            ),
+            ("contraseña.prod=abc", "contraseña.prod=xxx"),
+            (
+                "constant: \"Bearer abc\", simple: Bearer ${body}",
+                "constant: \"Bearer xxx\", simple: Bearer ${body}",
+            ),
             ("token: k7Qz", "token: xxxx"),
             ("tokenize: \",\"", "tokenize: \",\""),
         ] {

@@ -4,7 +4,8 @@ use granit_parser::{ErrorKind, ScanError};
 
 use super::blame::{Culprit, culprit};
 use super::parse::syntax;
-use crate::source::{Diagnostic, FileId, Span, lookalike_hint};
+use super::{Kind, Node};
+use crate::source::{Diagnostic, FileId, Report, Span, lookalike_hint};
 
 /// The diagnostic for a syntax error.
 pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic {
@@ -18,6 +19,9 @@ pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic
             "this line is indented with a tab; YAML takes only spaces"
         }
         _ if let Some(hint) = lookalike_hint(line) => hint,
+        _ if line.starts_with("```") => {
+            "this line is Markdown's, and no part of the YAML; remove it"
+        }
         _ if line.contains("${")
             && [": {", "- {", ": ["].iter().any(|flow| line.contains(flow))
             && !line.contains(['"', '\'']) =>
@@ -47,6 +51,21 @@ pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic
         _ => return diagnostic,
     };
     diagnostic.help(help)
+}
+
+/// Warns of each value in curly quotes. To YAML they are two more letters of the text.
+pub fn warn_of_curly_quotes(node: &Node, report: &Report) {
+    match &node.kind {
+        Kind::Scalar { text, plain: true }
+            if text.starts_with(['“', '‘']) && text.ends_with(['”', '’']) =>
+        {
+            let message = "these curly quotes become part of the text";
+            report.add(Diagnostic::warning("yaml-syntax", node.span, message));
+        }
+        Kind::List(items) => items.iter().for_each(|item| warn_of_curly_quotes(item, report)),
+        Kind::Map(entries) => entries.iter().for_each(|(_, it)| warn_of_curly_quotes(it, report)),
+        _ => {}
+    }
 }
 
 /// The diagnostic for a map or list used as a key, which is how `{{name}}` parses without quotes.

@@ -6,7 +6,8 @@ mod blame;
 mod hints;
 mod parse;
 
-pub use parse::{has_tags, parse};
+pub use hints::warn_of_curly_quotes;
+pub use parse::{has_tags, parse, parse_within};
 
 use crate::source::{Diagnostic, Span, Text};
 

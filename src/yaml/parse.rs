@@ -2,31 +2,49 @@
 
 use std::collections::HashMap;
 
-use granit_parser::{Event, Parser, ScalarStyle};
+use granit_parser::{Event, Options, Parser, ScalarStyle, StrInput};
 
 use super::{Kind, Node, hints};
+use crate::limits::Limits;
 use crate::source::{Diagnostic, FileId, Span, Text};
-
-/// How many nodes and bytes aliases may copy in one file, against a "billion laughs".
-const MAX_ALIAS_WEIGHT: usize = 2_000_000;
-/// How deep collections may nest, aliases included.
-const MAX_DEPTH: usize = 200;
 
 /// Parses the one document in `text`. A file with no content gives [`Kind::Empty`].
 pub fn parse(file: FileId, text: &str) -> Result<Node, Diagnostic> {
-    let mut builder =
-        Builder { file, text, open: vec![], anchors: HashMap::new(), copied: 0, root: None };
-    for event in Parser::new_from_str(text) {
+    parse_within(file, text, &Limits::DEFAULT)
+}
+
+/// Like [`parse`], under an application's own limits.
+pub fn parse_within(file: FileId, text: &str, limits: &Limits) -> Result<Node, Diagnostic> {
+    let mut builder = Builder {
+        file,
+        text,
+        limits,
+        open: vec![],
+        anchors: HashMap::new(),
+        copied: 0,
+        root: None,
+    };
+    for event in events(text) {
         let (event, span) = event.map_err(|error| hints::explain(&error, file, text))?;
         builder.take(event, Span::new(file, span.byte_range().unwrap_or_default()))?;
     }
     Ok(builder.root.unwrap_or(Node { span: Span::new(file, 0..0), kind: Kind::Empty }))
 }
 
+/// The parser, without limits of its own: it would refuse 256 levels, or 1,025 comments in a row.
+fn events(text: &str) -> Parser<'_, StrInput<'_>> {
+    let mut options = Options::default();
+    options.set_emit_comments(false);
+    let deeper_than_ours = Limits::DEFAULT.yaml_depth.spec.ceiling + 1;
+    (options.flow_nesting_limit, options.block_nesting_limit) =
+        (deeper_than_ours, deeper_than_ours);
+    Parser::new_from_str_with_options(text, options)
+}
+
 /// Whether some value has a tag such as `!!str`, which the tree leaves out.
 pub fn has_tags(text: &str) -> bool {
     text.contains('!')
-        && Parser::new_from_str(text).map_while(Result::ok).any(|(event, _)| match event {
+        && events(text).map_while(Result::ok).any(|(event, _)| match event {
             Event::Scalar { tag, .. }
             | Event::SequenceStart { tag, .. }
             | Event::MappingStart { tag, .. } => tag.is_some(),
@@ -37,6 +55,7 @@ pub fn has_tags(text: &str) -> bool {
 struct Builder<'a> {
     file: FileId,
     text: &'a str,
+    limits: &'a Limits,
     open: Vec<Collection>,
     anchors: HashMap<usize, Node>,
     copied: usize,
@@ -95,8 +114,8 @@ impl Builder<'_> {
     }
 
     fn begin(&mut self, kind: Kind, span: Span, anchor: usize) -> Result<(), Diagnostic> {
-        if self.open.len() == MAX_DEPTH {
-            return Err(too_deep(span));
+        if self.open.len() == self.limits.yaml_depth.most {
+            return Err(self.too_deep(span));
         }
         self.open.push(Collection { node: Node { span, kind }, anchor, key: None });
         Ok(())
@@ -141,24 +160,26 @@ impl Builder<'_> {
     /// Counts a copy of `node`, made `depth` levels down, against the limits.
     fn charge(&mut self, node: &Node, depth: usize, at: Span) -> Result<(), Diagnostic> {
         self.copied += 1 + node.as_text().map_or(0, |text| text.len() / 16);
-        if self.copied > MAX_ALIAS_WEIGHT {
-            return Err(syntax(at, format!("aliases expand to over {MAX_ALIAS_WEIGHT} nodes")));
+        let limit = self.limits.yaml_aliases;
+        if self.copied > limit.most {
+            return Err(syntax(at, format!("aliases expand to over {limit}")));
         }
-        if depth > MAX_DEPTH {
-            return Err(too_deep(at));
+        if depth > self.limits.yaml_depth.most {
+            return Err(self.too_deep(at));
         }
         match &node.kind {
             Kind::List(items) => items.iter().try_for_each(|item| self.charge(item, depth + 1, at)),
-            Kind::Map(entries) => {
-                entries.iter().try_for_each(|(_, value)| self.charge(value, depth + 1, at))
-            }
+            Kind::Map(entries) => entries.iter().try_for_each(|(key, value)| {
+                self.copied += key.len() / 16;
+                self.charge(value, depth + 1, at)
+            }),
             _ => Ok(()),
         }
     }
-}
 
-fn too_deep(span: Span) -> Diagnostic {
-    syntax(span, format!("this nests deeper than {MAX_DEPTH} levels"))
+    fn too_deep(&self, span: Span) -> Diagnostic {
+        syntax(span, format!("this nests deeper than {}", self.limits.yaml_depth))
+    }
 }
 
 pub(super) fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {

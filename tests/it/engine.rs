@@ -118,7 +118,7 @@ fn endless_recursion_stops_at_the_limit_on_a_small_stack() {
             let routes =
                 format!("[errorHandler: {{{handler}}}, from: {{uri: direct:in, steps: [{call}]}}]");
             let fault = App::start(&routes).await.send("in", "in").await.fault.unwrap();
-            assert!(fault.to_string().contains("over 500 deep"), "{call}: {fault}");
+            assert!(fault.to_string().contains("the limit of 500 calls"), "{call}: {fault}");
         }
     };
     let thread = std::thread::Builder::new().stack_size(512 << 10).spawn(move || {

@@ -9,6 +9,7 @@ use arriero::endpoint::Component;
 use arriero::formats::DATA_FORMATS;
 use arriero::lang::simple::{Method, OPERATORS, functions, methods};
 use arriero::lang::{CommonOptions, LANGUAGES};
+use arriero::limits::{Limit, Limits};
 use arriero::model::steps::{STEPS, StepType};
 use arriero::model::{
     AGGREGATION_CLASSES, DeadLetterOptions, Labels, OriginalOptions, RedeliveryPolicy,
@@ -150,9 +151,27 @@ fn the_reference_is_current() {
     page.extend(
         DATA_FORMATS.iter().map(|format| entry(&list([format.name]), format.help, format.options)),
     );
-    page += "\n## Properties\n\n`camel.component.<scheme>.*`, `camel.beans.*` and `camel.variable.*` work as in Camel. So do these:\n";
+    page += "\n## Properties\n\n`camel.component.<scheme>.*`, `camel.beans.*` and `camel.variable.*` work as in Camel, and `arriero.limits.*` sets [the limits](reliability.md#limits). These are Camel's too:\n";
     page += &options(&[MainOptions::OPTIONS, ServerOptions::OPTIONS]);
     regenerate("docs/reference.md", &page);
+}
+
+#[test]
+fn the_table_of_limits_is_current() {
+    let page = fs::read_to_string("docs/reliability.md").unwrap();
+    let (before, rest) = page.split_once(GENERATED).unwrap();
+    let (_, after) = rest.trim_start().split_once("\n\n").unwrap();
+    let row = |Limit { most, spec }: &mut Limit| {
+        let unit = spec.unit;
+        let default = match *most {
+            bytes if unit == "bytes" && bytes < 1 << 20 => format!("{} KiB", bytes >> 10),
+            bytes if unit == "bytes" => format!("{} MiB", bytes >> 20),
+            most => format!("{most} {unit}"),
+        };
+        [list([spec.key.trim_start_matches("arriero.limits.")]), default, spec.help.into()]
+    };
+    let table = table(["Name", "Default", "What it bounds"], Limits::default().each().map(row));
+    regenerate("docs/reliability.md", &format!("{before}{GENERATED}{table}\n{after}"));
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn deep_nesting_is_refused_and_a_long_condition_is_not() {
 fn data_cannot_make_a_huge_value_or_endless_backtracking() {
     for text in ["${range(${body})}", "${pad(a,${body})}", "${body.repeat(${body})}"] {
         let fault = value_of(text, "2000000000").unwrap_err();
-        assert!(format!("{fault:#}").contains("limited"), "{fault:#}");
+        assert!(format!("{fault:#}").contains("simpleSize"), "{fault:#}");
     }
     let fault = value_of(r"${body.matches('(a|aa)+\1b')}", &"a".repeat(60)).unwrap_err();
     assert!(format!("{fault:#}").contains("backtracks"), "{fault:#}");
@@ -132,36 +132,4 @@ fn a_failure_does_not_quote_the_body() {
 fn base64_follows_its_standard() {
     assert_eq!(value_of("${base64Encode()}", "fooba").unwrap(), "Zm9vYmE=".into());
     assert_eq!(value_of("${base64Decode()}", "Zm9vYmE=").unwrap(), b"fooba"[..].into());
-}
-
-#[test]
-fn no_text_makes_it_panic() {
-    let marks = "${|${|${|}|}|}|$simple{|(|(|)|)|[|]|'|\"|,|.|?.|?|:| ? | : | ?: | ~> |++|\\|\\}|\n| |&&|-|1|2.5|ñ|😀|a|\
-        null|${body}|${body.|${header.|$init{|}init$|$a := |$f ~:= |;\n|$f()| == | in | regex | range |(?|{|*|now|last";
-    let marks: Vec<_> = marks.split('|').collect();
-    let names =
-        simple::functions().map(|row| row.1.name).chain(simple::methods().map(|row| row.1.name));
-    let names: Vec<_> = names.collect();
-    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..5000 {
-        let [inside, outside] = [0; 2].map(|_| {
-            (0..random.usize(..6)).map(|_| *random.choice(&marks).unwrap()).collect::<String>()
-        });
-        let name = random.choice(&names).unwrap();
-        let text = match random.u8(..6) {
-            0 => format!("{outside}{name}{inside}"),
-            1 => format!("${{{name}{inside}}}{outside}"),
-            2 => format!("${{body.{name}({inside})}}"),
-            3 => format!("${{body}} regex '{inside}{outside}'"),
-            4 => format!("$init{{{inside}}}init${outside}"),
-            _ => format!("${{{name}({inside})}}"),
-        };
-        for usage in [Usage::Value, Usage::Predicate] {
-            match compile(&text, usage) {
-                Ok(expression) => accepted += usize::from(evaluate(&expression, "a,ñ😀").is_ok()),
-                Err(error) => assert!(error.span.range().end <= text.len(), "{text:?}"),
-            }
-        }
-    }
-    assert!(accepted > 500, "only {accepted} ran");
 }

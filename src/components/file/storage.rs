@@ -12,9 +12,6 @@ use crate::endpoint::BoxFuture;
 use crate::value::Fault;
 use crate::{class, fault};
 
-/// The largest file that is read. A body is held in memory.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
-
 /// An operation under way.
 pub type Operation<'a, T> = BoxFuture<'a, io::Result<T>>;
 

@@ -12,17 +12,10 @@ use super::values::Bridge;
 use crate::components::resource::Compiler;
 use crate::exchange::{Context, Name};
 use crate::fault;
+use crate::limits::Limits;
 use crate::options::Config;
 use crate::source::{Diagnostic, Text};
 use crate::value::{Fault, Value};
-
-/// What one evaluation may take, so that an endless recursion fails only its own message.
-const LIMITS: EvaluatorOptions = EvaluatorOptions {
-    timeout_ms: Some(10_000),
-    max_stack_depth: Some(3_000),
-    max_sequence_length: Some(10_000_000),
-    cancel: None,
-};
 
 #[derive(Debug)]
 pub struct Jsonata;
@@ -67,7 +60,9 @@ impl Mapping {
     pub fn evaluate(&self, input: &Value, context: &Context) -> Result<Value, Fault> {
         let mut bridge = Bridge::new(&self.copies);
         let input = bridge.import(Copies::ROOT, input)?;
-        let mut evaluator = Evaluator::with_options(evaluator::Context::new(), LIMITS);
+        let limits = &context.config.limits;
+        let explain = |error| explain(error, limits);
+        let mut evaluator = Evaluator::with_options(evaluator::Context::new(), bounds(limits));
         if self.is_impure {
             use_context(&mut evaluator, context).map_err(explain)?;
         }
@@ -100,7 +95,25 @@ fn use_context(evaluator: &mut Evaluator, context: &Context) -> Result<(), Evalu
     })
 }
 
-fn explain(error: EvaluatorError) -> Fault {
+/// What one evaluation may take, so that an endless recursion fails only its own message.
+fn bounds(limits: &Limits) -> EvaluatorOptions {
+    EvaluatorOptions {
+        timeout_ms: Some(limits.jsonata_time.most as u64),
+        max_stack_depth: Some(limits.jsonata_depth.most),
+        max_sequence_length: Some(limits.jsonata_size.most),
+        cancel: None,
+    }
+}
+
+fn explain(error: EvaluatorError, limits: &Limits) -> Fault {
+    let passed = [
+        ("D1012", limits.jsonata_time),
+        ("D1011", limits.jsonata_depth),
+        ("D2015", limits.jsonata_size),
+    ];
+    if let Some((code, limit)) = passed.iter().find(|(code, _)| error.message().starts_with(code)) {
+        return fault!("com.dashjoin.jsonata.JException", "{code}: The mapping is over {limit}");
+    }
     // Camel's `$number` lets the failure of Java's own parser through.
     if error.message().starts_with("D3030: Cannot convert '") {
         return fault!("java.lang.NumberFormatException", "{}", error.message());

@@ -10,14 +10,12 @@ use rdkafka::message::{BorrowedHeaders, Header, Headers as _, OwnedHeaders};
 use crate::components::http;
 use crate::exchange::{Exchange, Headers, Name};
 use crate::fault;
+use crate::limits::Limit;
 use crate::value::{Fault, Object, Value};
 
 /// The record's key, in both directions.
 pub static KEY: Name = Name::known("CamelKafkaKey");
 static ALL: Name = Name::known("CamelKafkaHeaders");
-
-/// Each header that is set is compared with those before it.
-const MOST_HEADERS: usize = 10_000;
 
 /// Whether a header is Camel's own, and so neither taken from a record nor put in one.
 fn is_internal(name: &str) -> bool {
@@ -49,13 +47,14 @@ pub fn outgoing(exchange: &Exchange) -> OwnedHeaders {
 pub fn incoming(
     record: Option<&BorrowedHeaders>,
     as_text: bool,
+    limit: Limit,
     headers: &mut Headers,
 ) -> Result<(), Fault> {
     let count = record.map_or(0, BorrowedHeaders::count);
-    if count > MOST_HEADERS {
+    if count > limit.most {
         return Err(fault!(
             "org.apache.kafka.common.errors.SerializationException",
-            "The record has {count} headers, and the limit is {MOST_HEADERS}"
+            "The record has {count} headers, which is over {limit}"
         ));
     }
     // rdkafka panics at a name that is not UTF-8, which no route could ask for anyway.

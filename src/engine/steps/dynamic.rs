@@ -18,6 +18,9 @@ use crate::source::{Diagnostic, Report};
 use crate::value::Fault;
 use crate::{components, fault};
 
+/// An address with more data than this is not kept, so that the cache is bounded in bytes too.
+const LONGEST_KEPT: usize = 4096;
+
 pub struct Dynamic {
     template: UriTemplate,
     options: DynamicOptions,
@@ -62,7 +65,9 @@ impl Dynamic {
             return Err(refusal(&target, error));
         }
         let op = Arc::new(deliver_by(ProducerConfig::wire_dynamic, &target, machine)?);
-        if let Ok(limit) = usize::try_from(self.options.cache_size) {
+        if let Ok(limit) = usize::try_from(self.options.cache_size)
+            && data.iter().map(EcoString::len).sum::<usize>() <= LONGEST_KEPT
+        {
             let mut ready = self.ready.write();
             if ready.len() >= limit {
                 ready.clear();

@@ -7,19 +7,22 @@ use std::sync::Arc;
 
 use super::{Codec, DataFormat, body_bytes};
 use crate::exchange::Message;
+use crate::limits::Limits;
 use crate::source::{Diagnostic, Span};
 use crate::value::{Fault, Map, Value};
 use crate::yaml::{self, Kind, Node};
 use crate::{choices, fault, options};
 
-/// SnakeYAML's own limit.
-const MAX_CHARACTERS: usize = 3 << 20;
-
 pub static FORMAT: DataFormat = DataFormat {
     name: "yaml",
     help: "YAML 1.1 to maps and lists, for `unmarshal` only.",
     options: &[Yaml::OPTIONS],
-    load: |settings| Some(Arc::new(Yaml::read(settings)?)),
+    load: |settings| {
+        Some(Arc::new(Yaml {
+            limits: settings.loader.config.limits.clone(),
+            ..Yaml::read(settings)?
+        }))
+    },
 };
 
 choices! {
@@ -33,6 +36,7 @@ options! {
         /// The Java library whose behaviour is followed.
         "library" => _library: Library = "SnakeYAML",
     }
+    with { limits: Limits }
 }
 
 impl Codec for Yaml {
@@ -48,10 +52,11 @@ impl Codec for Yaml {
         let bytes = body_bytes(message.body())?;
         let text = str::from_utf8(&bytes).map_err(|error| refusal(&error.to_string()))?;
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        if text.chars().count() > MAX_CHARACTERS {
-            return Err(refusal(&format!("The document is over {MAX_CHARACTERS} characters long")));
+        if text.chars().count() > self.limits.yaml_size.most {
+            return Err(refusal(&format!("The document is over {}", self.limits.yaml_size)));
         }
-        let root = yaml::parse(Span::NONE.file, text).map_err(|error| explain(&error, text))?;
+        let root = yaml::parse_within(Span::NONE.file, text, &self.limits);
+        let root = root.map_err(|error| explain(&error, text))?;
         if yaml::has_tags(text) {
             return Err(refusal("arriero does not read YAML tags, such as `!!str`"));
         }

@@ -8,6 +8,7 @@ use super::syntax::Path;
 use crate::exchange::Exchange;
 use crate::fault;
 use crate::lang::simple::{self, Part};
+use crate::limits::Limits;
 use crate::options::Config;
 use crate::source::{Diagnostic, Text};
 use crate::value::Fault;
@@ -27,7 +28,8 @@ impl Template {
             }
             parts.push((part, open));
         }
-        parse(&sample).map_err(|mistake| super::syntax_error(text.span(), mistake.message))?;
+        parse(&sample, &config.limits)
+            .map_err(|mistake| super::syntax_error(text.span(), mistake.message))?;
         Ok(Template(parts))
     }
 
@@ -57,7 +59,7 @@ impl Template {
                 ));
             }
         }
-        parse(&path).map_err(|mistake| invalid(&mistake.message))
+        parse(&path, &exchange.context.config.limits).map_err(|mistake| invalid(&mistake.message))
     }
 }
 
@@ -94,6 +96,6 @@ fn is_word(data: &str) -> bool {
 }
 
 fn is_literal(data: &str) -> bool {
-    let mut parser = Parser::new(data);
+    let mut parser = Parser::new(data, &Limits::DEFAULT);
     parser.literal().is_ok() && parser.rest().is_empty()
 }

@@ -125,7 +125,7 @@ impl JsonPath {
         let path = if options.allow_simple && full.contains("${") {
             Compiled::Inline(Template::compile(&full, config)?)
         } else {
-            let path = parse::parse(&full);
+            let path = parse::parse(&full, &config.limits);
             Compiled::Fixed(path.map_err(|it| syntax_error(full.span_of(it.range), it.message))?)
         };
         Ok(Expression::new(text, JsonPath { path, options }))

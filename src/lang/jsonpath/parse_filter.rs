@@ -108,8 +108,8 @@ impl Parser<'_> {
         }
         let pattern = &rest[..self.at - start - 2];
         let regex = match self.take_while(|flag| "dixmsuU".contains(flag)) {
-            "" => Regex::whole(pattern),
-            flags => Regex::whole(&format!("(?{flags}){pattern}")),
+            "" => Regex::whole(pattern, self.limits),
+            flags => Regex::whole(&format!("(?{flags}){pattern}"), self.limits),
         };
         regex.map(Box::new).or_else(|error| self.fail_from(start, error.to_string()))
     }

@@ -9,14 +9,13 @@ use ecow::EcoString;
 use fancy_regex::{Captures, RegexBuilder};
 
 use crate::fault;
+use crate::limits::{Limit, Limits};
 use crate::value::Fault;
 
-/// Only look-around and back-references backtrack; every other pattern runs in linear time.
-const BACKTRACK_LIMIT: usize = 1_000_000;
-
-/// A compiled regular expression.
+/// A compiled regular expression, and how far it may backtrack. Only look-around and
+/// back-references do; every other pattern runs in linear time.
 #[derive(Debug)]
-pub struct Regex(fancy_regex::Regex);
+pub struct Regex(fancy_regex::Regex, Limit);
 
 /// Why a pattern does not compile.
 #[derive(Debug)]
@@ -44,22 +43,22 @@ impl From<RegexError> for Fault {
 
 impl Regex {
     /// Compiles a pattern to search with.
-    pub fn new(pattern: &str) -> Result<Regex, RegexError> {
-        Regex::build(&translate::translate(pattern)?)
+    pub fn new(pattern: &str, limits: &Limits) -> Result<Regex, RegexError> {
+        Regex::build(&translate::translate(pattern)?, limits)
     }
 
     /// Compiles a pattern that must match the whole text, as in Java's `matches`.
-    pub fn whole(pattern: &str) -> Result<Regex, RegexError> {
+    pub fn whole(pattern: &str, limits: &Limits) -> Result<Regex, RegexError> {
         let pattern = translate::translate(pattern)?;
         // A last `$` says nothing more, and would need look-ahead.
         let pattern = pattern.strip_suffix(translate::END).unwrap_or(&pattern);
-        Regex::build(&format!(r"\A(?:{pattern})\z"))
+        Regex::build(&format!(r"\A(?:{pattern})\z"), limits)
     }
 
-    fn build(pattern: &str) -> Result<Regex, RegexError> {
+    fn build(pattern: &str, limits: &Limits) -> Result<Regex, RegexError> {
         use fancy_regex::{CompileError, Error};
-        let built = RegexBuilder::new(pattern).backtrack_limit(BACKTRACK_LIMIT).build();
-        built.map(Regex).map_err(|error| match error {
+        let built = RegexBuilder::new(pattern).backtrack_limit(limits.regex_steps.most).build();
+        built.map(|regex| Regex(regex, limits.regex_steps)).map_err(|error| match error {
             Error::CompileError(CompileError::LookBehindNotConst) => {
                 RegexError::Unsupported("a look-behind of varying length".into())
             }
@@ -75,7 +74,7 @@ impl Regex {
 
     /// Whether the text matches.
     pub fn is_match(&self, text: &str) -> Result<bool, Fault> {
-        self.0.is_match(text).map_err(gave_up)
+        self.0.is_match(text).map_err(|_| self.gave_up())
     }
 
     /// Where each match is.
@@ -85,7 +84,7 @@ impl Regex {
             if failed || from > text.len() {
                 return None;
             }
-            let found = self.0.find_from_pos(text, from).map_err(gave_up).transpose()?;
+            let found = self.0.find_from_pos(text, from).map_err(|_| self.gave_up()).transpose()?;
             let found = found.map(|found| found.range());
             match &found {
                 // As in Java, an empty match may follow another match.
@@ -115,13 +114,13 @@ impl Regex {
         Ok(parts)
     }
 
-    /// `replaceAll`, or `replaceFirst`. The result may grow to `max_length` bytes.
+    /// `replaceAll`, or `replaceFirst`. The text may grow by `growth`.
     pub fn replace(
         &self,
         text: &str,
         replacement: &str,
         all: bool,
-        max_length: usize,
+        growth: Limit,
     ) -> Result<EcoString, Fault> {
         let (mut result, mut start) = (EcoString::new(), 0);
         for found in self.find_all(text).take(if all { usize::MAX } else { 1 }) {
@@ -131,16 +130,24 @@ impl Regex {
             if !replacement.contains(['$', '\\']) {
                 result.push_str(replacement);
             } else if let Some(groups) =
-                self.0.captures_from_pos(text, found.start).map_err(gave_up)?
+                self.0.captures_from_pos(text, found.start).map_err(|_| self.gave_up())?
             {
                 expand(replacement, &groups, &mut result)?;
             }
-            if result.len() > max_length {
-                return Err(illegal("The replaced text is too long"));
+            if result.len() > text.len() + growth.most {
+                return Err(illegal(&format!("The replaced text grows by over {growth}")));
             }
         }
         result.push_str(&text[start..]);
         Ok(result)
+    }
+
+    fn gave_up(&self) -> Fault {
+        fault!(
+            "java.lang.IllegalStateException",
+            "The regular expression backtracks over {}",
+            self.1
+        )
     }
 }
 
@@ -180,8 +187,4 @@ fn expand(replacement: &str, groups: &Captures, out: &mut EcoString) -> Result<(
 
 fn illegal(why: &str) -> Fault {
     fault!("java.lang.IllegalArgumentException", "{why}")
-}
-
-fn gave_up(_: fancy_regex::Error) -> Fault {
-    fault!("java.lang.IllegalStateException", "The regular expression backtracks too much")
 }

@@ -17,6 +17,7 @@ pub use self::operator::{Comparison, OPERATORS, Operator};
 use self::parse::Parser;
 pub use self::syntax::{Access, Call, Key, Kind, Node, Path, Place, Step, Store};
 use super::{Expression, Language, Usage};
+use crate::limits::Limits;
 use crate::options::Config;
 use crate::source::{Diagnostic, Text};
 use crate::value::{Fault, Value};
@@ -53,9 +54,6 @@ options! {
     }
 }
 
-/// The most characters, or items, that one function may generate.
-const MAX_GENERATED: usize = 1 << 22;
-
 type Outcome<T = Value> = Result<T, Fault>;
 
 /// A piece of a template.
@@ -90,13 +88,11 @@ fn parse(text: &Text, usage: Usage, config: &Config) -> Result<Node, Diagnostic>
     }
 }
 
-/// Refuses to generate a value of more than [`MAX_GENERATED`] characters or items.
-fn bounded(size: usize) -> Outcome<usize> {
-    match size <= MAX_GENERATED {
+/// Refuses to generate a value of too many characters or items.
+fn bounded(limits: &Limits, size: usize) -> Outcome<usize> {
+    match size <= limits.simple_size.most {
         true => Ok(size),
-        false => {
-            Err(illegal(&format!("A generated value is limited to a size of {MAX_GENERATED}")))
-        }
+        false => Err(illegal(&format!("The value would be over {}", limits.simple_size))),
     }
 }
 

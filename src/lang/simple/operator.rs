@@ -6,6 +6,7 @@ use super::{Node, Outcome, late_syntax_error, null_pointer};
 use crate::exchange::Exchange;
 use crate::lang::Evaluate;
 use crate::lang::regex::{Regex, RegexError};
+use crate::limits::Limits;
 use crate::source::Diagnostic;
 use crate::value::{Instance, JavaType, Value, strings};
 
@@ -73,12 +74,15 @@ impl Comparison {
         operator: Operator,
         negated: bool,
         right: Node,
+        limits: &Limits,
     ) -> Result<Comparison, Diagnostic> {
-        let prepared = right.literal().and_then(|value| prepare(operator, value).ok()?);
+        let prepared = right.literal().and_then(|value| prepare(operator, value, limits).ok()?);
         let text = right.literal().and_then(Value::as_str).filter(|_| prepared.is_none());
         let lacking = text.and_then(|text| match operator {
             Operator::Is if JavaType::may_exist(text) => Some(format!("the class `{text}`")),
-            Operator::Regex if let Err(RegexError::Unsupported(what)) = Regex::whole(text) => {
+            Operator::Regex
+                if let Err(RegexError::Unsupported(what)) = Regex::whole(text, limits) =>
+            {
                 Some(what)
             }
             _ => None,
@@ -107,30 +111,33 @@ impl Comparison {
 
     pub(super) fn holds(&self, exchange: &mut Exchange) -> Outcome<bool> {
         let holds = match (self.left.peek(exchange), self.right.peek(exchange)) {
-            (Some(left), Some(right)) => self.test(left, right),
-            _ => self.test(&self.left.evaluate(exchange)?, &self.right.evaluate(exchange)?),
+            (Some(left), Some(right)) => self.test(left, right, exchange),
+            _ => {
+                self.test(&self.left.evaluate(exchange)?, &self.right.evaluate(exchange)?, exchange)
+            }
         };
         Ok(holds? != self.negated)
     }
 
     #[inline]
-    fn test(&self, left: &Value, right: &Value) -> Outcome<bool> {
+    fn test(&self, left: &Value, right: &Value, exchange: &Exchange) -> Outcome<bool> {
         match &self.prepared {
             Some(prepared) => prepared.accepts(left),
-            None => self.operator.test(left, right),
+            None => self.operator.test(left, right, exchange),
         }
     }
 }
 
 impl Operator {
-    pub(super) fn test(self, left: &Value, right: &Value) -> Outcome<bool> {
+    pub(super) fn test(self, left: &Value, right: &Value, exchange: &Exchange) -> Outcome<bool> {
         let order = |wanted: fn(Ordering) -> bool| left.order(right).map(wanted);
         let text = |value: &Value| value.to_text().unwrap_or_default();
         match self {
             Operator::Equal => Ok(left.is_like(right, false)),
             Operator::EqualIgnoringCase => Ok(left.is_like(right, true)),
             Operator::Regex | Operator::In | Operator::Range | Operator::Is => {
-                prepare(self, right)?.map_or(Ok(false), |prepared| prepared.accepts(left))
+                prepare(self, right, &exchange.context.config.limits)?
+                    .map_or(Ok(false), |prepared| prepared.accepts(left))
             }
             _ if left.is_null() || right.is_null() => {
                 Ok(left.is_null() && right.is_null() && self != Operator::Greater)
@@ -147,7 +154,7 @@ impl Operator {
     }
 }
 
-fn prepare(operator: Operator, right: &Value) -> Outcome<Option<Prepared>> {
+fn prepare(operator: Operator, right: &Value, limits: &Limits) -> Outcome<Option<Prepared>> {
     let text = || right.to_text().ok_or_else(|| null_pointer("The right side of the operator"));
     Ok(Some(match operator {
         Operator::In => {
@@ -163,7 +170,7 @@ fn prepare(operator: Operator, right: &Value) -> Outcome<Option<Prepared>> {
                 .ok_or_else(|| late_syntax_error("A range is two whole numbers, as in '1..9'"))?;
             Prepared::Range(from.into(), to.into(), from.parse().ok().zip(to.parse().ok()))
         }
-        Operator::Regex => Prepared::Regex(Regex::whole(&text()?)?),
+        Operator::Regex => Prepared::Regex(Regex::whole(&text()?, limits)?),
         Operator::Is => Prepared::Instance(
             Instance::named(&right.to_text().unwrap_or_default())
                 .ok_or_else(|| late_syntax_error("The operator `is` cannot find that class"))?,

@@ -20,7 +20,7 @@ pub use stub::{Breakdown, Message, Stub, StubReply};
 use self::data::{entries, fill, map, pairs};
 use crate::components::sql::Dialect;
 use crate::options::{Config, Loader, Millis, Settings};
-use crate::source::{Diagnostic, Report, Sources, Span, Text};
+use crate::source::{Diagnostic, FileId, Files, Report, Sources, Span, Text};
 use crate::yaml::{self, Node};
 use crate::{choices, options};
 
@@ -108,13 +108,23 @@ impl Limits {
 impl Suite {
     /// Loads a suite, or returns all of its errors and the text that they point into.
     pub fn load(path: &Path) -> Result<Suite, (Sources, Vec<Diagnostic>)> {
-        let (mut sources, report, mut config) =
-            (Sources::default(), Report::default(), Config::default());
+        let mut sources = Sources::default();
+        let file = sources.read(path).map_err(|error| (Sources::default(), vec![error]))?;
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        config.files.working_dir = folder.unwrap_or(Path::new(".")).into();
-        let loader = Loader { config: &config, report: &report };
-        let suite = report.ok(sources.read(path)).and_then(|file| {
-            let mut root = report.ok(yaml::parse(file, &sources[file].text))?;
+        let working_dir = folder.unwrap_or(Path::new(".")).into();
+        Suite::parse(sources, file, Files { working_dir, ..Files::default() })
+    }
+
+    /// The same for a file that has been read, whose project is the working directory of `files`.
+    pub fn parse(
+        sources: Sources,
+        file: FileId,
+        files: Files,
+    ) -> Result<Suite, (Sources, Vec<Diagnostic>)> {
+        let (report, config) = (Report::default(), Config { files, ..Config::default() });
+        let (loader, path) = (Loader { config: &config, report: &report }, &sources[file].path);
+        let suite = report.ok(yaml::parse(file, &sources[file].text)).and_then(|mut root| {
+            yaml::warn_of_curly_quotes(&root, &report);
             if matches!(root.kind, yaml::Kind::Empty) {
                 root.kind = yaml::Kind::Map(vec![]);
             }
@@ -124,7 +134,10 @@ impl Suite {
         });
         match (suite, report.finish()) {
             (Some(suite), errors) if errors.is_empty() => Ok(Suite { sources, ..suite }),
-            (_, errors) => Err((sources, errors)),
+            (_, errors) => {
+                let errors = errors.into_iter().map(|it| sources.blame_lookalikes(it)).collect();
+                Err((sources, errors))
+            }
         }
     }
 

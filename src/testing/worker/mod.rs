@@ -26,8 +26,6 @@ use crate::components::sql::{Address, Dialect};
 use crate::source::Text;
 use crate::terminal::printable;
 
-/// Room for `direct` calls to their depth limit.
-const STACK_BYTES: usize = 32 << 20;
 /// How many of the errors in a submission are shown, and how many lines of each.
 const MAX_ERRORS: usize = 5;
 const MAX_ERROR_LINES: usize = 16;
@@ -75,10 +73,7 @@ pub fn main() {
         eprintln!("{}", printable(&panic.to_string()));
         std::process::exit(1);
     }));
-    let work =
-        || work().unwrap_or_else(|error| tell(&News::Stopped(Failure::new(error.to_string()))));
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-    thread.expect("a thread can start").join().ok();
+    work().unwrap_or_else(|error| tell(&News::Stopped(Failure::new(error.to_string()))));
 }
 
 fn work() -> Result<(), Box<dyn Error>> {
@@ -89,7 +84,7 @@ fn work() -> Result<(), Box<dyn Error>> {
     let (root, vault) = (job.folder.join("project"), job.folder.join("databases"));
     [&root, &vault].into_iter().try_for_each(std::fs::create_dir)?;
 
-    confine::limit_resources((u64::from(suite.limits.megabytes) << 20) + STACK_BYTES as u64)?;
+    confine::limit_resources(u64::from(suite.limits.megabytes) << 20)?;
     let watch = Watch::start(suite.limits.time_after(0));
     let mut workspace =
         Workspace::read(&suite, job.submission.as_deref(), &job.unseen, root.clone())

@@ -69,8 +69,8 @@ fn matches(regex: &Regex, text: &str) -> bool {
     regex.is_match(text).unwrap_or(false)
 }
 
-fn whole(pattern: &str, text: &Text) -> Result<Arc<Regex>, Diagnostic> {
-    Regex::whole(pattern).map(Arc::new).map_err(|error| match error {
+fn whole(pattern: &str, text: &Text, loader: Loader) -> Result<Arc<Regex>, Diagnostic> {
+    Regex::whole(pattern, &loader.config.limits).map(Arc::new).map_err(|error| match error {
         RegexError::Unsupported(what) => Diagnostic::unsupported(text.span(), what),
         RegexError::Invalid(why) => {
             let message = format!("`{text}` is not a regular expression: {why}");
@@ -87,8 +87,8 @@ pub struct NamePattern(Arc<Regex>);
 impl OptionValue for NamePattern {
     const KIND: OptionKind = OptionKind::Text;
 
-    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
-        whole(&format!("(?i:{text})"), text).map(NamePattern)
+    fn parse(text: &Text, loader: Loader) -> Result<Self, Diagnostic> {
+        whole(&format!("(?i:{text})"), text, loader).map(NamePattern)
     }
 }
 
@@ -99,14 +99,14 @@ pub struct AntPatterns(Arc<Regex>);
 impl OptionValue for AntPatterns {
     const KIND: OptionKind = OptionKind::Text;
 
-    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
+    fn parse(text: &Text, loader: Loader) -> Result<Self, Diagnostic> {
         let translate = |piece| match piece {
             "**/" => "(?:.*/)?".into(),
             "**" => ".*".into(),
             name => regex::escape(name).replace("\\*", "[^/]*").replace("\\?", "[^/]"),
         };
         let patterns = text.split(',').map(|ant| ant.split_inclusive('/').map(translate).collect());
-        whole(&patterns.collect::<Vec<String>>().join("|"), text).map(AntPatterns)
+        whole(&patterns.collect::<Vec<String>>().join("|"), text, loader).map(AntPatterns)
     }
 }
 

@@ -16,7 +16,7 @@ use super::settle::{Claim, Closing};
 use crate::components::file::folder::Site;
 use crate::components::file::path;
 use crate::components::file::storage::{
-    MAX_FILE_BYTES, Mode, Storage, cannot, failure, unless_missing, with_folder,
+    Mode, Storage, cannot, failure, unless_missing, with_folder,
 };
 use crate::endpoint::{Lifecycle, Wiring};
 use crate::exchange::names::FILE_NAME;
@@ -160,10 +160,10 @@ impl Claim {
         let is_still_complete =
             |&stamp: &_| source.lock.patience.is_none() || stamp == self.file.stamp;
         let Some(stamp) = stamp.filter(is_still_complete) else { return Ok(None) };
-        if stamp.length > MAX_FILE_BYTES {
-            let limit = MAX_FILE_BYTES >> 20;
+        let limit = self.inbox.context.config.limits.file_size;
+        if stamp.length > limit.most as u64 {
             return Err(failure(format_args!(
-                "Cannot retrieve file: {path} is over the limit of {limit} MiB, and stays where it is"
+                "Cannot retrieve file: {path} is over {limit}, and stays where it is"
             )));
         }
         self.file.stamp = stamp;

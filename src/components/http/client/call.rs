@@ -11,7 +11,6 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use reqwest::Url;
 use tokio::sync::oneshot;
 
-use super::reply::MAX_REPLY_SIZE;
 use super::transport::{Connecting, NetworkFailure, Transport, reply_body};
 use super::{Caller, address};
 use crate::components::http::headers;
@@ -156,8 +155,8 @@ impl Caller {
         let mut whole = EcoBytes::new();
         while let Some(frame) = within(self.read_timeout(), body.frame()).await? {
             let Ok(data) = frame?.into_data() else { continue };
-            if whole.len() + data.len() > MAX_REPLY_SIZE {
-                return Err(NetworkFailure::TooLarge(MAX_REPLY_SIZE));
+            if whole.len() + data.len() > self.max_reply.most {
+                return Err(NetworkFailure::TooLarge(self.max_reply));
             }
             whole.extend_from_slice(&data);
         }

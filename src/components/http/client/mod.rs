@@ -21,6 +21,7 @@ pub use self::transport::{Connecting, NetworkFailure, Reply, ReplyBody, Transpor
 use super::{Server, headers};
 use crate::endpoint::{BoxFuture, Component, Delivery, Producer, ProducerConfig, Side, Wiring};
 use crate::exchange::Exchange;
+use crate::limits::Limit;
 use crate::options::{Settings, Uri};
 use crate::value::Fault;
 
@@ -81,6 +82,7 @@ struct Caller {
     network: Arc<Network>,
     /// The application's own server, which holds the routes and so this caller too.
     server: Weak<Server>,
+    max_reply: Limit,
 }
 
 impl Caller {
@@ -97,6 +99,7 @@ impl Caller {
             stub: wiring.find(),
             network,
             server,
+            max_reply: wiring.context.config.limits.reply_size,
         }))
     }
 }

@@ -13,11 +13,9 @@ use super::{Endpoint, NetworkFailure};
 use crate::components::http::{charset, headers};
 use crate::exchange::{Exchange, Headers, Name, names};
 use crate::fault;
+use crate::limits::Limit;
 use crate::source::redact;
 use crate::value::{Fault, Map, Value};
-
-/// The most bytes in the body of a reply, packed or unpacked.
-pub const MAX_REPLY_SIZE: usize = 256 << 20;
 
 static STATUS_TEXT: Name = Name::known("CamelHttpResponseText");
 
@@ -35,9 +33,10 @@ pub fn apply(
     let encoding = content_type.as_deref().map(|text| charset::of(text).unwrap_or("UTF-8"));
     let is_bodiless = method == Method::HEAD
         || matches!(head.status, StatusCode::NO_CONTENT | StatusCode::NOT_MODIFIED);
+    let limit = exchange.context.config.limits.reply_size;
     let body = match is_bodiless || options.ignore_response_body {
         true => Value::Null,
-        false => charset::decode(unpack(bytes, &mut head.headers, uri)?, encoding),
+        false => charset::decode(unpack(bytes, &mut head.headers, uri, limit)?, encoding),
     };
     if let Some(encoding) = encoding {
         exchange.properties.set(&charset::CHARSET_NAME, encoding);
@@ -79,7 +78,12 @@ fn reason(head: &Parts) -> EcoString {
 }
 
 /// Undoes `Content-Encoding`, and removes the headers that were about the packed bytes.
-fn unpack(bytes: EcoBytes, wire: &mut HeaderMap, uri: &Uri) -> Result<EcoBytes, Fault> {
+fn unpack(
+    bytes: EcoBytes,
+    wire: &mut HeaderMap,
+    uri: &Uri,
+    limit: Limit,
+) -> Result<EcoBytes, Fault> {
     let Some(coding) = wire.get(CONTENT_ENCODING).filter(|_| !bytes.is_empty()) else {
         return Ok(bytes);
     };
@@ -89,9 +93,9 @@ fn unpack(bytes: EcoBytes, wire: &mut HeaderMap, uri: &Uri) -> Result<EcoBytes, 
         _ => return Ok(bytes),
     };
     let mut plain = Vec::new();
-    let size = decoder.take(MAX_REPLY_SIZE as u64 + 1).read_to_end(&mut plain);
-    if size.map_err(|error| fault!("java.util.zip.ZipException", "{error}"))? > MAX_REPLY_SIZE {
-        return Err(NetworkFailure::TooLarge(MAX_REPLY_SIZE).fault(uri));
+    let size = decoder.take(limit.most as u64 + 1).read_to_end(&mut plain);
+    if size.map_err(|error| fault!("java.util.zip.ZipException", "{error}"))? > limit.most {
+        return Err(NetworkFailure::TooLarge(limit).fault(uri));
     }
     wire.remove(CONTENT_ENCODING);
     wire.remove(CONTENT_LENGTH);

@@ -10,6 +10,7 @@ use tokio::sync::oneshot;
 
 use crate::endpoint::BoxFuture;
 use crate::fault;
+use crate::limits::Limit;
 use crate::value::{Class, Fault};
 
 /// Carries the calls of `http` and `https` endpoints. To replace the network, give
@@ -64,8 +65,8 @@ pub enum NetworkFailure {
     CutShort,
     /// What the server sent is not HTTP.
     NotHttp,
-    /// The body is longer than this many bytes.
-    TooLarge(usize),
+    /// The body is longer than this.
+    TooLarge(Limit),
     /// Any other error of the socket.
     Other(EcoString),
     /// A stub throws this exception, with this message.
@@ -112,7 +113,7 @@ impl NetworkFailure {
             ),
             Self::TooLarge(limit) => fault!(
                 "org.apache.hc.core5.http.ContentTooLongException",
-                "The reply is longer than {limit} bytes"
+                "The reply is over {limit}"
             ),
             Self::Thrown(class, message) => Fault::new(*class, Some(message.clone())),
             Self::Other(reason) => fault!("java.net.SocketException", "{reason}"),

@@ -1,7 +1,7 @@
 //! One client's connection: its time limits, and when a shutdown must wait for it.
 
 use std::convert::Infallible;
-use std::io::{self, Cursor, IoSlice};
+use std::io::{Cursor, IoSlice};
 use std::net::SocketAddr;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -17,22 +17,24 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{self, AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::refusal::Refusal;
 use super::request::{Addresses, read_body};
+use super::room::{Room, Share};
 use super::{STOPPING, Site};
 use crate::endpoint::{Busy, Lifecycle};
 
-/// The most bytes in a request's line and headers. hyper itself allows 100 headers.
-const MAX_HEAD_SIZE: usize = 64 * 1_024;
-/// How long a request's head may take, and how long a body or a reply may stand still.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// The least that hyper may buffer. Its default would let each connection hold 400 KB.
+const BUFFER: usize = 64 << 10;
+/// How much of a body counts as progress, so that a drip cannot keep a connection.
+const STRIDE: usize = 1024;
 /// Longer than clients keep a connection, so that it is they who close it.
 const MAX_IDLE: Duration = Duration::from_secs(15 * 60);
-/// How often the limits are checked. One slow timer costs less than one for each request.
-const TICK: Duration = Duration::from_secs(5);
+/// How often in one wait the limits are checked. One slow timer costs less than one a request.
+const TICKS: u32 = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -46,39 +48,53 @@ enum Phase {
 struct State<'a> {
     phase: Phase,
     waited: Duration,
+    /// The bytes of a body that have come during that wait.
+    received: usize,
     /// Held from a request's head until its reply is written.
     busy: Option<Busy<&'a Arc<Lifecycle>>>,
+    share: Option<Share<'a>>,
 }
 
-impl State<'_> {
+impl<'a> State<'a> {
+    fn new(phase: Phase, busy: Option<Busy<&'a Arc<Lifecycle>>>) -> Self {
+        State { phase, waited: Duration::ZERO, received: 0, busy, share: None }
+    }
+
     fn enter(&mut self, phase: Phase) {
-        (self.phase, self.waited) = (phase, Duration::ZERO);
+        (self.phase, self.waited, self.received) = (phase, Duration::ZERO, 0);
     }
 }
 
 /// Serves requests until the client leaves or takes too long.
-pub async fn serve(site: Arc<Site>, stream: TcpStream) {
+pub async fn serve(site: Arc<Site>, mut stream: TcpStream, _place: OwnedSemaphorePermit) {
     stream.set_nodelay(true).ok();
     let text = |address: io::Result<SocketAddr>| address.ok().map(|at| eco_format!("{at}")).into();
     let addresses =
         Addresses { local: text(stream.local_addr()), remote: text(stream.peer_addr()) };
-    let state = Mutex::new(State { phase: Phase::Head, waited: Duration::ZERO, busy: None });
+    let state = Mutex::new(State::new(Phase::Head, None));
+    let limits = &site.context.config.limits;
+    let patience = Duration::from_millis(limits.http_wait.most as u64);
     let connection = http1::Builder::new()
         // With this, hyper does not drop a route half way when its client hangs up.
         .half_close(true)
         .title_case_headers(true)
-        .max_header_size(MAX_HEAD_SIZE)
+        .max_header_size(limits.http_head_size.most)
+        .max_buf_size(limits.http_head_size.most.max(BUFFER))
+        .max_headers(limits.http_headers.most)
         .header_read_timeout(None)
         .serve_connection(
-            TokioIo::new(Watched { stream, state: &state }),
+            TokioIo::new(Watched { stream: &mut stream, state: &state }),
             service_fn(|request| respond(&site, &state, &addresses, request)),
         );
     tokio::select! {
         biased;
         // A broken connection is the client's affair.
         _ = connection => {}
-        () = overdue(&state) => {}
+        () = overdue(&state, patience, &site.room) => return,
     }
+    drop(state);
+    // Closing on unread bytes resets the connection, and a client still sending would miss its refusal.
+    tokio::time::timeout(patience / TICKS, io::copy(&mut stream, &mut io::sink())).await.ok();
 }
 
 async fn respond<'a>(
@@ -90,11 +106,10 @@ async fn respond<'a>(
     // Counted before the check, so that a shutdown either waits for the request or is seen by it.
     let busy = Some(Busy::new(&site.lifecycle));
     let is_late = site.lifecycle.stopping.is_cancelled();
-    *state.lock() =
-        State { phase: Phase::Body, waited: Duration::ZERO, busy: busy.filter(|_| !is_late) };
-    let (head, body) = request.into_parts();
+    *state.lock() = State::new(Phase::Body, busy.filter(|_| !is_late));
+    let ((head, body), mut share) = (request.into_parts(), site.room.share());
     // Even a late request is read: closing on unread bytes would reset the connection.
-    let mut reply = match read_body(body, site.max_body_size).await {
+    let mut reply = match read_body(body, site.max_body_size, &mut share).await {
         Ok(_) if is_late => {
             let mut reply = Refusal::Stopping.reply();
             reply.headers_mut().insert(STOPPING, site.identity.clone());
@@ -106,22 +121,29 @@ async fn respond<'a>(
         }
         Err(refusal) => refusal.reply(),
     };
-    if site.lifecycle.stopping.is_cancelled() {
+    if site.lifecycle.stopping.is_cancelled() || site.room.is_full() {
         reply.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
-    state.lock().enter(Phase::Reply);
+    let mut state = state.lock();
+    state.enter(Phase::Reply);
+    state.share = Some(share);
     Ok(reply.map(|body| Full::new(Cursor::new(body))))
 }
 
 /// Ends when the client has kept the connection waiting for too long.
-async fn overdue(state: &Mutex<State<'_>>) {
+async fn overdue(state: &Mutex<State<'_>>, patience: Duration, room: &Room) {
     loop {
-        tokio::time::sleep(TICK).await;
+        tokio::time::sleep(patience / TICKS).await;
         let mut state = state.lock();
-        state.waited += TICK;
+        state.waited += patience / TICKS;
         match state.phase {
-            Phase::Idle if state.waited > MAX_IDLE => return,
-            Phase::Head | Phase::Body | Phase::Reply if state.waited > PATIENCE => return,
+            Phase::Idle
+                if state.waited > MAX_IDLE
+                    || (room.is_full() && state.waited > patience / TICKS) =>
+            {
+                return;
+            }
+            Phase::Head | Phase::Body | Phase::Reply if state.waited > patience => return,
             _ => {}
         }
     }
@@ -129,7 +151,7 @@ async fn overdue(state: &Mutex<State<'_>>) {
 
 /// A socket that notes its progress in the connection's state.
 struct Watched<'a, 'site> {
-    stream: TcpStream,
+    stream: &'a mut TcpStream,
     state: &'a Mutex<State<'site>>,
 }
 
@@ -141,9 +163,10 @@ impl AsyncRead for Watched<'_, '_> {
     ) -> Poll<io::Result<()>> {
         ready!(Pin::new(&mut self.stream).poll_read(task, buffer))?;
         let mut state = self.state.lock();
+        state.received += buffer.filled().len();
         match state.phase {
             Phase::Idle => state.enter(Phase::Head),
-            Phase::Body => state.enter(Phase::Body),
+            Phase::Body if state.received >= STRIDE => state.enter(Phase::Body),
             _ => {}
         }
         Poll::Ready(Ok(()))
@@ -184,7 +207,7 @@ impl AsyncWrite for Watched<'_, '_> {
         let mut state = self.state.lock();
         if state.phase == Phase::Reply {
             state.enter(Phase::Idle);
-            state.busy = None;
+            (state.busy, state.share) = (None, None);
         }
         Poll::Ready(Ok(()))
     }

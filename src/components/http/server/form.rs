@@ -11,9 +11,6 @@ use super::path::is_well_escaped;
 use super::refusal::Refusal;
 use crate::components::http::{charset, headers};
 
-/// The most parameters that a query may have, and the most fields in a form.
-const MAX_FIELDS: usize = 1_024;
-
 /// Names and values in order, less those named like Camel's own headers.
 type Fields = Vec<(EcoString, EcoString)>;
 
@@ -31,20 +28,21 @@ pub struct Upload {
     pub content: EcoBytes,
 }
 
-pub fn query(query: &str) -> Result<Fields, Refusal> {
-    url_encoded(query.as_bytes(), b"&;", None)
+pub fn query(query: &str, most: usize) -> Result<Fields, Refusal> {
+    url_encoded(query.as_bytes(), b"&;", None, most)
 }
 
 impl Form {
     /// The form in a body; `None` if its type is not that of a form.
-    pub fn read(content_type: &str, body: &EcoBytes) -> Option<Result<Form, Refusal>> {
+    pub fn read(content_type: &str, body: &EcoBytes, most: usize) -> Option<Result<Form, Refusal>> {
         let is = |media_type| charset::essence(content_type).eq_ignore_ascii_case(media_type);
         if is("application/x-www-form-urlencoded") {
-            let fields = url_encoded(body, b"&", charset::of(content_type));
+            let fields = url_encoded(body, b"&", charset::of(content_type), most);
             return Some(fields.map(|fields| Form { fields, upload: None }));
         }
         // The whole body is here, so the parser never has to wait.
-        let parts = || multipart(content_type, Bytes::from_owner(body.clone())).now_or_never();
+        let parts =
+            || multipart(content_type, Bytes::from_owner(body.clone()), most).now_or_never();
         is("multipart/form-data").then(|| parts().unwrap_or(Err(Refusal::Malformed)))
     }
 }
@@ -53,6 +51,7 @@ fn url_encoded(
     encoded: &[u8],
     separators: &[u8],
     encoding: Option<&str>,
+    most: usize,
 ) -> Result<Fields, Refusal> {
     if !is_well_escaped(encoded) {
         return Err(Refusal::Malformed);
@@ -61,12 +60,12 @@ fn url_encoded(
     for pair in encoded.split(|byte| separators.contains(byte)).filter(|pair| !pair.is_empty()) {
         let mut halves = pair.splitn(2, |&byte| byte == b'=');
         let mut next = || charset::decode_parameter(halves.next().unwrap_or_default(), encoding);
-        add(&mut fields, next(), next())?;
+        add(&mut fields, next(), next(), most)?;
     }
     Ok(fields)
 }
 
-async fn multipart(content_type: &str, body: Bytes) -> Result<Form, Refusal> {
+async fn multipart(content_type: &str, body: Bytes, most: usize) -> Result<Form, Refusal> {
     let malformed = |_| Refusal::Malformed;
     let boundary = multer::parse_boundary(content_type).map_err(malformed)?;
     let mut parts = Multipart::new(stream::iter([Ok::<_, Infallible>(body)]), boundary);
@@ -76,7 +75,7 @@ async fn multipart(content_type: &str, body: Bytes) -> Result<Form, Refusal> {
         match file_name.map(EcoString::from) {
             None => {
                 let name = part.name().unwrap_or_default().into();
-                add(&mut form.fields, name, part.text().await.map_err(malformed)?.into())?;
+                add(&mut form.fields, name, part.text().await.map_err(malformed)?.into(), most)?;
             }
             Some(_) if form.upload.is_some() => return Err(Refusal::SeveralFiles),
             Some(name) => {
@@ -89,8 +88,8 @@ async fn multipart(content_type: &str, body: Bytes) -> Result<Form, Refusal> {
     Ok(form)
 }
 
-fn add(fields: &mut Fields, name: EcoString, value: EcoString) -> Result<(), Refusal> {
-    if fields.len() == MAX_FIELDS {
+fn add(fields: &mut Fields, name: EcoString, value: EcoString, most: usize) -> Result<(), Refusal> {
+    if fields.len() == most {
         return Err(Refusal::TooManyParameters);
     }
     if !headers::is_internal(&name) {

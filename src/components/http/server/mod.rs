@@ -9,6 +9,7 @@ mod port;
 mod refusal;
 mod reply;
 mod request;
+mod room;
 
 use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
@@ -29,6 +30,7 @@ pub use self::options::ServerOptions;
 pub use self::port::Port;
 use self::refusal::Refusal;
 use self::request::Addresses;
+use self::room::Room;
 use super::NetworkFailure;
 use crate::endpoint::{Busy, Lifecycle, Wiring};
 use crate::exchange::{Context, Level, Pattern};
@@ -55,6 +57,7 @@ pub struct Server {
 struct Site {
     routes: Vec<Route>,
     max_body_size: usize,
+    room: Room,
     context: Arc<Context>,
     lifecycle: Arc<Lifecycle>,
     /// The value of [`STOPPING`].
@@ -86,7 +89,8 @@ impl Server {
         lifecycle.spawn(async move {
             let (head, body) = request.into_parts();
             let is_head = head.method == http::Method::HEAD;
-            let reply = match request::read_body(Full::new(body), site.max_body_size).await {
+            let share = &mut site.room.share();
+            let reply = match request::read_body(Full::new(body), site.max_body_size, share).await {
                 Ok(body) => site.answer(head, body, None).await,
                 Err(refusal) => refusal.reply(),
             };
@@ -127,6 +131,7 @@ impl Server {
             Arc::new(Site {
                 routes: std::mem::take(&mut self.wired.lock()),
                 max_body_size: usize::try_from(options.max_body_size).unwrap_or(usize::MAX),
+                room: Room::new(&context.config.limits),
                 identity: match &self.behind {
                     Some(port) => port.identity.clone(),
                     None => context.random(|random| random.u64(..)).into(),
@@ -157,7 +162,7 @@ impl Site {
                 "Cannot listen on {host}:{port}: {error}. Choose another port with --port or camel.server.port"
             )
         };
-        let listener = TcpListener::bind((host.as_str(), *port)).await.map_err(cannot_listen)?;
+        let listener = room::listen(host, *port).await.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
         self.context.log(Level::Info, LOGGER, format_args!("HTTP server listening on {address}"));
         self.lifecycle.spawn(self.clone().accept(listener));
@@ -166,9 +171,19 @@ impl Site {
 
     /// Goes on while the application drains, since its routes may still call its own port.
     async fn accept(self: Arc<Self>, listener: TcpListener) {
+        let mut has_warned = false;
         loop {
+            if self.room.is_full() && !std::mem::replace(&mut has_warned, true) {
+                let (open, limit) = (self.room.size, self.context.config.limits.http_connections);
+                let why = format_args!("which is {limit} or half of `ulimit -Hn`");
+                let line = format_args!("New clients wait: {open} connections are open, {why}");
+                self.context.log(Level::Warn, LOGGER, line);
+            }
+            let place = self.room.place().await;
             match listener.accept().await {
-                Ok((stream, _)) => self.lifecycle.spawn(connection::serve(self.clone(), stream)),
+                Ok((stream, _)) => {
+                    self.lifecycle.spawn(connection::serve(self.clone(), stream, place))
+                }
                 Err(error) => {
                     self.context.log(
                         Level::Warn,

@@ -9,6 +9,7 @@ use http::{HeaderValue, Method, Response};
 use parking_lot::RwLock;
 
 use super::refusal::Refusal;
+use super::room::Room;
 use super::request::Addresses;
 use super::{Server, ServerOptions, Site};
 use crate::endpoint::{BoxFuture, Busy, Lifecycle};
@@ -67,6 +68,7 @@ impl Port {
             lifecycle: self.lifecycle.clone(),
             identity: self.identity.clone(),
             relay: Some(self.relay.clone()),
+            room: Room::new(&site.context.config.limits),
             ..*site
         });
         let address = front.listen(&options).await?;

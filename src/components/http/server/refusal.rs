@@ -1,10 +1,11 @@
 //! The server's own replies.
 
 use ecow::EcoBytes;
-use http::header::{ALLOW, CONTENT_TYPE};
+use http::header::{ALLOW, CONTENT_TYPE, RETRY_AFTER};
 use http::{Response, StatusCode};
 
 use crate::components::http::headers;
+use crate::limits::Limit;
 
 /// Why a request gets the server's own reply and not a route's.
 pub enum Refusal {
@@ -17,6 +18,8 @@ pub enum Refusal {
     WrongMethod(String),
     NotProduced,
     TooLarge,
+    /// Too many bytes of other requests are in progress.
+    Busy(Limit),
     NotConsumed,
     SeveralFiles,
     Unwritable,
@@ -25,6 +28,7 @@ pub enum Refusal {
 
 impl Refusal {
     pub fn reply(self) -> Response<EcoBytes> {
+        let text;
         let (status, body) = match self {
             Refusal::Malformed => (StatusCode::BAD_REQUEST, "Bad Request"),
             Refusal::TooManyParameters => (StatusCode::BAD_REQUEST, "Too many parameters"),
@@ -34,6 +38,10 @@ impl Refusal {
             Refusal::WrongMethod(_) => (StatusCode::METHOD_NOT_ALLOWED, ""),
             Refusal::NotProduced => (StatusCode::NOT_ACCEPTABLE, ""),
             Refusal::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "Request Entity Too Large"),
+            Refusal::Busy(limit) => {
+                text = format!("The requests in progress are over {limit}");
+                (StatusCode::SERVICE_UNAVAILABLE, &*text)
+            }
             Refusal::NotConsumed => (StatusCode::UNSUPPORTED_MEDIA_TYPE, ""),
             Refusal::SeveralFiles => {
                 (StatusCode::UNSUPPORTED_MEDIA_TYPE, "arriero takes only one file in a form")
@@ -46,6 +54,7 @@ impl Refusal {
                 Some((CONTENT_TYPE, "text/html; charset=utf-8"))
             }
             Refusal::WrongMethod(allowed) => Some((ALLOW, allowed.as_str())),
+            Refusal::Busy(_) => Some((RETRY_AFTER, "1")),
             _ => None,
         };
         let mut reply = Response::new(body.as_bytes().into());

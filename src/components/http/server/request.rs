@@ -12,6 +12,7 @@ use hyper::body::Body;
 use super::endpoint::Endpoint;
 use super::form::{self, Form, Upload};
 use super::refusal::Refusal;
+use super::room::Share;
 use crate::components::http::withheld::Withheld;
 use crate::components::http::{charset, headers};
 use crate::exchange::{Exchange, Headers, Name, names};
@@ -47,7 +48,11 @@ pub struct Addresses {
 }
 
 /// The whole body. One that says it is over the limit is refused unread.
-pub async fn read_body(body: impl Body<Data = Bytes>, limit: usize) -> Result<EcoBytes, Refusal> {
+pub async fn read_body(
+    body: impl Body<Data = Bytes>,
+    limit: usize,
+    share: &mut Share<'_>,
+) -> Result<EcoBytes, Refusal> {
     let stated = usize::try_from(body.size_hint().lower()).ok().filter(|&stated| stated <= limit);
     let mut whole = EcoBytes::with_capacity(stated.ok_or(Refusal::TooLarge)?.min(MAX_RESERVED));
     let mut body = pin!(body);
@@ -57,6 +62,7 @@ pub async fn read_body(body: impl Body<Data = Bytes>, limit: usize) -> Result<Ec
         if data.len() > limit - whole.len() {
             return Err(Refusal::TooLarge);
         }
+        share.grow_to(whole.len() + data.len())?;
         whole.extend_from_slice(&data);
     }
     Ok(whole)
@@ -71,11 +77,14 @@ pub fn fill(
     body: EcoBytes,
     addresses: Option<&Addresses>,
 ) -> Result<(), Refusal> {
+    let most = exchange.context.config.limits.http_fields.most;
     let mut filling = Filling { table: &mut exchange.message.headers, withheld: Vec::new() };
     filling.table.reserve(head.headers.len() + MORE_HEADERS);
     filling.headers(head);
     if let Some(query) = head.uri.query() {
-        form::query(query)?.into_iter().for_each(|(name, value)| filling.parameter(name, value));
+        form::query(query, most)?
+            .into_iter()
+            .for_each(|(name, value)| filling.parameter(name, value));
     }
 
     let content_type = head.headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
@@ -83,7 +92,7 @@ pub fn fill(
     let is_framed = || {
         head.headers.contains_key(CONTENT_LENGTH) || head.headers.contains_key(TRANSFER_ENCODING)
     };
-    let body = match content_type.and_then(|content_type| Form::read(content_type, &body)) {
+    let body = match content_type.and_then(|content_type| Form::read(content_type, &body, most)) {
         Some(form) => filling.form(form?, endpoint.options.form_as_body),
         None if body.is_empty() && !is_framed() => Value::Null,
         None => charset::decode(body, encoding),

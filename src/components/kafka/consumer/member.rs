@@ -101,7 +101,8 @@ impl Member {
         let (client, options) = (self.group.client(), &self.source.options);
         // An error ends the poll; the group's events have logged it.
         let records = std::iter::from_fn(|| client.poll(Duration::ZERO)?.ok()).take(most);
-        let mut records = Vec::from_iter(records.map(|record| Record::new(&record, options)));
+        let limit = self.inlet.context.config.limits.kafka_headers;
+        let mut records = Vec::from_iter(records.map(|it| Record::new(&it, options, limit)));
         record::mark_ends(&mut records, options);
         self.fetched.extend(records);
     }

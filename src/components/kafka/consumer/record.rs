@@ -9,6 +9,7 @@ use super::partitions::Place;
 use crate::components::kafka::headers::{self, decode};
 use crate::components::kafka::options::ConsumerOptions;
 use crate::exchange::{Message, Name};
+use crate::limits::Limit;
 use crate::value::Fault;
 
 static TOPIC: Name = Name::known("CamelKafkaTopic");
@@ -30,7 +31,7 @@ pub struct Record {
 
 impl Record {
     /// Copies a record out of librdkafka's buffer.
-    pub fn new(record: &BorrowedMessage, options: &ConsumerOptions) -> Record {
+    pub fn new(record: &BorrowedMessage, options: &ConsumerOptions, max_headers: Limit) -> Record {
         let place = Place { topic: record.topic().into(), partition: record.partition() };
         let (offset, timestamp) = (record.offset(), record.timestamp().to_millis().unwrap_or(-1));
         let mut message = Message::default();
@@ -46,7 +47,8 @@ impl Record {
             &headers::KEY,
             decode(record.key().map(Into::into), options.key_form.is_text),
         );
-        let added = headers::incoming(record.headers(), options.header_form.is_text, own);
+        let added =
+            headers::incoming(record.headers(), options.header_form.is_text, max_headers, own);
         Record { place, offset, message: added.map(|()| message) }
     }
 }

@@ -35,7 +35,12 @@ impl Connections {
             topics: Mutex::default(),
             turn: tokio::sync::Mutex::default(),
         };
-        self.0.lock().entry(properties.clone()).or_insert_with(|| Arc::new(new())).clone()
+        let mut all = self.0.lock();
+        if !all.contains_key(properties) {
+            // Those that a `toD` has made and forgotten.
+            all.retain(|_, connection| Arc::strong_count(connection) > 1);
+        }
+        all.entry(properties.clone()).or_insert_with(|| Arc::new(new())).clone()
     }
 }
 
@@ -119,4 +124,22 @@ pub async fn enqueue(
         }
     };
     timeout(limit.duration(), attempts).await.unwrap_or(Err(FULL))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exchange::{Clock, TracingLog};
+
+    #[test]
+    fn a_connection_that_no_endpoint_holds_is_forgotten() {
+        let context =
+            Arc::new(Context::new(Arc::default(), Clock::real(), 1, Arc::new(TracingLog)));
+        let all = Connections::default();
+        let with = |id: u32| all.with(Properties::default().set("client.id", id), &context);
+        let held = with(0);
+        (1..100).for_each(|id| drop(with(id)));
+        assert!(Arc::ptr_eq(&held, &with(0)));
+        assert_eq!(all.0.lock().len(), 2);
+    }
 }

@@ -24,6 +24,7 @@ use super::syntax::Run;
 use super::{Kind, Node, Outcome, null_pointer};
 use crate::exchange::Exchange;
 use crate::lang::Evaluate;
+use crate::limits::Limits;
 use crate::source::{Diagnostic, Text};
 use crate::value::Value;
 
@@ -175,6 +176,10 @@ pub(super) struct Arguments<'a> {
 }
 
 impl Arguments<'_> {
+    fn limits(&self) -> &Limits {
+        &self.exchange.context.config.limits
+    }
+
     fn value(&mut self, at: usize) -> Outcome {
         self.nodes[at].evaluate(self.exchange)
     }

@@ -82,7 +82,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
             if range.start < 0 || range.is_empty() {
                 return Ok(Value::Null);
             }
-            bounded(range.len())?;
+            bounded(it.limits(), range.len())?;
             Ok(range.map(Value::Int).collect::<Vec<_>>().into())
         }),
     ),

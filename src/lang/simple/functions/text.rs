@@ -57,7 +57,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
         &["text", "value,text"],
         &[VALUE, template("text")],
         Body::Run(|it| {
-            Ok(Operator::ContainsIgnoringCase.test(&it.value(0)?, &it.value(1)?)?.into())
+            Ok(Operator::ContainsIgnoringCase
+                .test(&it.value(0)?, &it.value(1)?, it.exchange)?
+                .into())
         }),
     ),
     call(
@@ -204,7 +206,7 @@ fn replace(_: Parser, mut arguments: Vec<Node>) -> Parsed<Kind> {
         node.kind = Kind::Literal(if at == 2 && text == "&empty;" { "" } else { &text }.into());
     }
     let run = |it: &mut Arguments| match it.text(0)? {
-        Some(text) => methods::replace(&text, &it.required(1)?, &it.required(2)?),
+        Some(text) => methods::replace(&text, &it.required(1)?, &it.required(2)?, it.limits()),
         None => Ok(Value::Null),
     };
     Ok(Kind::call("replace", run, arguments))
@@ -239,7 +241,8 @@ fn pad(it: &mut Arguments) -> Outcome {
     let width =
         it.value(1)?.to_int()?.ok_or_else(|| illegal("pad length expression evaluated to null"))?;
     let filler = it.text(2)?.filter(|filler| !filler.is_empty()).unwrap_or(" ".into());
-    let missing = bounded(width.unsigned_abs() as usize)?.saturating_sub(strings::length(&text));
+    let missing =
+        bounded(it.limits(), width.unsigned_abs() as usize)?.saturating_sub(strings::length(&text));
     let padding = filler.repeat(missing.div_ceil(strings::length(&filler)));
     Ok(if width > 0 { text + &*padding } else { padding + &*text }.into())
 }
@@ -248,7 +251,7 @@ fn split(parser: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
     parser.note_array();
     let [value, pattern] = each(arguments);
     let pattern = text_of(&pattern);
-    let regex = match Regex::new(&pattern) {
+    let regex = match Regex::new(&pattern, &parser.config.limits) {
         Ok(regex) => Node::prepared(&pattern, regex),
         Err(RegexError::Unsupported(what)) => {
             return Err(Diagnostic::unsupported(pattern.span(), what));

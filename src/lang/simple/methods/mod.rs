@@ -20,6 +20,7 @@ use crate::exchange::Exchange;
 use crate::fault;
 use crate::lang::Evaluate;
 use crate::lang::regex::{Regex, RegexError};
+use crate::limits::Limits;
 use crate::source::{Diagnostic, Text};
 use crate::value::{Fault, Value, strings};
 
@@ -112,6 +113,7 @@ impl Invocation {
         name: &Text,
         arguments: Option<Vec<(Text, Node)>>,
         shape: Shape,
+        limits: &Limits,
     ) -> Parsed<Self> {
         if LACKING.split(' ').any(|lacking| name == lacking) {
             return Err(Diagnostic::unsupported(name.span(), format!("the Java method `{name}`")));
@@ -138,7 +140,7 @@ impl Invocation {
 
         let takes_pattern = rows[0].is_some_and(|method| method.parameters.starts_with("regex"));
         let literal = arguments.first().and_then(|first| first.literal()?.as_str());
-        let pattern = match literal.filter(|_| takes_pattern).map(|it| compile(name, it)) {
+        let pattern = match literal.filter(|_| takes_pattern).map(|it| compile(name, it, limits)) {
             Some(Err(RegexError::Unsupported(what))) => {
                 return Err(Diagnostic::unsupported(sources[0].span(), what));
             }
@@ -191,7 +193,8 @@ impl Invocation {
         };
         let method = row.or(object).ok_or_else(|| self.not_found(this))?;
         self.choose_overload(method, this, &arguments, exchange.body())?;
-        (method.run)(&mut Receiver { this, arguments, invocation: self })
+        let limits = &exchange.context.config.limits;
+        (method.run)(&mut Receiver { this, arguments, invocation: self, limits })
     }
 
     /// What is in no table: an array's length, an exception's fields and an object's methods.
@@ -241,8 +244,8 @@ impl Invocation {
     }
 }
 
-fn compile(method: &str, pattern: &str) -> Result<Regex, RegexError> {
-    if method == "matches" { Regex::whole(pattern) } else { Regex::new(pattern) }
+fn compile(method: &str, pattern: &str, limits: &Limits) -> Result<Regex, RegexError> {
+    if method == "matches" { Regex::whole(pattern, limits) } else { Regex::new(pattern, limits) }
 }
 
 /// A size or a position, as an Integer.

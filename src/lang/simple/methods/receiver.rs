@@ -8,6 +8,7 @@ use super::{Invocation, compile};
 use crate::fault;
 use crate::lang::regex::Regex;
 use crate::lang::simple::{Outcome, illegal, null_pointer};
+use crate::limits::Limits;
 use crate::value::{Fault, JavaType, Value, strings};
 
 /// What a method works on: its value, and its arguments converted as Camel binds them.
@@ -15,6 +16,7 @@ pub(super) struct Receiver<'a> {
     pub this: &'a mut Value,
     pub arguments: Vec<Value>,
     pub invocation: &'a Invocation,
+    pub limits: &'a Limits,
 }
 
 impl Receiver<'_> {
@@ -77,7 +79,7 @@ impl Receiver<'_> {
     pub fn pattern(&self) -> Outcome<Arc<Regex>> {
         match &self.invocation.pattern {
             Some(pattern) => Ok(pattern.clone()),
-            None => Ok(Arc::new(compile(&self.invocation.name, &self.text(0)?)?)),
+            None => Ok(Arc::new(compile(&self.invocation.name, &self.text(0)?, self.limits)?)),
         }
     }
 }

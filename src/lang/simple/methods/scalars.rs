@@ -47,7 +47,7 @@ pub(super) static DECIMAL: &[Method] = &[
         Ok(it.decimal().normalized().into())
     }),
     method("toPlainString", "", "As text with no exponent.", |it| {
-        bounded(it.decimal().fractional_digit_count().unsigned_abs() as usize)?;
+        bounded(it.limits, it.decimal().fractional_digit_count().unsigned_abs() as usize)?;
         Ok(it.decimal().to_plain_string().into())
     }),
     method("setScale", "decimals,rounding?", "With so many decimals; 4 rounds half up.", set_scale),
@@ -91,7 +91,10 @@ fn message(it: &mut Receiver) -> Outcome {
 fn set_scale(it: &mut Receiver) -> Outcome {
     use RoundingMode::*;
     let (number, scale) = (it.decimal(), i64::from(it.int(0)?));
-    bounded(scale.abs_diff(number.fractional_digit_count()).saturating_mul(1000) as usize)?;
+    bounded(
+        it.limits,
+        scale.abs_diff(number.fractional_digit_count()).saturating_mul(1000) as usize,
+    )?;
     let modes = [Up, Down, Ceiling, Floor, HalfUp, HalfDown, HalfEven];
     let mode = it.optional_int(1)?.and_then(|mode| modes.get(usize::try_from(mode).ok()?));
     let rounded = number.with_scale_round(scale, *mode.unwrap_or(&Down));
@@ -126,7 +129,7 @@ impl Receiver<'_> {
     ) -> Outcome {
         let (left, right) = (self.decimal(), decimal(&self.peer()?));
         let scales = (left.fractional_digit_count(), right.fractional_digit_count());
-        bounded(scales.0.abs_diff(scales.1).saturating_mul(1000) as usize)?;
+        bounded(self.limits, scales.0.abs_diff(scales.1).saturating_mul(1000) as usize)?;
         Ok(operation(left, right).with_scale(scale(scales.0, scales.1)).into())
     }
 

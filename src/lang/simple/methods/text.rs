@@ -4,7 +4,8 @@ use ecow::EcoString;
 
 use super::{Method, Receiver, count, method};
 use crate::fault;
-use crate::lang::simple::{MAX_GENERATED, Outcome, bounded, illegal};
+use crate::lang::simple::{Outcome, bounded, illegal};
+use crate::limits::Limits;
 use crate::value::{Value, strings};
 
 pub(super) static METHODS: &[Method] = &[
@@ -74,11 +75,11 @@ pub(super) static METHODS: &[Method] = &[
     }),
     method("repeat", "times", "Repeated so many times.", |it| {
         let times = usize::try_from(it.int(0)?).map_err(|_| illegal("count is negative"))?;
-        bounded(it.string().len().saturating_mul(times))?;
+        bounded(it.limits, it.string().len().saturating_mul(times))?;
         Ok(it.string().repeat(times).into())
     }),
     method("replace", "from,to", "With each `from` replaced.", |it| {
-        replace(it.string(), &it.characters(0)?, &it.characters(1)?)
+        replace(it.string(), &it.characters(0)?, &it.characters(1)?, it.limits)
     }),
     method("replaceAll", "regex,to", "With each match replaced; `$1` is a group.", |it| {
         replace_matches(it, true)
@@ -102,16 +103,15 @@ impl Receiver<'_> {
 }
 
 /// `String.replace`, within the limit on growth.
-pub fn replace(text: &str, from: &str, to: &str) -> Outcome {
+pub fn replace(text: &str, from: &str, to: &str, limits: &Limits) -> Outcome {
     if to.len() > from.len() {
-        bounded(text.matches(from).count().saturating_mul(to.len() - from.len()))?;
+        bounded(limits, text.matches(from).count().saturating_mul(to.len() - from.len()))?;
     }
     Ok(text.replace(from, to).into())
 }
 
 fn replace_matches(it: &Receiver, all: bool) -> Outcome {
-    let limit = it.string().len() + MAX_GENERATED;
-    Ok(it.pattern()?.replace(it.string(), &it.text(1)?, all, limit)?.into())
+    Ok(it.pattern()?.replace(it.string(), &it.text(1)?, all, it.limits.simple_size)?.into())
 }
 
 /// What `indexOf` looks for: a number is the code of a character.

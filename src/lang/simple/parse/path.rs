@@ -90,7 +90,7 @@ impl Parser<'_> {
 
     fn invocation(self, text: &Text, receiver: Shape) -> Parsed<Invocation> {
         let Some((name, rest)) = text.split_once('(') else {
-            return Invocation::new(text, None, receiver);
+            return Invocation::new(text, None, receiver, &self.config.limits);
         };
         let inside = text.part(rest.strip_suffix(')').unwrap_or(rest));
         let mut arguments = Vec::new();
@@ -113,7 +113,7 @@ impl Parser<'_> {
         if name == "split" {
             self.note_array();
         }
-        Invocation::new(&text.part(name), Some(arguments), receiver)
+        Invocation::new(&text.part(name), Some(arguments), receiver, &self.config.limits)
     }
 
     /// Notes that some list of this application may stand for a Java array.

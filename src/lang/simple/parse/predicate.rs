@@ -199,7 +199,11 @@ impl Parser<'_> {
             let kind = match infix {
                 Infix::Chain { null_safe } => chained(left.node, term.node, extends, null_safe),
                 Infix::Compare(operator, negated) => Kind::Compare(Box::new(Comparison::new(
-                    left.node, operator, negated, term.node,
+                    left.node,
+                    operator,
+                    negated,
+                    term.node,
+                    &self.config.limits,
                 )?)),
                 Infix::Then | Infix::Else => {
                     let is_else = |next: &Term| matches!(next.infix, Some((Infix::Else, _)));

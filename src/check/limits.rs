@@ -1,0 +1,38 @@
+//! The `arriero.limits.*` properties.
+
+use crate::limits::Limits;
+use crate::options::{Loader, Settings};
+use crate::source::{Diagnostic, Text};
+use crate::yaml::Node;
+
+/// Reads them from the properties and the environment, and reports every other `arriero` key.
+pub(super) fn load(loader: Loader) -> Limits {
+    let (properties, mut limits) = (&loader.config.properties, Limits::DEFAULT);
+    let written = properties.under("").filter(|(key, _)| key.starts_with("arriero."));
+    let written = written.filter_map(|(key, value)| {
+        Some((key, Node::scalar(loader.report.ok(properties.resolve(&value))??)))
+    });
+    let owner = Text::unplaced("arriero");
+    Settings::of_options(loader, &owner, None, written.collect()).read(|settings| {
+        for limit in limits.each() {
+            let (key, ceiling) = (limit.spec.key, limit.spec.ceiling);
+            let written = settings.option::<Option<Text>>(key, None).flatten();
+            let Some(text) = written.or_else(|| properties.variable(key).map(Text::unplaced))
+            else {
+                continue;
+            };
+            let unit = limit.spec.unit;
+            let message = match text.parse() {
+                Ok(most) if most > ceiling => format!("`{key}` can be at most {ceiling}"),
+                Ok(most @ 1..) => {
+                    limit.most = most;
+                    continue;
+                }
+                _ => format!("`{key}` takes a whole number of {unit}, from 1 up"),
+            };
+            loader.report.add(Diagnostic::error("invalid-value", text.span(), message));
+        }
+        Some(())
+    });
+    limits
+}
