@@ -14,6 +14,7 @@ mod judge;
 mod kafka;
 mod lesson;
 mod lint;
+mod parsers;
 mod patterns;
 mod process;
 mod redelivery;
