@@ -48,6 +48,8 @@ pub struct Address {
     pub password: Option<Secret>,
     /// The longest wait for a connection, or for another writer of an SQLite file.
     pub(super) patience: Duration,
+    /// The longest that a server may stay silent during a statement.
+    pub(super) silence: Duration,
     pub(super) tls: Tls,
     pub(super) root_certificate: Option<EcoString>,
     pub(super) several_statements: bool,
@@ -67,6 +69,8 @@ impl Address {
             user: None,
             password: None,
             patience: Duration::from_secs(30),
+            // JDBC waits for ever. This is about when TCP gives up on a peer that has gone.
+            silence: Duration::from_secs(15 * 60),
             tls: if is_postgres { Tls::IfOffered } else { Tls::Off },
             root_certificate: None,
             several_statements: dialect != Dialect::Mariadb,
@@ -167,6 +171,8 @@ impl Address {
             (Mariadb, "connectTimeout", _) | (Sqlite, "busy_timeout", _) => {
                 self.patience = wait(1)?
             }
+            (Postgres, "socketTimeout", _) => self.silence = wait(1000)?,
+            (Mariadb, "socketTimeout", _) => self.silence = wait(1)?,
             (Postgres, "currentSchema", _) => self.session.push(("search_path", value)),
             (Postgres, "ApplicationName", _) => self.session.push(("application_name", value)),
             (Mariadb, "allowMultiQueries", truth) => {

@@ -1,5 +1,7 @@
 //! A connection taken from the pool. It goes back only if it is known to be clean.
 
+use std::pin::pin;
+
 use deadpool::managed::{Object, Pool};
 use tokio::sync::OwnedMutexGuard;
 
@@ -7,7 +9,7 @@ use super::driver::{Connection, Outcome};
 use super::parameters::Call;
 use super::pool::Connector;
 use super::query::Verb;
-use super::{Dialect, faults};
+use super::{Dialect, faults, silence};
 use crate::value::Fault;
 
 /// Its errors are the driver's exceptions, which the caller wraps in Spring's.
@@ -152,21 +154,33 @@ impl Lease {
         })?;
         let _turn =
             if dialect == Dialect::Sqlite { Some(connector.turn.lock().await) } else { None };
-        let reply = connector
-            .hold(std::pin::pin!(async {
+        let reply = {
+            let call = pin!(async {
                 match request {
                     Request::Script(script) => {
                         connection.script(script).await.map(|()| Outcome::Count(0))
                     }
                     Request::Call(call) => connection.call(call).await,
                 }
-            }))
-            .await;
+            });
+            match dialect {
+                Dialect::Sqlite => connector.hold(call).await,
+                _ => connector.hold(pin!(silence::at_most(connector.address.silence, call))).await,
+            }
+        };
+        let is_undone = match &reply {
+            // A full disk, among others, makes SQLite roll back. Only then can another begin.
+            Err(_) if self.in_transaction && dialect == Dialect::Sqlite => {
+                connector.hold(pin!(connection.script("BEGIN"))).await.is_ok()
+            }
+            Err(error) => self.in_transaction && faults::undid_transaction(error),
+            Ok(_) => false,
+        };
         match &reply {
             // The others probably went the same way.
             Err(error) if !faults::leaves_connection_usable(error) => self.close_idle_connections(),
             // Later statements must not commit without the earlier ones.
-            Err(error) if self.in_transaction && faults::undid_transaction(error) => {}
+            _ if is_undone => {}
             _ => self.connection = Some(held),
         }
         let error = match reply {

@@ -16,6 +16,7 @@ mod pool;
 mod producer;
 mod propagation;
 mod query;
+mod silence;
 mod transaction;
 
 use std::sync::Arc;

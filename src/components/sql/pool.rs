@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::task::{self, Poll, Wake, Waker};
 use std::time::Duration;
 
-use deadpool::managed::{self, Metrics, PoolError, QueueMode, RecycleResult};
+use deadpool::managed::{self, Metrics, PoolError, QueueMode, RecycleError, RecycleResult};
 use ecow::EcoString;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
@@ -25,6 +25,8 @@ use crate::value::{Fault, Value};
 /// A connection that has rested longer is pinged before use, in case the server has closed it.
 /// A statement that fails is never sent again, since it may have run.
 const TRUSTED_REST: Duration = Duration::from_millis(100);
+/// How long a ping may take, as in HikariCP.
+const LONGEST_PING: Duration = Duration::from_secs(5);
 
 /// The databases, by the names of their beans. [`Wiring`](crate::endpoint::Wiring) holds the one
 /// instance, so a test can provide its own with some beans [redirected](Databases::redirect).
@@ -74,6 +76,8 @@ pub(super) struct Connector {
     pub context: Arc<Context>,
     /// Held during each call to SQLite, so that readers never meet a commit.
     pub turn: tokio::sync::Mutex<()>,
+    /// When a ping last went unanswered, on the application's clock.
+    unanswered: Mutex<Option<Duration>>,
     /// Names a database in memory among those of the process.
     identity: u64,
     /// Keeps a database in memory alive while the pool's connections come and go.
@@ -129,10 +133,19 @@ impl managed::Manager for Connector {
         connection: &mut Connection,
         metrics: &Metrics,
     ) -> RecycleResult<sqlx::Error> {
-        if self.address.dialect != Dialect::Sqlite && metrics.last_used() > TRUSTED_REST {
-            self.context.clock.hold(connection.ping()).await?;
+        if self.address.dialect == Dialect::Sqlite || metrics.last_used() <= TRUSTED_REST {
+            return Ok(());
         }
-        Ok(())
+        // What silenced one connection has probably silenced all, and each ping would take as long.
+        let clock = &self.context.clock;
+        if self.unanswered.lock().is_none_or(|when| metrics.age() < clock.elapsed() - when) {
+            let limit = LONGEST_PING.min(self.address.patience / 2);
+            match clock.hold(tokio::time::timeout(limit, connection.ping())).await {
+                Ok(answer) => return Ok(answer?),
+                Err(_) => *self.unanswered.lock() = Some(clock.elapsed()),
+            }
+        }
+        Err(RecycleError::message("it is silent"))
     }
 }
 
@@ -141,10 +154,10 @@ impl Database {
     pub fn new(address: Address, connections: usize, context: Arc<Context>) -> Database {
         // Not from the context, whose seed several applications in one process may share.
         let identity = fastrand::u64(..);
-        let (turn, anchor) = Default::default();
-        let pool = managed::Pool::builder(Connector { address, context, turn, identity, anchor })
-            .max_size(connections)
-            .queue_mode(QueueMode::Lifo);
+        let (turn, unanswered, anchor) = Default::default();
+        let connector = Connector { address, context, turn, unanswered, identity, anchor };
+        let pool =
+            managed::Pool::builder(connector).max_size(connections).queue_mode(QueueMode::Lifo);
         Database { pool: pool.build().expect("it has no timeouts"), writer: Arc::default() }
     }
 
