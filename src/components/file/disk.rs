@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use jiff::Timestamp;
+use tempfile::NamedTempFile;
 
 use super::storage::{Entry, Mode, Operation, Stamp, Storage, unless_missing};
 use crate::options::Config;
@@ -69,11 +70,15 @@ impl Storage for Disk {
                 Mode::Append => options.append(true).create(true),
                 Mode::New => options.write(true).create_new(true),
             };
-            let written = options.open(path)?.write_all(content);
-            if written.is_err() && mode == Mode::New {
-                fs::remove_file(path).ok();
-            }
-            written
+            let mut file = options.open(path)?;
+            let before = if mode == Mode::Append { file.metadata()?.len() } else { 0 };
+            file.write_all(content).inspect_err(|_| {
+                // What part was written would pass for the whole. A device or a link is left alone.
+                file.set_len(before).ok();
+                if before == 0 && path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+                    fs::remove_file(path).ok();
+                }
+            })
         })
     }
 
@@ -81,9 +86,7 @@ impl Storage for Disk {
         self.at(from, |from| {
             let to = self.locate(to)?;
             match fs::rename(from, &to) {
-                Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-                    fs::copy(from, &to).and_then(|_| fs::remove_file(from))
-                }
+                Err(error) if error.kind() == io::ErrorKind::CrossesDevices => carry(from, &to),
                 other => other,
             }
         })
@@ -96,6 +99,14 @@ impl Storage for Disk {
     fn create_folder<'a>(&'a self, folder: &'a str) -> Operation<'a, ()> {
         self.at(folder, |folder| fs::create_dir_all(folder))
     }
+}
+
+/// Moves a file to another disk, where it has a hidden name until it is whole.
+fn carry(from: &Path, to: &Path) -> io::Result<()> {
+    let draft = NamedTempFile::new_in(to.parent().unwrap_or(to))?.into_temp_path();
+    fs::copy(from, &draft)?;
+    draft.persist(to)?;
+    fs::remove_file(from)
 }
 
 /// Leaves out what has just gone, pipes and devices, and links that lead nowhere or in a circle.

@@ -23,7 +23,7 @@ pub trait Storage: Send + Sync {
     fn list<'a>(&'a self, folder: &'a str) -> Operation<'a, Vec<Entry>>;
     /// The first `length` bytes of a file.
     fn read<'a>(&'a self, path: &'a str, length: u64) -> Operation<'a, Vec<u8>>;
-    /// Writes a file, in a folder that exists.
+    /// Writes a file, in a folder that exists. A write that fails is taken back, if it can be.
     fn write<'a>(&'a self, path: &'a str, content: &'a [u8], mode: Mode) -> Operation<'a, ()>;
     /// Renames a file, over any other of that name.
     fn rename<'a>(&'a self, from: &'a str, to: &'a str) -> Operation<'a, ()>;
@@ -38,7 +38,7 @@ pub trait Storage: Send + Sync {
 pub enum Mode {
     Replace,
     Append,
-    /// Fails. If the write itself fails, the new file is deleted.
+    /// Fails.
     New,
 }
 

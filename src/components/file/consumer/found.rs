@@ -32,6 +32,8 @@ pub struct Found {
     pub stamp: Stamp,
     /// What the consumer remembers it by, if it is idempotent.
     pub key: Option<EcoString>,
+    /// Where it really is, if an earlier run's `preMove` has left it there.
+    pub aside: Option<EcoString>,
 }
 
 impl Found {
@@ -39,7 +41,7 @@ impl Found {
     pub fn moved_to(&self, path: EcoString, folder: &str) -> Found {
         let inside = path::below(folder, &path).filter(|_| !path.starts_with('/'));
         let (relative, name) = (inside.unwrap_or(&path).into(), path::split(&path).1.into());
-        Found { path, relative, name, stamp: self.stamp, key: self.key.clone() }
+        Found { path, relative, name, stamp: self.stamp, key: self.key.clone(), aside: None }
     }
 
     /// Whether its last name is `name`.

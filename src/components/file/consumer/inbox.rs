@@ -84,7 +84,9 @@ impl Inbox {
     /// Waits until `readLock: changed` takes the file to be complete. The listing, made at
     /// `listed`, counts as the first look, so the files of one poll wait together.
     pub async fn is_complete(&self, file: &mut Found, listed: Duration) -> Result<bool, Fault> {
-        let Some(patience) = &self.source.lock.patience else { return Ok(true) };
+        let (Some(patience), None) = (&self.source.lock.patience, &file.aside) else {
+            return Ok(true);
+        };
         let (clock, mut seen) = (&self.context.clock, listed);
         let deadline = patience.timeout.map(|timeout| clock.elapsed() + timeout);
         loop {
@@ -116,7 +118,8 @@ impl Inbox {
         exchange: &mut Exchange,
     ) -> Result<Option<Claim>, Fault> {
         let source = &self.source;
-        let pre_move = source.options.pre_move.as_ref();
+        let stranded = claim.file.aside.is_some().then(|| claim.file.path.clone());
+        let pre_move = source.options.pre_move.as_ref().filter(|_| stranded.is_none());
         let pre_move = pre_move.map(|to| to.of(&claim.file, self, exchange)).transpose()?;
         let job = async move |storage: Arc<dyn Storage>| {
             if let Some(previous) = previous {
@@ -128,7 +131,11 @@ impl Inbox {
             }
             Ok(content?.map(|content| (claim, content)))
         };
-        let Some((claim, content)) = self.site.visit(job).await? else { return Ok(None) };
+        let taken = self.site.visit(job).await?;
+        if let Some(path) = stranded {
+            self.memory.lock().stranded.remove(&path);
+        }
+        let Some((claim, content)) = taken else { return Ok(None) };
         let headers = &mut exchange.message.headers;
         claim.file.describe(self, headers);
         if source.folder.options.flatten {
@@ -146,16 +153,20 @@ impl Claim {
         storage: &dyn Storage,
         pre_move: Option<EcoString>,
     ) -> Result<Option<EcoBytes>, Fault> {
-        let (source, path) = (self.inbox.source.clone(), self.file.path.clone());
-        let cannot_retrieve = cannot("retrieve file", &path);
+        let source = self.inbox.source.clone();
         if source.lock.uses_marker {
-            let marker = eco_format!("{path}{MARKER}");
+            let marker = eco_format!("{}{MARKER}", self.file.path);
             match storage.write(&marker, &[], Mode::New).await {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(None),
                 created => created.map_err(cannot("store file", &marker))?,
             }
             self.marker = Some(marker);
         }
+        if let Some(aside) = self.file.aside.take() {
+            self.file = self.file.moved_to(aside, &source.folder.path);
+        }
+        let path = self.file.path.clone();
+        let cannot_retrieve = cannot("retrieve file", &path);
         let stamp = unless_missing(storage.stamp(&path).await).map_err(&cannot_retrieve)?;
         let is_still_complete =
             |&stamp: &_| source.lock.patience.is_none() || stamp == self.file.stamp;

@@ -21,7 +21,8 @@ impl Inbox {
         self.settle_owed().await;
         let inbox = self.clone();
         let mut files = self.site.visit(async move |storage| inbox.walk(&*storage).await).await?;
-        files.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
+        files.splice(..0, self.memory.lock().stranded.values().cloned());
+        files.sort_by(|a, b| a.relative.cmp(&b.relative));
 
         let mut blank = Exchange::new(self.context.clone(), Pattern::InOnly);
         if let Some(asker) = asker {
@@ -38,6 +39,8 @@ impl Inbox {
                 false
             })
         });
+        // A newer file of the same name waits for a stranded one, which it would be moved over.
+        files.dedup_by(|newer, stranded| newer.path == stranded.path);
         self.memory.lock().keep_new(&mut files);
 
         let Some(order) = &self.source.options.sort_by else { return Ok(files) };
@@ -71,6 +74,10 @@ impl Inbox {
                     continue;
                 }
             };
+            if is_first {
+                let stranded = self.stranded(storage, &inside, depth).await?.into_iter();
+                self.memory.lock().stranded.extend(stranded.map(|file| (file.path.clone(), file)));
+            }
             let done = folder.options.done_file.as_ref().map(|done| {
                 (done, entries.iter().map(|entry| &entry.name).collect::<HashSet<_>>())
             });
@@ -100,13 +107,19 @@ impl Inbox {
                     }
                     Some(stamp) if marked.is_none() && is_ready => {
                         let name = relative.clone();
-                        files.push(Found { path, relative, name, stamp, key: None });
+                        files.push(Found { path, relative, name, stamp, key: None, aside: None });
                     }
                     Some(_) => {}
                 }
             }
         }
-        self.memory.lock().has_listed = true;
+        let mut memory = self.memory.lock();
+        if is_first {
+            // With `recursive`, the walk has come upon them too.
+            let aside = HashSet::from_iter(memory.stranded.values().flat_map(|file| &file.aside));
+            files.retain(|file| !aside.contains(&file.path));
+        }
+        memory.has_listed = true;
         Ok(files)
     }
 
@@ -138,7 +151,7 @@ impl Inbox {
 }
 
 /// A server can list anything as a name, and a disk can hold names that are not text.
-fn refuse_name(name: &str) -> Option<Fault> {
+pub fn refuse_name(name: &str) -> Option<Fault> {
     let reason = match name {
         _ if name.contains('/') || path::climbs(name) > 0 => "leads to another folder",
         _ if name.contains(char::REPLACEMENT_CHARACTER) => "is not UTF-8",

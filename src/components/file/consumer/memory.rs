@@ -22,6 +22,8 @@ pub struct Memory {
     pub held: HashMap<EcoString, (Stamp, oneshot::Sender<()>)>,
     /// Moves and deletions that failed, to be tried again, under the same paths.
     pub owed: HashMap<EcoString, Settlement>,
+    /// The files that an earlier run left where `preMove` put them, until they are taken.
+    pub stranded: HashMap<EcoString, Found>,
     /// Whether the folder has been listed since the start.
     pub has_listed: bool,
     /// The key of each file that an idempotent consumer took, with the last poll that saw it.

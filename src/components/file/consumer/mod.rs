@@ -11,6 +11,7 @@ mod moving;
 mod order;
 mod schedule;
 mod settle;
+mod stranded;
 
 use std::sync::Arc;
 
@@ -55,7 +56,7 @@ options! {
         "move" => move_to: Option<Destination>,
         /// Where a file moves to if its exchange fails. Otherwise it is tried again on each poll.
         "moveFailed" => move_failed: Option<Destination>,
-        /// Where a file moves to before it is processed.
+        /// Where a file moves to before it is processed. What a crash leaves there is taken at the next start.
         "preMove" => pre_move: Option<Destination>,
     }
 }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use ecow::EcoString;
+use futures_util::FutureExt;
 
 use super::found::Found;
 use super::inbox::Inbox;
 use crate::components::file::done_file::DoneFile;
+use crate::components::file::folder::Site;
 use crate::components::file::producer::NAME_PRODUCED;
 use crate::components::file::storage::{Stamp, Storage, cannot, unless_missing, with_folder};
 use crate::exchange::{Exchange, Level};
@@ -129,6 +131,10 @@ impl Claim {
 
 impl Drop for Claim {
     fn drop(&mut self) {
+        // Only a disk has markers, and what it is asked is done at once.
+        if let (Some(marker), Site::Disk(disk, _)) = (&self.marker, &self.inbox.site) {
+            disk.remove(marker).now_or_never();
+        }
         let mut memory = self.inbox.memory.lock();
         if let Some(path) = &self.listed_at {
             memory.taken.remove(path);
@@ -153,10 +159,13 @@ impl Closing {
 
     /// Does the work as a part of another job.
     pub async fn run(mut self, storage: &dyn Storage) {
-        let Some(settlement) = self.settlement.take() else { return };
+        let Some(settlement) = &self.settlement else { return };
         let outcome = settlement.apply(storage, &self.claim.inbox).await;
         self.claim.unmark(storage).await;
-        self.claim.inbox.conclude(settlement, outcome);
+        // Taken only now, so that it is still owed if this is dropped half way.
+        if let Some(settlement) = self.settlement.take() {
+            self.claim.inbox.conclude(settlement, outcome);
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use tokio::net::{TcpStream, lookup_host};
 
 use super::Login;
 use super::known_hosts::KnownHost;
+use super::line::{self, Line};
 use super::session::Session;
 use crate::components::file::storage::unless_missing;
 use crate::source::{Files, read_text};
@@ -20,7 +21,7 @@ use crate::{class, fault};
 /// Connects and logs in.
 pub async fn open(login: &Login, files: &Files) -> Result<Session, Fault> {
     let opening = async {
-        let mut ssh = handshake(login, files).await?;
+        let (mut ssh, _line) = handshake(login, files).await?;
         log_in(&mut ssh, login, files).await?;
         let channel = ssh.channel_open_session().await?;
         channel.request_subsystem(true, "sftp").await?;
@@ -28,15 +29,16 @@ pub async fn open(login: &Login, files: &Files) -> Result<Session, Fault> {
         let request_timeout_secs =
             limit.map_or(u32::MAX.into(), |limit| limit.as_millis().div_ceil(1000) as u64);
         let config = russh_sftp::client::Config { request_timeout_secs, ..Default::default() };
-        let sftp = SftpSession::new_with_config(channel.into_stream(), config).await;
-        Ok(Session { sftp: sftp.map_err(refusal)?, _ssh: ssh })
+        let (channel, ended) = line::watched(channel.into_stream());
+        let sftp = SftpSession::new_with_config(channel, config).await.map_err(refusal)?;
+        Ok(Session { sftp, ended, _ssh: ssh, _line })
     };
     let late = || Err(because(class!("java.net.SocketTimeoutException"), "Connect timed out"));
     let opened = login.options.connect_timeout.within(opening).await.unwrap_or_else(late);
     opened.map_err(|Refusal(fault)| fault)
 }
 
-async fn handshake(login: &Login, files: &Files) -> Result<Handle<KnownHost>, Refusal> {
+async fn handshake(login: &Login, files: &Files) -> Result<(Handle<KnownHost>, Line), Refusal> {
     if files.is_confined() {
         return Err(because(class!("java.net.ConnectException"), "There is no network under test"));
     }
@@ -49,11 +51,11 @@ async fn handshake(login: &Login, files: &Files) -> Result<Handle<KnownHost>, Re
     let addresses: Vec<_> = addresses
         .map_err(|_| because(class!("java.net.UnknownHostException"), &login.host))?
         .collect();
-    let stream = TcpStream::connect(&addresses[..])
+    let (line, stream) = TcpStream::connect(&addresses[..])
         .await
-        .and_then(|stream| stream.set_nodelay(true).map(|()| stream))
+        .and_then(Line::of)
         .map_err(|error| because(class!("java.net.ConnectException"), error))?;
-    client::connect_stream(Arc::new(config), stream, known).await
+    Ok((client::connect_stream(Arc::new(config), stream, known).await?, line))
 }
 
 /// A missing file lists no hosts. One that cannot be read might have listed this one.

@@ -2,6 +2,7 @@
 
 mod connect;
 mod known_hosts;
+mod line;
 mod session;
 
 use std::collections::HashMap;

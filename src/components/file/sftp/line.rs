@@ -1,0 +1,50 @@
+//! The end of a connection, which russh and russh-sftp each leave half done.
+
+use std::io;
+use std::net::Shutdown;
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf};
+use tokio::net::TcpStream;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+/// Shuts a socket when it is dropped. russh's task would otherwise keep it for as long as a silent
+/// server holds up a key exchange or a write.
+pub struct Line(std::net::TcpStream);
+
+impl Line {
+    /// The line of `stream`, and `stream` to go on with.
+    pub fn of(stream: TcpStream) -> io::Result<(Line, TcpStream)> {
+        let stream = stream.into_std()?;
+        stream.set_nodelay(true)?;
+        Ok((Line(stream.try_clone()?), TcpStream::from_std(stream)?))
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        self.0.shutdown(Shutdown::Both).ok();
+    }
+}
+
+/// `channel`, and a token that is cancelled once russh-sftp has let go of it. A request that is
+/// made as the connection breaks is otherwise never answered, and waits out its timeout.
+pub fn watched(
+    channel: impl AsyncRead + AsyncWrite,
+) -> (impl AsyncRead + AsyncWrite, CancellationToken) {
+    let (ended, (reader, writer)) = (CancellationToken::new(), tokio::io::split(channel));
+    let end = End { _guard: ended.clone().drop_guard() };
+    (tokio::io::join(reader.chain(end), writer), ended)
+}
+
+/// An empty reader.
+struct End {
+    _guard: DropGuard,
+}
+
+impl AsyncRead for End {
+    fn poll_read(self: Pin<&mut Self>, _: &mut Context, _: &mut ReadBuf) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+}
