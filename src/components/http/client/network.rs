@@ -100,6 +100,11 @@ impl Pool {
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
             .http1_title_case_headers();
+        // By default reqwest gives a connection, or a server that is slow to read, only 30 seconds.
+        #[cfg(target_os = "linux")]
+        {
+            builder = builder.tcp_user_timeout(None);
+        }
         if let Some(resolver) = &self.resolver {
             builder = builder.dns_resolver(resolver.clone());
         }
