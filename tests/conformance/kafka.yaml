@@ -183,10 +183,10 @@
         - send: { body: a, headers: { CamelKafkaPartitionKey: -1 } }
         - send: { body: a, headers: { CamelKafkaPartitionKey: 9 } }
 
-    - name: a failed record is skipped
+    - name: a failed record is skipped if the route says so
       routes:
         - from:
-            uri: kafka:<topic>
+            uri: kafka:<topic>?breakOnFirstError=false
             steps:
               - log: ${body}
               - filter: { simple: "${body} == 'bad'", steps: [{ throwException: { exceptionType: java.lang.IllegalStateException, message: no } }] }
@@ -237,6 +237,24 @@
       routes:
         - from:
             uri: kafka:<topic>?groupId=<topic>&breakOnFirstError=true&autoCommitIntervalMs=60000
+            steps: [{ log: "${body}" }, { to: "http://<peer>/" }]
+      script: *three
+
+    - name: a failed record is read again unless the route says otherwise
+      differs: kafka-failed-record
+      peer: *once
+      ignore: *calls
+      routes:
+        - from: { uri: "kafka:<topic>", steps: [{ log: "${body}" }, { to: "http://<peer>/" }] }
+      script: *three
+
+    - name: so is one that the route would have committed, and no other
+      differs: kafka-failed-record
+      peer: *once
+      ignore: *calls
+      routes:
+        - from:
+            uri: kafka:<topic>?groupId=<topic>&autoCommitEnable=false&allowManualCommit=true
             steps: [{ log: "${body}" }, { to: "http://<peer>/" }]
       script: *three
 

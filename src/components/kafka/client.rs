@@ -47,6 +47,7 @@ impl Properties {
             .set("allow.auto.create.topics", true)
             .set("enable.metrics.push", false)
             .set("socket.nagle.disable", true)
+            .set("socket.keepalive.enable", true)
             .set("topic.metadata.refresh.interval.ms", options.metadata_age.min(TOPIC_SEARCH))
             .set("metadata.max.age.ms", options.metadata_age.max(3 * TOPIC_SEARCH))
             .set("reconnect.backoff.ms", options.reconnect_pause)

@@ -87,9 +87,9 @@ options! {
         "allowManualCommit" => allows_manual_commit: bool = "false",
         /// How long `commit()`, and the last commit before a rebalance or a shutdown, may take.
         "commitTimeoutMs" => commit_timeout: Millis = "5000",
-        /// Whether a record whose exchange fails holds up its partition and is read again, instead
-        /// of being logged and skipped.
-        "breakOnFirstError" => breaks_on_error: bool = "false",
+        /// A record whose exchange fails holds up its partition and is read again. `false`, which
+        /// is Camel's default, logs and skips it; `true` goes back to the route's own last commit.
+        "breakOnFirstError" => breaks_on_error: Option<bool>,
         /// Whether a key is text or bytes.
         "keyDeserializer" => key_form: Form<READING> = "org.apache.kafka.common.serialization.StringDeserializer",
         /// Whether a body is text or bytes.
@@ -122,6 +122,13 @@ options! {
         "maxPartitionFetchBytes" => most_partition_fetch: u32 = "1048576",
         /// Whether each batch's checksum is verified.
         "checkCrcs" => checks_sums: bool = "true",
+    }
+}
+
+impl ConsumerOptions {
+    /// Whether a record whose exchange fails is given up.
+    pub fn skips_failures(&self) -> bool {
+        self.breaks_on_error == Some(false)
     }
 }
 

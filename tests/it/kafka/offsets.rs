@@ -95,9 +95,9 @@ fn an_offset_waits_for_the_copy_in_a_queue_and_so_do_later_ones() {
 
 #[test]
 #[ignore = "needs Kafka"]
-fn a_failure_in_a_queue_is_read_again_with_break_on_first_error() {
+fn a_failure_in_a_queue_is_read_again() {
     let routes = "
-- from: { uri: 'kafka:{{topic}}?breakOnFirstError=true', steps: [{ to: 'seda:work' }] }
+- from: { uri: 'kafka:{{topic}}', steps: [{ to: 'seda:work' }] }
 - from: { uri: 'seda:work', steps: [{ to: '{{gate}}' }, { log: done }] }";
     let (topic, (gate, properties)) = (topic(), Gate::new());
     topic.write([(0, "one")]);
@@ -112,7 +112,8 @@ fn a_failure_in_a_queue_is_read_again_with_break_on_first_error() {
 #[test]
 #[ignore = "needs Kafka"]
 fn a_skipped_record_is_named_but_one_that_fails_in_a_shutdown_is_kept() {
-    let routes = "- from: { uri: 'kafka:{{topic}}', steps: [{ to: '{{gate}}' }] }";
+    let routes =
+        "- from: { uri: 'kafka:{{topic}}?breakOnFirstError=false', steps: [{ to: '{{gate}}' }] }";
     let (topic, (gate, properties)) = (topic(), Gate::new());
     topic.write([(0, "skipped"), (0, "kept"), (0, "never begun")]);
     let mut app = topic.run(routes, &properties);

@@ -145,7 +145,7 @@ impl Member {
         };
         self.unsettled.add(place, offset, outcome);
         // No later record may start before a known failure has held its partition.
-        if has_failed && options.breaks_on_error {
+        if has_failed && !options.skips_failures() {
             self.settle_all().await;
         }
     }
@@ -166,7 +166,7 @@ impl Member {
         progress.finished = offset + 1;
         let Err(fault) = outcome else { return };
         // The shutdown itself may be why it failed, so the record is left for the next member.
-        if self.source.options.breaks_on_error || self.inlet.lifecycle.stopping.is_cancelled() {
+        if !self.source.options.skips_failures() || self.inlet.lifecycle.stopping.is_cancelled() {
             progress.hold(offset, now);
             self.group.client().pause(&place.at(offset)).ok();
             self.fetched.retain(|record| record.place != place);
@@ -175,7 +175,7 @@ impl Member {
         } else {
             let line = format_args!(
                 "Error during processing. Skipped offset {offset} of {place} in group {} \
-                 (breakOnFirstError would read it again), after {fault}",
+                 (breakOnFirstError is false), after {fault}",
                 self.group.name
             );
             context.log(Level::Warn, "kafka", line);
@@ -187,12 +187,18 @@ impl Member {
     async fn rewind(&mut self) {
         self.settle_all().await;
         let (now, options) = (self.now(), &self.source.options);
-        let (limit, commits) = (options.commit_timeout.duration(), options.commits);
+        let limit = options.commit_timeout.duration();
         for (place, progress) in &mut self.partitions.0 {
             if progress.held_until.is_none_or(|due| due > now) {
                 continue;
             }
-            let offset = if commits { progress.finished } else { progress.committed.load(Relaxed) };
+            let committed = progress.committed.load(Relaxed);
+            let offset = match options.breaks_on_error {
+                _ if options.commits => progress.finished,
+                Some(_) => committed,
+                // A route that commits a record before it fails has chosen to lose it.
+                None => progress.finished.max(committed),
+            };
             self.fetched.retain(|record| record.place != *place);
             let place = place.clone();
             let sought = self.group.call(move |client| {

@@ -55,6 +55,8 @@ pub fn load(kafka: Kafka, settings: &Settings) -> Option<Arc<Target>> {
         .set("retries", options.retries.unwrap_or(i32::MAX.cast_unsigned()))
         .set("max.in.flight", options.in_flight)
         .set("request.timeout.ms", options.request_timeout)
+        // Only the broker keeps to that one. This is when the client tries another connection.
+        .set("socket.timeout.ms", options.request_timeout.clamp(10, 300_000))
         .set("delivery.timeout.ms", options.delivery_timeout)
         .set("linger.ms", options.linger)
         .set("batch.size", options.batch_bytes.max(1))
