@@ -5,6 +5,7 @@ mod cli;
 mod conformance;
 mod engine;
 mod examples;
+mod faults;
 mod files;
 mod folders;
 mod grading;

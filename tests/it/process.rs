@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use tokio::net::TcpSocket;
@@ -39,6 +39,18 @@ pub fn camel_jars() -> PathBuf {
         assert!(maven.status().expect("Maven should be on the path").success());
     }
     jars
+}
+
+/// Waits until something holds, and fails the test if it never does.
+#[track_caller]
+#[expect(clippy::disallowed_methods, reason = "a test's patience is real time")]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let (began, mut pause) = (Instant::now(), Duration::from_millis(1));
+    while !holds() {
+        assert!(began.elapsed() < PATIENCE, "it never happened");
+        thread::sleep(pause);
+        pause = Duration::from_millis(50).min(2 * pause);
+    }
 }
 
 /// A loopback port that nothing listens on, and that no other test is given while the socket lives.

@@ -1,7 +1,6 @@
 //! What recordings cannot show about `sql`: pooling, lost connections, concurrency, the test seam.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use arriero::check::{Program, Project, analyze};
@@ -12,11 +11,10 @@ use arriero::source::Text;
 use arriero::value::{Fault, Value};
 use futures_util::future::join_all;
 use tempfile::TempDir;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 
-use crate::servers::{Database, Kind, PASSWORD, Server};
+use crate::faults::proxy::Proxy;
+use crate::servers::{Database, Kind, Server};
 
 fn load(yaml: &str) -> Result<Program, String> {
     let mut project = Project::default();
@@ -278,53 +276,6 @@ fn a_url_that_cannot_be_honoured_is_refused_without_its_password() {
     }
 }
 
-/// A relay to a server, which counts the client's turns to speak and can drop one reply.
-#[derive(Default)]
-struct Relay {
-    turns: AtomicUsize,
-    /// The turn whose reply is cut off with its connection.
-    cut: AtomicUsize,
-}
-
-impl Relay {
-    /// The relay, and the beans of `database` through it.
-    async fn to(server: &Server, database: &Database) -> (Arc<Relay>, String) {
-        let (relay, port) = (Arc::<Relay>::default(), server.port);
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let address = listener.local_addr().unwrap().to_string();
-        let shared = relay.clone();
-        tokio::spawn(async move {
-            while let Ok((client, _)) = listener.accept().await {
-                let server = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
-                tokio::spawn(shared.clone().carry(client, server));
-            }
-        });
-        (relay, database.beans().replace(&format!("127.0.0.1:{port}"), &address))
-    }
-
-    async fn carry(self: Arc<Self>, mut client: TcpStream, mut server: TcpStream) -> Option<()> {
-        let (mut request, mut reply) = (vec![0; 1 << 16], vec![0; 1 << 16]);
-        loop {
-            tokio::select! {
-                read = client.read(&mut request) => {
-                    let length = read.ok().filter(|&length| length > 0)?;
-                    self.turns.fetch_add(1, Ordering::SeqCst);
-                    server.write_all(&request[..length]).await.ok()?;
-                }
-                read = server.read(&mut reply) => {
-                    let is_cut = self.turns() > 0 && self.turns() == self.cut.load(Ordering::SeqCst);
-                    let length = read.ok().filter(|&length| length > 0 && !is_cut)?;
-                    client.write_all(&reply[..length]).await.ok()?;
-                }
-            }
-        }
-    }
-
-    fn turns(&self) -> usize {
-        self.turns.load(Ordering::SeqCst)
-    }
-}
-
 const SERVERS: [Kind; 2] = [Kind::Postgres, Kind::Mariadb];
 
 #[tokio::test]
@@ -333,45 +284,19 @@ async fn a_prepared_statement_costs_one_round_trip() {
     for server in SERVERS.map(Server::shared) {
         let database = server.database();
         database.query("CREATE TABLE t (id int)");
-        let (relay, beans) = Relay::to(server, &database).await;
+        let proxy = Proxy::to(server.port);
         let steps =
             "to: 'sql:INSERT INTO t VALUES (:#${body})', to: 'sql:SELECT id FROM t WHERE id < 0'";
-        let engine = start(&beans, &[("in", steps)]).await;
+        let engine = start(&proxy.divert(&database.beans()), &[("in", steps)]).await;
         let mut costs = Vec::new();
         for id in 0..21 {
-            let before = relay.turns();
+            let before = proxy.turns();
             send(&engine, "in", id).await.unwrap();
-            costs.push(relay.turns() - before);
+            costs.push(proxy.turns() - before);
         }
         // The first prepares, and any that follows a pause of the machine pings.
         costs.sort();
         assert_eq!(costs[10], 2, "{costs:?}");
-    }
-}
-
-#[tokio::test]
-#[ignore = "needs PostgreSQL and MariaDB"]
-async fn a_statement_whose_reply_is_lost_is_not_sent_again() {
-    for server in SERVERS.map(Server::shared) {
-        let database = server.database();
-        database.query("CREATE TABLE t (id int)");
-        let (relay, beans) = Relay::to(server, &database).await;
-        let engine = start(&beans, &[("in", "to: 'sql:INSERT INTO t VALUES (:#${body})'")]).await;
-        let mut ids = 1..;
-        // A cut may meet a ping, and then nothing fails.
-        let fault = loop {
-            let id = ids.next().unwrap();
-            relay.cut.store(if id == 1 { 0 } else { relay.turns() + 1 }, Ordering::SeqCst);
-            if let Err(fault) = send(&engine, "in", id).await {
-                break fault;
-            }
-        };
-        assert_eq!(fault.class().simple_name(), "DataAccessResourceFailureException");
-        assert!(!format!("{fault:#}").contains(PASSWORD));
-        relay.cut.store(0, Ordering::SeqCst);
-        send(&engine, "in", ids.start).await.unwrap();
-        let each_once: Vec<_> = (1..=ids.start).map(|id| id.to_string()).collect();
-        assert_eq!(column(&database, "SELECT id FROM t ORDER BY id"), each_once);
     }
 }
 

@@ -5,27 +5,28 @@ mod offsets;
 mod outage;
 mod security;
 
+use std::fs;
 use std::time::Duration;
-use std::{fs, thread};
 
 use rdkafka::consumer::{BaseConsumer, Consumer};
+use rdkafka::message::{Message, OwnedMessage};
 use rdkafka::producer::{FutureProducer, FutureRecord};
 use rdkafka::{ClientConfig, Offset, TopicPartitionList};
 use tempfile::TempDir;
 
-use crate::process::{Process, Runtime, free_address};
+use crate::process::{Process, Runtime, eventually, free_address};
 use crate::servers::{Kind, Server};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A topic and the group of the same name, reached without any of arriero's code.
-struct Topic {
-    name: String,
-    brokers: String,
+pub struct Topic {
+    pub name: String,
+    pub brokers: String,
 }
 
 impl Topic {
-    fn on(broker: &Server) -> Topic {
+    pub fn on(broker: &Server) -> Topic {
         Topic { name: broker.topic(), brokers: format!("127.0.0.1:{}", broker.port) }
     }
 
@@ -34,7 +35,7 @@ impl Topic {
     }
 
     /// Writes each body to its partition.
-    fn write<B: AsRef<str>>(&self, records: impl IntoIterator<Item = (i32, B)>) {
+    pub fn write<B: AsRef<str>>(&self, records: impl IntoIterator<Item = (i32, B)>) {
         let producer: FutureProducer = self.config().create().unwrap();
         let sent = records.into_iter().map(|(partition, body)| {
             let record = FutureRecord::<(), _>::to(&self.name).payload(body.as_ref());
@@ -43,6 +44,20 @@ impl Topic {
         for delivery in block_on(futures_util::future::join_all(sent)) {
             delivery.unwrap().unwrap();
         }
+    }
+
+    /// The body of every record.
+    pub fn bodies(&self) -> Vec<String> {
+        let reader: BaseConsumer = self.config().set("group.id", "reader").create().unwrap();
+        let (mut partitions, mut records) = (TopicPartitionList::new(), 0);
+        for partition in 0..3 {
+            partitions.add_partition_offset(&self.name, partition, Offset::Beginning).unwrap();
+            records += reader.fetch_watermarks(&self.name, partition, PATIENCE).unwrap().1;
+        }
+        reader.assign(&partitions).unwrap();
+        let next = |_| reader.poll(PATIENCE).unwrap().unwrap().detach();
+        let text = |record: OwnedMessage| record.payload_view::<str>().unwrap().unwrap().to_owned();
+        (0..records).map(next).map(text).collect()
     }
 
     /// The group's offset in each partition.
@@ -92,18 +107,6 @@ fn count(log: &[String], text: &str) -> usize {
 
 fn block_on<T>(future: impl Future<Output = T>) -> T {
     tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(future)
-}
-
-#[track_caller]
-fn eventually(mut holds: impl FnMut() -> bool) {
-    const PAUSE: Duration = Duration::from_millis(50);
-    for _ in 0..PATIENCE.as_millis() / PAUSE.as_millis() {
-        if holds() {
-            return;
-        }
-        thread::sleep(PAUSE);
-    }
-    panic!("it never happened");
 }
 
 #[test]

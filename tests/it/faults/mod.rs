@@ -1,0 +1,13 @@
+//! The built binary under faults: signals, kills, full disks and peers that fail.
+//! `docs/reliability.md` states what must hold.
+
+pub mod app;
+#[cfg(feature = "kafka")]
+mod broker;
+mod crash;
+mod disk;
+mod lesson;
+mod peers;
+pub mod proxy;
+mod sessions;
+mod shutdown;
