@@ -90,12 +90,15 @@ impl Lifecycle {
     /// Runs `task` from the start until it ends or the application has stopped. A shutdown does
     /// not wait for it, only for what it holds [`Busy`].
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        let started = self.started.clone();
-        let task = async move {
-            started.cancelled().await;
-            task.await;
-        };
-        self.tasks.spawn(self.stopped.clone().run_until_cancelled_owned(task));
+        let (started, stopped) = (self.started.clone(), self.stopped.clone());
+        self.tasks.spawn(async move {
+            tokio::select! {
+                // Asked first, or a task would act on the failures that dropping the others causes.
+                biased;
+                () = stopped.cancelled() => {}
+                () = async { started.cancelled().await; task.await } => {}
+            }
+        });
     }
 
     /// Like [`Lifecycle::spawn`], for a task that has last things to do once `stopping` is

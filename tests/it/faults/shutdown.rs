@@ -47,7 +47,9 @@ fn work_that_is_cut_off_is_named_and_its_files_stay() {
     const FILES: usize = 200;
     let home = home(
         "
-- from: { uri: 'file:in?initialDelay=0&readLock=markerFile', steps: [{ to: 'seda:work' }] }
+- from:
+    uri: file:in?initialDelay=0&readLock=markerFile&moveFailed=.error
+    steps: [{ to: 'seda:work' }]
 - from:
     uri: seda:work?concurrentConsumers=200
     steps: [{ log: 'began ${exchangeId}' }, { delay: { constant: 600000 } }]",
