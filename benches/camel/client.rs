@@ -1,71 +1,80 @@
 //! A keep-alive HTTP client that does as little as it can, since it shares the cores.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpStream};
+use std::net::SocketAddr;
 
-/// A GET of `target`, with the headers that curl sends.
-pub fn get(target: &str) -> Vec<u8> {
-    format!("GET {target} HTTP/1.1\r\nHost: localhost\r\nUser-Agent: bench\r\nAccept: */*\r\n\r\n")
-        .into()
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
+
+/// The headers that curl sends.
+const HEADERS: &str = "Host: localhost\r\nUser-Agent: bench\r\nAccept: */*\r\n";
+
+/// A GET of `target`. Each of `headers` ends with its line break.
+pub fn get(target: &str, headers: &str) -> String {
+    format!("GET {target} HTTP/1.1\r\n{HEADERS}{headers}\r\n")
+}
+
+pub fn post(target: &str, json: &str) -> String {
+    let about = format!("Content-Type: application/json\r\nContent-Length: {}\r\n", json.len());
+    format!("POST {target} HTTP/1.1\r\n{HEADERS}{about}\r\n{json}")
+}
+
+/// Runs the client on this thread.
+#[tokio::main(flavor = "current_thread")]
+pub async fn run<T>(client: impl Future<Output = T>) -> T {
+    client.await
+}
+
+/// The status and the body of one GET, on a connection of its own.
+pub fn fetch(address: SocketAddr, target: &str) -> (u16, String) {
+    run(async {
+        let mut connection = Connection::open(address).await;
+        let (status, body) = connection.call(&get(target, "")).await;
+        (status, body.to_owned())
+    })
 }
 
 pub struct Connection {
     stream: BufReader<TcpStream>,
     line: String,
     body: Vec<u8>,
-    pub status: u16,
 }
 
 impl Connection {
-    pub fn open(address: SocketAddr) -> io::Result<Connection> {
-        let stream = TcpStream::connect(address)?;
-        stream.set_nodelay(true)?;
-        Ok(Connection {
-            stream: BufReader::new(stream),
-            line: String::new(),
-            body: vec![],
-            status: 0,
-        })
+    pub async fn open(address: SocketAddr) -> Connection {
+        let stream = TcpStream::connect(address).await.unwrap();
+        stream.set_nodelay(true).unwrap();
+        Connection { stream: BufReader::new(stream), line: String::new(), body: vec![] }
     }
 
-    /// Sends a request and returns the body of its reply, which must be a success.
-    pub fn call(&mut self, request: &[u8]) -> &[u8] {
-        self.send(request);
-        self.receive();
-        assert_eq!(self.status, 200, "{}", String::from_utf8_lossy(&self.body));
-        &self.body
-    }
-
-    pub fn send(&mut self, request: &[u8]) {
-        self.stream.get_mut().write_all(request).unwrap();
-    }
-
-    pub fn receive(&mut self) {
-        self.status = self.next_line()[9..12].parse().unwrap();
+    /// Sends a request, and returns the status and the body of its reply.
+    pub async fn call(&mut self, request: &str) -> (u16, &str) {
+        self.stream.write_all(request.as_bytes()).await.unwrap();
+        let status = self.next_line().await[9..12].parse().unwrap();
         let (mut length, mut is_chunked) = (0, false);
-        while let Some((name, value)) = self.next_line().split_once(": ") {
+        while let Some((name, value)) = self.next_line().await.split_once(':') {
             is_chunked |= name.eq_ignore_ascii_case("transfer-encoding");
             if name.eq_ignore_ascii_case("content-length") {
-                length = value.parse().unwrap();
+                length = value.trim().parse().unwrap();
             }
         }
         self.body.clear();
-        self.read_body(length);
+        self.read_body(length).await;
         while is_chunked {
-            let size = u64::from_str_radix(self.next_line(), 16).unwrap();
-            self.read_body(size);
-            self.next_line();
+            let size = u64::from_str_radix(self.next_line().await, 16).unwrap();
+            self.read_body(size).await;
+            self.next_line().await;
             is_chunked = size > 0;
         }
+        (status, str::from_utf8(&self.body).unwrap())
     }
 
-    fn read_body(&mut self, length: u64) {
-        self.stream.by_ref().take(length).read_to_end(&mut self.body).unwrap();
+    async fn read_body(&mut self, length: u64) {
+        (&mut self.stream).take(length).read_to_end(&mut self.body).await.unwrap();
     }
 
-    fn next_line(&mut self) -> &str {
+    async fn next_line(&mut self) -> &str {
         self.line.clear();
-        self.stream.read_line(&mut self.line).unwrap();
+        self.stream.read_line(&mut self.line).await.unwrap();
         self.line.trim_end()
     }
 }

@@ -1,78 +1,108 @@
-//! One runtime on one folder of routes, and what the kernel says that it has used.
+//! One of the programs being compared, at work on one folder of routes.
 
-use std::fs;
+use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::client::Connection;
+use crate::Bench;
 use crate::process::{Process, Runtime, free_address, repository};
+use crate::usage::{Meter, Sample, peak_megabytes};
 
-/// In the order of the table's columns.
-pub const RUNTIMES: [Runtime; 2] = [Runtime::Arriero, Runtime::Camel];
-const ROUNDS: usize = 5;
-const ROUND: Duration = Duration::from_millis(1500);
-/// Long enough for the JIT compiler to have finished.
-const CAMEL_WARM_UP: Duration = Duration::from_secs(15);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    Arriero,
+    Camel,
+    /// A program of `benches/bare`.
+    Bare,
+}
+
+/// Something for each side that takes part.
+pub type BySide<T> = BTreeMap<Side, T>;
 
 pub struct Contender {
+    pub side: Side,
     pub process: Process,
     pub address: SocketAddr,
-    runtime: Runtime,
-    _home: TempDir,
+    /// Its working folder.
+    pub home: TempDir,
 }
 
-/// Starts both runtimes on `benches/routes/<name>`, and checks that they give the same reply to
-/// each of `requests`. Both are left frozen.
-pub fn start_both(name: &str, properties: &[String], requests: &[Vec<u8>]) -> [Contender; 2] {
-    let [(ours, our_replies), (camel, camel_replies)] = RUNTIMES.map(|runtime| {
+/// A folder of `benches/routes`.
+pub fn routes(name: &str) -> PathBuf {
+    repository("benches/routes").join(name)
+}
+
+impl Bench {
+    /// The sides that run routes.
+    pub fn runtimes(&self) -> Vec<Side> {
+        if self.alone { vec![Side::Arriero] } else { vec![Side::Arriero, Side::Camel] }
+    }
+
+    /// Starts each runtime on the routes in `folder`.
+    pub fn start(&self, folder: &Path, properties: &[String]) -> Vec<Contender> {
+        self.runtimes().into_iter().map(|side| Contender::start(side, folder, properties)).collect()
+    }
+}
+
+impl Side {
+    /// The command that runs `what`: a folder of routes, or the name of a bare program.
+    pub fn command(self, what: &Path, address: SocketAddr, properties: &[String]) -> Command {
+        match self {
+            Side::Arriero => Runtime::Arriero.command(what, address, properties),
+            Side::Camel => Runtime::Camel.command(what, address, properties),
+            Side::Bare => {
+                let mut command =
+                    Command::new(Path::new(env!("CARGO_BIN_EXE_arriero")).with_file_name(what));
+                command.env("LISTEN", address.to_string());
+                command.envs(properties.iter().filter_map(|property| property.split_once('=')));
+                command
+            }
+        }
+    }
+}
+
+impl Contender {
+    /// Returns once it is ready.
+    pub fn start(side: Side, what: impl AsRef<Path>, properties: &[String]) -> Contender {
         let (address, home) = (free_address(), tempfile::tempdir().unwrap());
-        let mut command =
-            runtime.command(&repository("benches/routes").join(name), address, properties);
+        let mut command = side.command(what.as_ref(), address, properties);
         let mut process = Process::spawn(&mut command, home.path());
         process.wait_for(" started in ");
-        let mut connection = Connection::open(address).unwrap();
-        let replies: Vec<_> =
-            requests.iter().map(|request| connection.call(request).to_vec()).collect();
-        process.signal("STOP");
-        (Contender { process, address, runtime, _home: home }, replies)
-    });
-    assert!(our_replies == camel_replies, "the two runtimes did different work in {name}");
-    [ours, camel]
-}
-
-/// Warms both up, then samples them turn about. Only one runs at a time.
-pub fn take_turns<T>(
-    both: &mut [Contender; 2],
-    mut sample: impl FnMut(&mut Contender, Duration) -> T,
-) -> [Vec<T>; 2] {
-    let mut turn = |contender: &mut Contender, length| {
-        contender.process.signal("CONT");
-        let result = sample(contender, length);
-        contender.process.signal("STOP");
-        result
-    };
-    for contender in both.iter_mut() {
-        turn(contender, if contender.runtime == Runtime::Camel { CAMEL_WARM_UP } else { ROUND });
+        Contender { side, process, address, home }
     }
-    let rounds = (0..ROUNDS)
-        .map(|_| <(T, T)>::from(both.each_mut().map(|contender| turn(contender, ROUND))));
-    rounds.collect::<(Vec<T>, Vec<T>)>().into()
+
+    /// What `work` costs it, which does `count` things.
+    pub fn measure(&mut self, count: usize, work: impl FnOnce(&mut Contender)) -> Sample {
+        let meter = Meter::start(self.process.id());
+        work(self);
+        meter.stop(count)
+    }
+
+    /// Reads its log up to the next line that holds `text`. Returns what follows that text, and
+    /// how many lines came before.
+    pub fn read_log_to(&mut self, text: &str) -> (String, usize) {
+        self.process.log.clear();
+        let rest = self.process.wait_for(text).split_once(text).unwrap().1.to_owned();
+        (rest, self.process.log.len() - 1)
+    }
 }
 
-/// The user and system time of all of a process's threads.
-pub fn cpu_seconds(process: &Process) -> f64 {
-    const TICKS_PER_SECOND: f64 = 100.0;
-    let stat = fs::read_to_string(format!("/proc/{}/stat", process.id())).unwrap();
-    let fields = stat.rsplit_once(')').unwrap().1.split_whitespace();
-    fields.skip(11).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>()
-        / TICKS_PER_SECOND
+/// Checks that `result` is the same for all.
+pub fn assert_same<T: Debug + PartialEq>(
+    all: &mut [Contender],
+    result: impl FnMut(&mut Contender) -> T,
+) {
+    let results: Vec<_> = all.iter_mut().map(result).collect();
+    let shown = || results.iter().map(|it| format!("\n{:.300}", format!("{it:?}")));
+    let is_same = results.iter().all(|other| *other == results[0]);
+    assert!(is_same, "they did different work:{}", shown().collect::<String>());
 }
 
-/// The most memory that a process has had resident.
-pub fn peak_megabytes(process: &Process) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
-    let kilobytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
-    kilobytes.parse::<f64>().unwrap() / 1024.0
+/// The most memory that each has had so far.
+pub fn peaks(all: &[Contender]) -> BySide<Vec<f64>> {
+    all.iter().map(|one| (one.side, vec![peak_megabytes(one.process.id())])).collect()
 }

@@ -1,47 +1,87 @@
-//! Runs the same YAML on the release build and on real Camel, turn about, and prints the ratios.
+//! Runs the same YAML on this build and on real Camel, turn about, and prints the ratios.
 //! It reads CPU time and memory from `/proc`, so it needs Linux. See `docs/performance.md`.
-//!
-//! `cargo bench` runs every scenario; `cargo bench -- http` those whose name holds `http`.
 
 #[path = "../../tests/it/grading/answers.rs"]
 mod answers;
-mod client;
-mod contender;
-mod grading;
-mod http;
-mod in_process;
-mod lint;
-#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/it/folders.rs"]
+mod folders;
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/it/process.rs"]
 mod process;
-mod startup;
-mod table;
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../../tests/it/servers.rs"]
+mod servers;
+#[path = "../../tests/it/conformance/yaml.rs"]
+mod yaml;
 
-/// Each prints its own rows.
-const SCENARIOS: &[(&str, fn())] = &[
-    ("startup", startup::lesson),
-    ("in-process-classifier", in_process::classifier),
-    ("in-process-chain", in_process::chain),
-    ("in-process-split", in_process::split),
-    ("in-process-redelivery", in_process::redelivery),
-    ("seda", in_process::seda),
-    ("format-json", || in_process::format("JSON in and out", "json")),
-    ("format-path", || in_process::format("A JSONPath filter", "jsonpath")),
-    ("format-mapping", || in_process::format("A JSONata mapping", "jsonata")),
-    ("format-template", || in_process::format("A Mustache template", "mustache")),
-    ("http-classifier", http::classifier),
-    ("lint", lint::folders),
-    ("grading-lesson", grading::lesson),
-    ("grading-class", grading::class),
-];
+mod chart;
+mod client;
+mod contender;
+mod repeater;
+mod report;
+mod scenarios;
+mod turns;
+mod usage;
 
-fn main() {
-    let wanted: Vec<_> =
-        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    table::print_heading();
-    for (name, run) in SCENARIOS {
-        if wanted.is_empty() || wanted.iter().any(|part| name.contains(part)) {
-            run();
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::ExitCode;
+
+use arriero::exchange::Clock;
+use clap::Parser;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use report::Report;
+
+#[derive(Parser)]
+pub struct Bench {
+    /// Runs only the scenarios whose name holds one of these; `each:TEXT` picks rows of `each`
+    names: Vec<String>,
+    /// Small inputs and no warm-up: it shows that a scenario works, and its figures mean nothing
+    #[arg(long)]
+    quick: bool,
+    /// Leaves Camel out, as for profiling
+    #[arg(long)]
+    alone: bool,
+    /// Writes the tables and the chart into docs/
+    #[arg(long, conflicts_with_all = ["names", "quick", "alone"])]
+    write: bool,
+    /// Cargo passes this.
+    #[arg(long = "bench", hide = true)]
+    _bench: bool,
+    #[arg(skip)]
+    report: Report,
+}
+
+impl Bench {
+    /// How much of something to use.
+    fn size(&self, full: usize) -> usize {
+        if self.quick { full.div_ceil(50) } else { full }
+    }
+
+    fn wants(&self, scenario: &str) -> bool {
+        let holds = |name: &String| scenario.contains(name.split(':').next().unwrap());
+        self.names.is_empty() || self.names.iter().any(holds)
+    }
+}
+
+fn main() -> ExitCode {
+    let (mut bench, mut failed) = (Bench::parse(), Vec::<&str>::new());
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap();
+    for (name, run) in scenarios::ALL {
+        if bench.wants(name) {
+            let clock = Clock::real();
+            failed.extend(catch_unwind(AssertUnwindSafe(|| run(&mut bench))).err().map(|_| *name));
+            eprintln!("{name} took {:.0?}", clock.elapsed());
         }
     }
+    println!("\n{}", bench.report.tables());
+    if bench.write {
+        bench.report.write_docs();
+    }
+    if failed.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("These failed, and their rows are missing: {failed:?}");
+    ExitCode::FAILURE
 }

@@ -1,5 +1,6 @@
 //! The integration tests, in one binary so that the crate is linked once. See `tests/README.md`.
 
+mod allocations;
 mod as_camel;
 mod cli;
 mod conformance;

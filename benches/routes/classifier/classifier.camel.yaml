@@ -9,7 +9,7 @@
             name: codigo
             simple: "${random(100,600)}"
         - to: direct:clasificar
-        - to: log:progress?groupSize=100000
+        - to: log:progress?groupSize=20000
 
 - from:
     uri: platform-http:/work

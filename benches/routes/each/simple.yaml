@@ -61,7 +61,7 @@
     - ${pad(${body},40)}
     - ${size(${split()})}
     - ${hash(${body})}
-    - ${base64Encode()}
+    - ${trim(${base64Encode()})}
     - ${base64Decode(T3JkZXIgNDAwMQ==)}
 
 # Numbers
@@ -88,10 +88,10 @@
     - ${sort(${header.list},false)}
     - ${forEach(${header.list},${uppercase()})}
     - ${filter(${header.list},${length()} > 3)}
-    - ${listAdd(${list(a,b)},c)}
-    - ${listRemove(${list(a,b)},a)}
-    - ${mapAdd(${map(a,1)},b,2)}
-    - ${mapRemove(${map(a,1)},a)}
+- { name: "${listAdd(c)}", steps: [setBody: { simple: "${list(a,b)}" }, setVariable: { name: result, simple: "${listAdd(c)}" }] }
+- { name: "${listRemove(a)}", steps: [setBody: { simple: "${list(a,b)}" }, setVariable: { name: result, simple: "${listRemove(a)}" }] }
+- { name: "${mapAdd(b,2)}", steps: [setBody: { simple: "${map(a,1)}" }, setVariable: { name: result, simple: "${mapAdd(b,2)}" }] }
+- { name: "${mapRemove(a)}", steps: [setBody: { simple: "${map(a,1)}" }, setVariable: { name: result, simple: "${mapRemove(a)}" }] }
 - { name: "${skip(1)}", body: "a,b,c,d", steps: [split: { simple: "${skip(1)}", steps: [setVariable: { name: result, constant: done }] }] }
 - { name: "${collate(2)}", body: "a,b,c,d", steps: [split: { simple: "${collate(2)}", steps: [setVariable: { name: result, constant: done }] }] }
 
@@ -127,7 +127,7 @@
     - ${properties:camel.server.host}
     - ${propertiesExist:camel.server.host}
     - ${env.HOME}
-    - ${load(greeting.mustache)}
+    - ${load(greeting.simple)}
 
 # Files
 - name: ${file:name.noext}
@@ -145,7 +145,7 @@
     - ${header.list.contains('milk')}
     - ${header.map.containsKey('sku')}
     - ${header.price.intValue()}
-    - ${header.price.negate()}
+    - ${header.price.longValue()}
 
 # Ids, dates and chance
 - varies: true

@@ -1,0 +1,120 @@
+//! Many pieces of work in one pair of processes. A request names one, and a `split` repeats it.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+
+use crate::client::fetch;
+use crate::contender::{BySide, Contender, assert_same, routes};
+use crate::usage::Sample;
+use crate::{Bench, folders, yaml};
+
+/// Steps to repeat.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Piece {
+    pub name: String,
+    pub steps: Vec<Json>,
+    /// The body that the steps start from.
+    pub body: Option<String>,
+    /// More items for its route file.
+    pub routes: Vec<Json>,
+    /// Whether its result differs from one time to the next.
+    pub varies: bool,
+}
+
+pub struct Repeater {
+    pub all: Vec<Contender>,
+    _folder: TempDir,
+}
+
+impl Repeater {
+    /// Starts the runtimes on `pieces` and on the files in `resources`. Each part of the `split`
+    /// runs `copies` of a piece's steps, so that the `split` itself weighs less.
+    pub fn start(bench: &Bench, resources: &Path, pieces: &[Piece], copies: usize) -> Repeater {
+        let files = fs::read_dir(resources).unwrap().map(Result::unwrap);
+        let folder =
+            folders::folder(files.map(|it| (it.file_name(), fs::read(it.path()).unwrap())));
+        let message = yaml::read(routes("each/message.yml").to_str().unwrap());
+        let mut shared = vec![from("direct:message", message)];
+        shared.push(from(
+            "direct:reply",
+            json!([
+                {"log": "Repeated"},
+                {"setBody": {"simple": "${body}|${variable.result}|${header.result}"}},
+                {"removeHeaders": "*"},
+            ]),
+        ));
+        folders::write(folder.path(), [("shared.camel.yaml", json!(shared).to_string())]);
+        for (number, piece) in pieces.iter().enumerate() {
+            let mut steps = piece.steps.clone();
+            if let Some(body) = &piece.body {
+                folders::write(folder.path(), [(format!("{number}.txt"), body)]);
+                let body = format!("resource:classpath:{number}.txt");
+                steps.insert(0, json!({"setBody": {"constant": body}}));
+            }
+            let items = [piece.routes.clone(), piece_routes(number, &steps, copies)].concat();
+            folders::write(
+                folder.path(),
+                [(format!("{number}.camel.yaml"), json!(items).to_string())],
+            );
+        }
+        Repeater { all: bench.start(folder.path(), &[]), _folder: folder }
+    }
+
+    /// Checks that the piece with this number gives the same result on each side.
+    pub fn check(&mut self, number: usize, piece: &Piece) {
+        assert_same(&mut self.all, |contender| {
+            // The first call may have a pool to start, which logs.
+            let [_, (reply, lines)] = [(); 2].map(|()| call(contender, &format!("/once/{number}")));
+            ((!piece.varies).then_some(reply), lines)
+        });
+    }
+}
+
+/// Turns of about `length` at the piece with this number.
+pub fn turns(number: usize, length: Duration) -> impl FnMut(&mut Contender) -> Sample {
+    let mut counts = BySide::new();
+    move |contender| {
+        let count = counts.entry(contender.side).or_insert(1);
+        loop {
+            let sample = contender.measure(*count, |contender| {
+                call(contender, &format!("/repeat/{number}?times={count}"));
+            });
+            *count = (sample.per_second() * length.as_secs_f64()).ceil() as usize;
+            if sample.seconds > length.as_secs_f64() / 2.0 {
+                return sample;
+            }
+        }
+    }
+}
+
+/// The reply, and how many lines were logged on the way.
+fn call(contender: &mut Contender, target: &str) -> (String, usize) {
+    let (status, reply) = fetch(contender.address, target);
+    assert_eq!(status, 200, "{:?}: {reply:.300}", contender.side);
+    (reply, contender.read_log_to(": Repeated").1)
+}
+
+fn piece_routes(number: usize, steps: &[Json], copies: usize) -> Vec<Json> {
+    let (start, end) = (json!({"to": "direct:message"}), json!({"to": "direct:reply"}));
+    let once = [&[start.clone()], steps, &[end.clone()]].concat();
+    let mut part = vec![json!({"setBody": {"header": "text"}})];
+    part.extend(steps.iter().cycle().take(steps.len() * copies).cloned());
+    let repeat = json!([
+        {"setProperty": {"name": "times", "header": "times"}},
+        start,
+        {"split": {"simple": "${range(0,${exchangeProperty.times})}", "stopOnException": true, "steps": part}},
+        end,
+    ]);
+    let served =
+        |path, steps| from(&format!("platform-http:/{path}/{number}?muteException=false"), steps);
+    vec![served("once", json!(once)), served("repeat", repeat)]
+}
+
+fn from(uri: &str, steps: Json) -> Json {
+    json!({"from": {"uri": uri, "steps": steps}})
+}

@@ -1,0 +1,152 @@
+//! The results, as Markdown tables.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use crate::chart;
+use crate::contender::{BySide, Side};
+use crate::process::repository;
+use crate::usage::Sample;
+
+/// The tables go between these lines of `docs/performance.md`.
+const MARKS: [&str; 2] = ["<!-- cargo bench -- --write -->\n", "<!-- end -->\n"];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Table {
+    Rates,
+    Costs,
+    Bare,
+    Each,
+    Tools,
+}
+
+impl Table {
+    fn heading(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Table::Rates => (
+                "Work done: more is better",
+                &["Per CPU-second", "arriero", "Camel", "Ratio", "Per second: arriero", "Camel"],
+            ),
+            Table::Costs => ("Time and memory: less is better", &["", "arriero", "Camel", "Ratio"]),
+            Table::Bare => ("Beside a bare program", &["", "arriero", "Bare", "arriero ÷ bare"]),
+            Table::Each => (
+                "Each step, function and component",
+                &["CPU time, ns", "arriero", "Camel", "Ratio"],
+            ),
+            Table::Tools => ("Lint and test", &["", "Time, ms", "Memory, MB"]),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    rows: BTreeMap<Table, String>,
+    /// How many times better than Camel.
+    ratios: Vec<(String, f64)>,
+}
+
+/// One figure of each sample.
+pub fn figures(samples: &BySide<Vec<Sample>>, figure: fn(&Sample) -> f64) -> BySide<Vec<f64>> {
+    samples.iter().map(|(side, samples)| (*side, samples.iter().map(figure).collect())).collect()
+}
+
+impl Report {
+    /// Adds a row, and shows it at once.
+    pub fn row(&mut self, table: Table, cells: &[&str]) {
+        let row = format!("| {} |\n", cells.join(" | "));
+        eprint!("{row}");
+        self.rows.entry(table).or_default().push_str(&row);
+    }
+
+    /// Adds how much work each side does for its CPU time, and for the time on the wall.
+    pub fn rate(&mut self, title: &str, samples: &BySide<Vec<Sample>>) {
+        let rates = figures(samples, Sample::per_cpu_second);
+        let ratio = self.chart(title, ratio(&rates, Side::Arriero, Side::Camel));
+        let [ours, camel] = summaries(&rates, Side::Camel);
+        let wall = figures(samples, Sample::per_second);
+        let [our_wall, camel_wall] = [Side::Arriero, Side::Camel]
+            .map(|side| wall.get(&side).map_or(String::new(), |wall| short(median(wall))));
+        self.row(Table::Rates, &[title, &ours, &camel, &ratio, &our_wall, &camel_wall]);
+        let micros = figures(samples, |sample| 1e6 / sample.per_cpu_second());
+        self.beside_bare(&format!("{title}: CPU µs for each"), &micros);
+    }
+
+    /// Adds something of which less is better.
+    pub fn cost(&mut self, title: &str, costs: &BySide<Vec<f64>>) {
+        let ratio = self.chart(title, ratio(costs, Side::Camel, Side::Arriero));
+        let [ours, camel] = summaries(costs, Side::Camel);
+        self.row(Table::Costs, &[title, &ours, &camel, &ratio]);
+        self.beside_bare(title, costs);
+    }
+
+    fn beside_bare(&mut self, title: &str, costs: &BySide<Vec<f64>>) {
+        if let Some(ratio) = ratio(costs, Side::Arriero, Side::Bare) {
+            let [ours, bare] = summaries(costs, Side::Bare);
+            self.row(Table::Bare, &[title, &ours, &bare, &format!("{ratio:.2}")]);
+        }
+    }
+
+    /// Gives a ratio its bar, and returns its cell.
+    fn chart(&mut self, title: &str, ratio: Option<f64>) -> String {
+        self.ratios.extend(ratio.map(|ratio| (title.to_owned(), ratio)));
+        ratio.map_or(String::new(), times)
+    }
+
+    pub fn tables(&self) -> String {
+        let table = |(table, rows): (&Table, _)| {
+            let (title, columns) = table.heading();
+            let rule = "--:|".repeat(columns.len() - 1);
+            format!("### {title}\n\n| {} |\n|---|{rule}\n{rows}\n", columns.join(" | "))
+        };
+        self.rows.iter().map(table).collect()
+    }
+
+    pub fn write_docs(&self) {
+        let page = repository("docs/performance.md");
+        fs::write(page.with_extension("svg"), chart::draw(&self.ratios)).unwrap();
+        let text = fs::read_to_string(&page).unwrap();
+        let before = text.split_once(MARKS[0]).unwrap().0;
+        let after = text.split_once(MARKS[1]).unwrap().1;
+        fs::write(page, [before, MARKS[0], "\n", &self.tables(), MARKS[1], after].concat())
+            .unwrap();
+    }
+}
+
+/// One side's median over another's, if both took part.
+pub fn ratio(figures: &BySide<Vec<f64>>, above: Side, below: Side) -> Option<f64> {
+    Some(median(figures.get(&above)?) / median(figures.get(&below)?))
+}
+
+/// The cells of arriero and of a rival.
+pub fn summaries(figures: &BySide<Vec<f64>>, rival: Side) -> [String; 2] {
+    [Side::Arriero, rival].map(|side| figures.get(&side).map_or(String::new(), |it| summary(it)))
+}
+
+pub fn median(figures: &[f64]) -> f64 {
+    let mut sorted = figures.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[sorted.len() / 2]
+}
+
+/// The median, and the range.
+pub fn summary(figures: &[f64]) -> String {
+    let bound = |pick: fn(f64, f64) -> f64| short(figures.iter().copied().reduce(pick).unwrap());
+    match figures.len() {
+        1 => short(figures[0]),
+        _ => format!("{} ({} to {})", short(median(figures)), bound(f64::min), bound(f64::max)),
+    }
+}
+
+pub fn times(ratio: f64) -> String {
+    format!("{ratio:.*}x", usize::from(ratio < 100.0))
+}
+
+fn short(number: f64) -> String {
+    match number {
+        1e6.. => format!("{:.2}M", number / 1e6),
+        1e4.. => format!("{:.0}k", number / 1e3),
+        100.0.. => format!("{number:.0}"),
+        10.0.. => format!("{number:.1}"),
+        _ => format!("{number:.2}"),
+    }
+}

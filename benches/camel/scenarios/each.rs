@@ -1,0 +1,101 @@
+//! Every row of `benches/routes/each`, whose README has the format.
+
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::contender::{Side, routes};
+use crate::repeater::{self, Piece, Repeater};
+use crate::report::{Table, figures, median, ratio, summaries, times};
+use crate::{Bench, yaml};
+
+const COPIES: usize = 10;
+const TURN: Duration = Duration::from_millis(20);
+const ROUNDS: usize = 3;
+const WORST_SHOWN: usize = 6;
+
+#[derive(serde::Deserialize)]
+struct Row {
+    #[serde(default)]
+    expressions: Vec<String>,
+    #[serde(default)]
+    predicates: Vec<String>,
+    #[serde(flatten)]
+    piece: Piece,
+}
+
+pub fn all(bench: &mut Bench) {
+    let mut topics: Vec<_> =
+        fs::read_dir(routes("each")).unwrap().map(|it| it.unwrap().path()).collect();
+    topics.retain(|path| path.extension().is_some_and(|extension| extension == "yaml"));
+    topics.sort();
+    let wanted = bench.names.iter().find_map(|name| name.strip_prefix("each:")).unwrap_or_default();
+    let pieces = topics.iter().flat_map(|topic| read(topic));
+    let pieces: Vec<_> = pieces.filter(|piece| piece.name.contains(wanted)).collect();
+
+    let mut repeater = Repeater::start(bench, &routes("each"), &pieces, COPIES);
+    let mut is_faulty = |(number, piece): &(usize, &Piece)| {
+        catch_unwind(AssertUnwindSafe(|| repeater.check(*number, piece))).is_err()
+    };
+    let faulty: Vec<_> =
+        pieces.iter().enumerate().filter(&mut is_faulty).map(|it| &it.1.name).collect();
+    assert!(faulty.is_empty(), "these rows fail, in the order above: {faulty:#?}");
+    // What all rows share is compiled first, in longer turns.
+    bench.warm_up(&mut repeater.all, repeater::turns(0, TURN * 10));
+
+    let mut results = vec![];
+    for (number, piece) in pieces.iter().enumerate() {
+        let mut turn = repeater::turns(number, TURN);
+        bench.warm_up(&mut repeater.all, &mut turn);
+        let samples = bench.take_turns(&mut repeater.all, ROUNDS, turn);
+        let nanos = figures(&samples, |sample| 1e9 / sample.per_cpu_second() / COPIES as f64);
+        let cells = summaries(&nanos, Side::Camel);
+        let ratio = ratio(&nanos, Side::Camel, Side::Arriero);
+        eprintln!(
+            "{:>8} {:>24} {:>24} ns  {}",
+            ratio.map_or(String::new(), times),
+            cells[0],
+            cells[1],
+            piece.name
+        );
+        results.extend(ratio.map(|ratio| (ratio, format!("`{}`", piece.name), cells)));
+    }
+    if results.is_empty() {
+        return;
+    }
+    results.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let ratios: Vec<_> = results.iter().map(|result| result.0).collect();
+    let slower = ratios.iter().filter(|ratio| **ratio < 1.0).count();
+    let title =
+        format!("The median of {}, of which {slower} are slower. The worst follow", ratios.len());
+    bench.report.row(Table::Each, &[&title, "", "", &times(median(&ratios))]);
+    for (ratio, name, [ours, camel]) in results.iter().take(WORST_SHOWN) {
+        bench.report.row(Table::Each, &[name, ours, camel, &times(*ratio)]);
+    }
+}
+
+fn read(topic: &Path) -> Vec<Piece> {
+    let rows: Vec<Row> = serde_json::from_value(yaml::read(topic.to_str().unwrap())).unwrap();
+    let keep = |value: &str| json!({"setVariable": {"name": "result", "simple": value}});
+    let mut pieces = vec![];
+    for Row { expressions, predicates, piece } in rows {
+        let values = expressions.iter().map(|text| (text, keep(text)));
+        let tests = predicates
+            .iter()
+            .map(|text| (text, json!({"filter": {"simple": text, "steps": [keep("held")]}})));
+        let simple = |(text, step): (&String, _)| Piece {
+            name: text.clone(),
+            steps: vec![step],
+            ..piece.clone()
+        };
+        pieces.extend(values.chain(tests).map(simple));
+        pieces.extend((!piece.steps.is_empty()).then_some(piece));
+    }
+    for piece in &mut pieces {
+        piece.name = format!("{}/{}", topic.file_stem().unwrap().display(), piece.name);
+    }
+    pieces
+}

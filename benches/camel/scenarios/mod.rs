@@ -1,0 +1,36 @@
+//! What is measured. Each scenario adds its own rows to the report.
+
+mod each;
+mod files;
+mod http;
+mod in_process;
+mod inputs;
+mod kafka;
+mod orders;
+mod startup;
+mod tools;
+
+use crate::Bench;
+
+type Scenario = fn(&mut Bench);
+
+pub const ALL: &[(&str, Scenario)] = &[
+    ("startup", startup::lesson),
+    ("in-process-classifier", in_process::classifier),
+    ("in-process-chain", in_process::chain),
+    ("in-process-split", in_process::split),
+    ("in-process-redelivery", in_process::redelivery),
+    ("seda", in_process::seda),
+    ("http-classifier", http::classifier),
+    ("http-relay", http::relay),
+    ("formats", inputs::formats),
+    ("files-small", files::small),
+    ("files-large", files::large),
+    ("kafka", kafka::topics),
+    ("orders", orders::lesson),
+    ("untuned", inputs::untuned),
+    ("waiting", in_process::waiting),
+    ("each", each::all),
+    ("lint", tools::lint),
+    ("grading", tools::grading),
+];

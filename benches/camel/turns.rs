@@ -1,0 +1,67 @@
+//! The contenders work in turn, so that a change in the machine's speed affects them alike.
+
+use std::time::Duration;
+
+use crate::Bench;
+use crate::contender::{BySide, Contender, Side};
+use crate::usage::Sample;
+
+/// How long a turn lasts, where the work has no size of its own.
+pub const TURN: Duration = Duration::from_millis(700);
+const ROUNDS: usize = 5;
+/// A warm-up ends after this many turns in a row with no gain, and with the JIT compiler at rest.
+const STEADY_TURNS: usize = 3;
+const GAIN: f64 = 1.03;
+const COMPILER_AT_REST: f64 = 0.05;
+const MOST_TURNS: usize = 50;
+
+/// Does some work, and says what it cost.
+pub trait Turn: FnMut(&mut Contender) -> Sample {}
+impl<T: FnMut(&mut Contender) -> Sample> Turn for T {}
+
+impl Bench {
+    /// Warms all up, then samples them.
+    pub fn compare(&self, all: &mut [Contender], mut turn: impl Turn) -> BySide<Vec<Sample>> {
+        self.warm_up(all, &mut turn);
+        self.take_turns(all, ROUNDS, turn)
+    }
+
+    pub fn warm_up(&self, all: &mut [Contender], mut turn: impl Turn) {
+        for contender in all {
+            turn(contender);
+            if contender.side == Side::Camel && !self.quick {
+                reach_plateau(|| turn(contender));
+            }
+        }
+    }
+
+    pub fn take_turns(
+        &self,
+        all: &mut [Contender],
+        rounds: usize,
+        mut turn: impl Turn,
+    ) -> BySide<Vec<Sample>> {
+        let mut samples = BySide::<Vec<_>>::new();
+        for _ in 0..self.size(rounds) {
+            for contender in all.iter_mut() {
+                samples.entry(contender.side).or_default().push(turn(contender));
+            }
+        }
+        samples
+    }
+}
+
+fn reach_plateau(mut turn: impl FnMut() -> Sample) {
+    let (mut best, mut steady) = (0.0f64, 0);
+    for _ in 0..MOST_TURNS {
+        let sample = turn();
+        let is_steady = sample.per_cpu_second() < best * GAIN
+            && sample.compiler_seconds < sample.seconds * COMPILER_AT_REST;
+        best = best.max(sample.per_cpu_second());
+        steady = if is_steady { steady + 1 } else { 0 };
+        if steady == STEADY_TURNS {
+            return;
+        }
+    }
+    eprintln!("Camel was not steady after {MOST_TURNS} turns: distrust the next row");
+}
