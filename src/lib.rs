@@ -34,6 +34,10 @@ pub mod check;
 
 pub mod lint;
 
+pub mod outline;
+
+pub mod graph;
+
 pub mod engine;
 
 pub mod testing;

@@ -29,6 +29,11 @@ macro_rules! push_line {
 }
 pub(crate) use push_line;
 
+/// The first `width` characters of a text, with `…` if there are more.
+pub fn shortened(text: &str, width: usize) -> String {
+    text.char_indices().nth(width).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 /// A line of text that anybody may have written, made safe to show: short, and with nothing in
 /// it that a terminal or an XML parser would act on.
 pub fn printable(text: &str) -> String {

@@ -14,9 +14,8 @@ const IDLE_OPTIONS: &str = "camel-spring-boot-version gav java-version kamelets-
     maven-settings maven-settings-security quarkus-artifact-id quarkus-group-id quarkus-version \
     repo repos spring-boot-version";
 /// Switches and options that ask for something arriero lacks. A switch may still be turned off.
-const UNSUPPORTED_SWITCHES: &str = "background backlog-trace console dev empty health \
-    ignore-loading-error jfr jvm-debug lazy-bean logging-color logging-json metrics observe prompt \
-    reload trace";
+const UNSUPPORTED_SWITCHES: &str = "background backlog-trace console empty health \
+    ignore-loading-error jfr jvm-debug lazy-bean logging-color logging-json metrics observe prompt";
 const UNSUPPORTED_OPTIONS: &str = "code exclude jfr-profile local-kamelet-dir logging-category \
     logging-config-path management-port open-api stub";
 
@@ -82,6 +81,9 @@ fn run_arguments(arguments: Vec<OsString>) -> Result<Vec<OsString>, String> {
             "name" => ours.push(format!("--prop=camel.main.name={}", value()?.display()).into()),
             "source-dir" => ours.push(value()?),
             "logging" => ours.extend(is_off.then(|| "--logging-level=off".into())),
+            "dev" | "reload" | "trace" => {
+                ours.extend((!is_off).then(|| format!("--{name}").into()))
+            }
             "runtime" => {
                 let runtime = value()?;
                 if runtime != "camel-main" && runtime != "main" {

@@ -1,10 +1,15 @@
 //! The command line.
 
+mod application;
 mod camel;
+mod dev;
+mod eval;
+mod graph;
 mod lint;
 mod logging;
 mod run;
 mod test;
+mod watch;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
@@ -29,6 +34,8 @@ enum Command {
     Run(run::Run),
     Test(test::Test),
     Lint(lint::Lint),
+    Eval(eval::Eval),
+    Graph(graph::Graph),
 }
 
 /// Does what the process's arguments say.
@@ -53,12 +60,19 @@ pub fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Test(test) => test.execute(),
         Command::Lint(lint) => lint.execute(),
+        Command::Eval(eval) => eval.execute(),
+        Command::Graph(graph) => graph.execute(),
     }
 }
 
 /// Whether to use colour on a stream: only on a terminal, and never under `NO_COLOR`.
 fn is_coloured(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Writes to standard output. A closed pipe changes no result.
+fn print(text: &str) {
+    std::io::stdout().write_all(text.as_bytes()).ok();
 }
 
 /// Writes diagnostics with their excerpts to standard error.

@@ -1,13 +1,13 @@
 //! `arriero run`.
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use super::{logging, print_diagnostics};
-use crate::check::{Program, Project, analyze};
-use crate::engine::{Engine, Environment};
+use super::application::{Application, first_error};
+use super::{dev, is_coloured, logging, print_diagnostics};
+use crate::check::Program;
+use crate::engine::{Engine, Environment, Tracer};
 use crate::exchange::Level;
-use crate::source::{Diagnostic, Sources, Span};
 
 /// The exit status when the shutdown timeout cut off work in flight.
 const CUT_OFF: u8 = 3;
@@ -15,24 +15,20 @@ const CUT_OFF: u8 = 3;
 /// Runs route files, as `camel run` does.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  arriero run routes\n  arriero run hello.camel.yaml --prop=name=Ana --max-messages=1"
+    after_help = "Examples:\n  arriero run routes\n  arriero run routes --dev --trace\n  arriero run hello.camel.yaml --prop=name=Ana --max-messages=1"
 )]
 pub struct Run {
-    /// Route files, properties files, or folders of them
-    #[arg(default_value = ".")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    application: Application,
     /// The HTTP port; 0 picks a free one [default: 8080]
     #[arg(long)]
     port: Option<u16>,
-    /// Sets a property
-    #[arg(long, visible_alias = "property", value_name = "KEY=VALUE")]
-    prop: Vec<String>,
-    /// More properties files, separated by commas
-    #[arg(long, value_delimiter = ',', value_name = "FILES")]
-    properties: Vec<PathBuf>,
-    /// Also reads application-<PROFILE>.properties
-    #[arg(long, default_value = "dev")]
-    profile: String,
+    /// Reloads the routes after each save
+    #[arg(long, visible_alias = "reload")]
+    dev: bool,
+    /// Prints each step that a message takes, and what it changed, bodies included
+    #[arg(long)]
+    trace: bool,
     /// Stops after this many seconds
     #[arg(long, value_name = "N")]
     max_seconds: Option<u32>,
@@ -57,39 +53,17 @@ fn level(name: &str) -> Result<Level, &'static str> {
 impl Run {
     pub fn execute(self) -> ExitCode {
         logging::install(self.logging_level);
-        let (program, mut diagnostics) = analyze(self.project());
-        if program.routes.is_empty() && diagnostics.is_empty() {
-            let error = Diagnostic::error("no-routes", Span::NONE, "there are no routes to run");
-            diagnostics.push(
-                error.help(
-                    "name a route file, or a folder with `*.camel.yaml` files directly in it",
-                ),
-            );
-        }
-        print_diagnostics(&program.sources, &diagnostics);
-        let served = match refusal(&program.sources, &diagnostics) {
-            None => serve(program),
-            Some(refusal) => Err(refusal.into()),
-        };
-        served.unwrap_or_else(|error| {
+        let application = self.application();
+        let served = if self.dev { self.develop(&application) } else { self.serve(&application) };
+        let status = |is_whole| if is_whole { ExitCode::SUCCESS } else { ExitCode::from(CUT_OFF) };
+        served.map(status).unwrap_or_else(|error| {
             // Scripts written for Camel look for either phrase, and show only the line that has it.
             eprintln!("ERROR Error starting the routes: {error:#}");
             ExitCode::FAILURE
         })
     }
 
-    fn project(&self) -> Project {
-        let mut project = Project::default();
-        project.properties.environment = std::env::vars_os()
-            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
-            .collect();
-        if !self.paths.iter().any(|path| path.is_dir()) {
-            project.add_application_properties(Path::new("."), &self.profile);
-        }
-        for path in &self.paths {
-            project.add_path(path, &self.profile);
-        }
-        self.properties.iter().for_each(|path| project.add_properties(path));
+    fn application(&self) -> Application {
         let flags = [
             ("camel.server.port", self.port.map(u32::from)),
             ("camel.main.durationMaxSeconds", self.max_seconds),
@@ -97,41 +71,53 @@ impl Run {
             ("camel.main.durationMaxIdleSeconds", self.max_idle_seconds),
         ];
         let flags = flags.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
-        self.prop
-            .iter()
-            .cloned()
-            .chain(flags)
-            .for_each(|assignment| project.set_property(&assignment));
-        project
+        let mut application = self.application.clone();
+        application.prop.extend(flags);
+        application
+    }
+
+    fn environment(&self, program: &Program) -> Environment {
+        let tracer = || Arc::new(Tracer::new(program, is_coloured(&std::io::stdout()))) as _;
+        Environment { observer: self.trace.then(tracer), ..Environment::default() }
+    }
+
+    fn develop(&self, application: &Application) -> Outcome {
+        on_runtime(async {
+            Ok(dev::serve(application, |program| self.environment(program), signalled()?).await)
+        })
+    }
+
+    fn serve(&self, application: &Application) -> Outcome {
+        let (program, diagnostics) = Application::analyze(application.read());
+        print_diagnostics(&program.sources, &diagnostics);
+        if let Some((error, count)) = first_error(&program.sources, &diagnostics) {
+            let count = match count {
+                1 => "1 error".to_owned(),
+                _ => format!("the first of {count} errors"),
+            };
+            return Err(format!("{error} ({count}; nothing was started)").into());
+        }
+        on_runtime(async {
+            let signalled = signalled()?;
+            let engine = Engine::new(&program, self.environment(&program))?;
+            drop(program);
+            engine.start().await?;
+            tokio::select! {
+                () = signalled => {}
+                () = engine.limit_reached() => {}
+            }
+            Ok(engine.stop().await)
+        })
     }
 }
 
-/// One line that says why nothing starts, if any of `diagnostics` is an error.
-fn refusal(sources: &Sources, diagnostics: &[Diagnostic]) -> Option<String> {
-    let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-    let Diagnostic { span, message, .. } = errors.next()?;
-    let place = sources.get(span.file).map(|_| format!("{}: ", sources.place(*span)));
-    let count = match errors.count() {
-        0 => "1 error".to_owned(),
-        others => format!("the first of {} errors", others + 1),
-    };
-    Some(format!("{}{message} ({count}; nothing was started)", place.unwrap_or_default()))
-}
+/// Whether the routes stopped with nothing cut off, or why they did not start.
+type Outcome = Result<bool, Box<dyn std::error::Error>>;
 
-fn serve(program: Program) -> Result<ExitCode, Box<dyn std::error::Error>> {
+fn on_runtime(routes: impl Future<Output = Outcome>) -> Outcome {
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime = runtime.enable_all().thread_name("worker").build()?;
-    let outcome = runtime.block_on(async {
-        let signalled = signalled()?;
-        let engine = Engine::new(&program, Environment::default())?;
-        drop(program);
-        engine.start().await?;
-        tokio::select! {
-            () = signalled => {}
-            () = engine.limit_reached() => {}
-        }
-        Ok(if engine.stop().await { ExitCode::SUCCESS } else { ExitCode::from(CUT_OFF) })
-    });
+    let outcome = runtime.block_on(routes);
     // A blocking call that was cut off must not keep the process alive.
     runtime.shutdown_background();
     outcome

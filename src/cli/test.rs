@@ -1,13 +1,14 @@
 //! `arriero test`.
 
 use std::fs;
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{is_coloured, print_diagnostics};
+use super::watch::{INTERVAL, Watch, absolute};
+use super::{is_coloured, print, print_diagnostics};
 use crate::source::nearest;
 use crate::testing::report::{Class, Format, Report};
 use crate::testing::suite::{SUFFIX, Suite};
@@ -15,6 +16,8 @@ use crate::testing::{Grader, Servers, Trouble, worker};
 
 /// The exit status for bad usage or a bad suite.
 const UNUSABLE: u8 = 2;
+/// The folder for each student's report, inside that of `--output`.
+const REPORTS: &str = "reports";
 /// Names a database server without showing its password to other users of the machine.
 const URL_VARIABLE: &str = "ARRIERO_DATABASE_URL";
 
@@ -22,6 +25,8 @@ const URL_VARIABLE: &str = "ARRIERO_DATABASE_URL";
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   arriero test routes
+  arriero test routes --watch
+  arriero test routes --format html --output report.html
   arriero test routes --submission examples/inicio
   arriero test routes --submissions class --output grades
 
@@ -45,6 +50,9 @@ pub struct Test {
     /// Writes the report to this file; for a class, every report and grades.csv to this folder
     #[arg(long, value_name = "PATH")]
     output: Option<PathBuf>,
+    /// Grades again after each save, until it is interrupted
+    #[arg(long)]
+    watch: bool,
     /// Also explains the failures of cases that are not visible
     #[arg(long)]
     show_hidden: bool,
@@ -64,6 +72,38 @@ impl Test {
             worker::main();
             return ExitCode::SUCCESS;
         }
+        if self.watch { self.keep_grading() } else { self.grade() }
+    }
+
+    fn keep_grading(&self) -> ! {
+        let mut watch = Watch::default();
+        watch.add(self.watched());
+        loop {
+            if std::io::stdout().is_terminal() {
+                print("\x1b[H\x1b[2J");
+            }
+            self.grade();
+            // Standard output holds only reports, for a program that reads them.
+            eprintln!("\nWatching the files; a save grades again.");
+            while watch.look(self.watched()).is_empty() {
+                std::thread::sleep(3 * INTERVAL);
+            }
+        }
+    }
+
+    /// The files of the project and of what was handed in, but for hidden ones and the reports.
+    fn watched(&self) -> Vec<PathBuf> {
+        let (suite, output) = (absolute(&self.suite), self.output.as_deref().map(absolute));
+        let project = if suite.is_dir() { Some(&*suite) } else { suite.parent() };
+        let folders = [project, self.submission.as_deref(), self.submissions.as_deref()];
+        let wanted = |_: &str, path: &Path| {
+            !name_of(path).starts_with('.') && Some(absolute(path)) != output
+        };
+        let files = folders.into_iter().flatten().flat_map(|it| worker::list_files(it, &wanted));
+        files.flatten().map(|file| file.path).collect()
+    }
+
+    fn grade(&self) -> ExitCode {
         let passed = self.grader().and_then(|grader| match &self.submissions {
             Some(folder) => self.grade_class(&grader, folder),
             None => self.grade_one(&grader),
@@ -166,21 +206,29 @@ impl Test {
             let report = Report { student: &name_of(path), suites, shows_hidden: self.show_hidden };
             if let Some(folder) = &self.output {
                 let name = format!("{}.{}", report.student, self.format.extension());
-                write(&folder.join("reports").join(name), &report.render(self.format, false))?;
+                write(&folder.join(REPORTS).join(name), &report.render(self.format, false))?;
             }
             show_progress(done.fetch_add(1, Ordering::Relaxed) + 1, submissions.len());
             Ok(report.row())
         })?;
         let cases = grader.suites.iter();
-        let class =
-            Class::new(cases.flat_map(|(suite, at)| at.iter().map(|&at| &suite.cases[at])), rows);
+        let names: Vec<_> = grader.suites.iter().map(|(suite, _)| &*suite.name).collect();
+        let class = Class::new(
+            names.join(", "),
+            cases.flat_map(|(suite, at)| at.iter().map(|&at| &suite.cases[at])),
+            rows,
+        );
         if let Some(folder) = &self.output {
             // Excel reads accents right only after a byte order mark.
             write(&folder.join("grades.csv"), &format!("\u{feff}{}", class.csv()))?;
+            if self.format == Format::Html {
+                write(&folder.join("index.html"), &class.html(Some(REPORTS)))?;
+            }
         }
         print(&match (self.format, &self.output) {
             (Format::Csv, None) => class.csv(),
             (Format::Json, None) => class.json(),
+            (Format::Html, None) => class.html(None),
             _ => class.text(is_coloured(&std::io::stdout())),
         });
         Ok(class.passed())
@@ -205,11 +253,6 @@ fn write(file: &Path, text: &str) -> Result<(), Trouble> {
     let written =
         file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, text));
     Ok(written.map_err(|error| format!("cannot write {}: {error}", file.display()))?)
-}
-
-fn print(text: &str) {
-    // A closed pipe changes no grade.
-    std::io::stdout().write_all(text.as_bytes()).ok();
 }
 
 /// Draws a bar on a terminal, and wipes it at the end.

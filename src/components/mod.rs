@@ -3,7 +3,7 @@
 pub mod direct;
 mod file;
 pub mod http;
-mod jsonata;
+pub mod jsonata;
 #[cfg(feature = "kafka")]
 mod kafka;
 mod language;

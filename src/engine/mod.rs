@@ -6,7 +6,9 @@ mod lower;
 mod machine;
 mod observer;
 mod recovery;
+mod reload;
 mod steps;
+mod trace;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +16,8 @@ use std::time::Duration;
 use ecow::eco_format;
 
 pub use observer::{Event, Observer};
+pub use reload::Reloader;
+pub use trace::Tracer;
 
 use crate::check::{MainOptions, Program};
 use crate::components::direct;

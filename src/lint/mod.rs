@@ -12,6 +12,7 @@ mod rules;
 
 use std::convert::Infallible;
 
+pub(crate) use analysis::{address, expressions};
 pub use config::{CONFIG_FILE, Options};
 pub use discover::{Application, Surroundings, discover};
 pub use fix::fixed_files;

@@ -5,21 +5,30 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::check::Program;
-use crate::model::steps::Branch;
-use crate::model::{Step, StepKind};
+use crate::outline::{Role, outline};
 use crate::source::Span;
 use crate::terminal::printable;
-use crate::value::Class;
 
-/// A step or a branch of a route.
+/// A route, a step or a branch.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Point {
     pub place: String,
-    /// Such as `setBody`, or `when ${body} > 1`.
+    /// Such as `setHeader total`, or `when ${body} > 1`.
     pub label: String,
+    pub role: Role,
+    /// A `filter` is two points: the step, and then the branch.
     pub is_branch: bool,
+    /// How many others hold it.
+    pub depth: usize,
     /// Whether it is in a file that students write.
     pub is_editable: bool,
+}
+
+impl Point {
+    /// Whether the engine tells when it runs.
+    pub fn is_counted(&self) -> bool {
+        !matches!(self.role, Role::Route | Role::Group)
+    }
 }
 
 /// The points of all services, in the order written.
@@ -33,21 +42,33 @@ pub struct Points {
 impl Points {
     /// Adds a service's points. `is_editable` is asked about paths.
     pub fn add(&mut self, service: usize, program: &Program, is_editable: impl Fn(&str) -> bool) {
-        let mut add = |span: Span, is_branch, label: &str| {
-            self.index.entry((service, span, is_branch)).or_insert_with(|| {
-                let place = program.sources.place(span);
-                let is_editable = is_editable(place.rsplit_once(':').unwrap_or_default().0);
-                let (place, label) = (printable(&place), printable(label));
-                self.all.push(Point { place, label, is_branch, is_editable });
-                self.all.len() - 1
+        for unit in outline(program) {
+            unit.walk(&mut |part, holders| {
+                let place = program.sources.place(part.span);
+                let file = program.sources.place(unit.span);
+                let is_editable = is_editable(file.rsplit_once(':').unwrap_or_default().0);
+                let label = match (part.role, &part.endpoint) {
+                    (Role::Route, Some(source)) => format!("{} from {}", part.label, source.name),
+                    _ => part.label.clone(),
+                };
+                let kinds: &[bool] = match part.role {
+                    Role::Filter => &[false, true],
+                    role => &[matches!(role, Role::Branch | Role::Rescue)],
+                };
+                for &is_branch in kinds {
+                    let (place, label, role) = (printable(&place), label.clone(), part.role);
+                    let point =
+                        Point { place, label, role, is_branch, depth: holders.len(), is_editable };
+                    // A YAML alias puts one step in several places, and the first stands for all.
+                    let key = (service, part.span, is_branch);
+                    if point.is_counted()
+                        && *self.index.entry(key).or_insert(self.all.len()) != self.all.len()
+                    {
+                        continue;
+                    }
+                    self.all.push(point);
+                }
             });
-        };
-        for route in &program.routes {
-            visit(&route.steps, &mut add);
-            for clause in &route.recovery.clauses {
-                add(clause.span, true, &catching("onException", &clause.classes));
-                visit(&clause.steps, &mut add);
-            }
         }
     }
 
@@ -55,36 +76,4 @@ impl Points {
     pub fn find(&self, service: usize, span: Span, is_branch: bool) -> Option<usize> {
         self.index.get(&(service, span, is_branch)).copied()
     }
-}
-
-fn visit(steps: &[Step], add: &mut impl FnMut(Span, bool, &str)) {
-    Step::walk(steps, &mut |step| {
-        let label = |name: &str, branch: &Branch| match &branch.condition {
-            Some(condition) => format!("{name} {}", condition.text),
-            None => "otherwise".to_owned(),
-        };
-        match &step.kind {
-            // They only hold other steps, so the engine never reports them.
-            StepKind::Group(_) | StepKind::Transacted(_) => return,
-            _ => add(step.name.span(), false, &step.name),
-        }
-        match &step.kind {
-            StepKind::Choice(choice) => {
-                choice.branches.iter().for_each(|it| add(it.span, true, &label("when", it)));
-            }
-            StepKind::Filter(branch) => add(branch.span, true, &label("filter", branch)),
-            StepKind::Try(attempt) => attempt.catches.iter().for_each(|catch| {
-                add(catch.span, true, &catching("doCatch", &catch.classes));
-            }),
-            StepKind::Breaker(breaker) => {
-                breaker.fallback.iter().for_each(|(span, _)| add(*span, true, "onFallback"));
-            }
-            _ => {}
-        }
-    });
-}
-
-fn catching(name: &str, classes: &[(Class, Span)]) -> String {
-    let classes: Vec<_> = classes.iter().map(|(class, _)| class.simple_name()).collect();
-    format!("{name} {}", classes.join(", "))
 }

@@ -1,6 +1,6 @@
 //! Grades a submission: starts a worker, and another for the remaining cases whenever one dies.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use std::process::{Command, Output, Stdio};
 use super::Servers;
 use super::coverage::Point;
 use super::suite::{Case, Suite};
-use super::verdict::Failure;
+use super::verdict::{Failure, Story};
 use super::worker::{Job, News};
 use crate::parallel;
 
@@ -34,8 +34,15 @@ pub struct Graded<'a> {
     /// Why no case could be played, if none could.
     pub unplayable: Option<String>,
     pub points: Vec<Point>,
-    /// The indexes of the points that some case reached.
-    pub reached: BTreeSet<usize>,
+    /// One for each mark.
+    pub stories: Vec<Story>,
+}
+
+impl Graded<'_> {
+    /// Whether some case reached a point.
+    pub fn reached(&self, point: usize) -> bool {
+        self.stories.iter().any(|story| story.reached.contains(&point))
+    }
 }
 
 impl Grader {
@@ -43,8 +50,8 @@ impl Grader {
     pub fn grade(&self, submission: Option<&Path>) -> Result<Vec<Graded<'_>>, Trouble> {
         let mut all = Vec::new();
         for (suite, cases) in &self.suites {
-            let (marks, notes, points, reached) = Default::default();
-            let mut graded = Graded { suite, marks, notes, unplayable: None, points, reached };
+            let (marks, notes, points, stories) = Default::default();
+            let mut graded = Graded { suite, marks, notes, unplayable: None, points, stories };
             let (mut waiting, mut overruns) = (VecDeque::from(cases.clone()), 0);
             while !waiting.is_empty() {
                 self.employ(submission, &mut waiting, overruns, &mut graded)?;
@@ -103,11 +110,10 @@ impl Grader {
             match news {
                 Some(News::Note(note)) => graded.notes.push(note),
                 Some(News::Loaded(points)) => (graded.points, is_loaded) = (points, true),
-                Some(News::Played(failure, reached)) if stopped.is_none() => {
-                    graded
-                        .marks
-                        .extend(waiting.pop_front().map(|case| (&suite.cases[case], failure)));
-                    graded.reached.extend(reached);
+                Some(News::Played(failure, story)) if stopped.is_none() => {
+                    let Some(case) = waiting.pop_front() else { continue };
+                    graded.marks.push((&suite.cases[case], failure));
+                    graded.stories.push(story);
                 }
                 Some(News::Stopped(failure)) => stopped = stopped.or(Some(failure)),
                 Some(News::BadSuite(why)) => complaint = Some(why),
@@ -123,9 +129,10 @@ impl Grader {
         if !is_loaded && graded.marks.is_empty() {
             graded.unplayable = Some(failure.summary.clone());
         }
-        graded
-            .marks
-            .extend(waiting.drain(..lost).map(|case| (&suite.cases[case], Some(failure.clone()))));
+        for case in waiting.drain(..lost) {
+            graded.marks.push((&suite.cases[case], Some(failure.clone())));
+            graded.stories.push(Story { timeline: failure.timeline.clone(), ..Story::default() });
+        }
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! What a worker finds out, in the form in which it tells the grader.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::terminal::printable;
@@ -17,13 +19,36 @@ pub struct Failure {
     pub timeline: Vec<Moment>,
 }
 
+/// What happened in a case, whether it passed or not.
+#[derive(Default, Deserialize, Serialize)]
+pub struct Story {
+    pub timeline: Vec<Moment>,
+    /// The indexes of the points that it reached.
+    pub reached: BTreeSet<usize>,
+}
+
 /// One line of a timeline.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Moment {
     /// Virtual seconds since the case began; absent on the line that stands for those left out.
     pub seconds: Option<f64>,
     pub place: String,
+    pub kind: Kind,
     pub what: String,
+}
+
+/// What a [`Moment`] tells of.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A `send` of the suite.
+    Send,
+    Call,
+    Branch,
+    Failure,
+    Wait,
+    /// Lines that were left out.
+    Gap,
 }
 
 impl Failure {

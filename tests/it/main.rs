@@ -2,6 +2,7 @@
 
 mod allocations;
 mod as_camel;
+mod authoring;
 mod cli;
 mod conformance;
 mod engine;

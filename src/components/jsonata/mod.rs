@@ -1,11 +1,13 @@
 //! `jsonata`: maps JSON to JSON with an expression kept in a file.
 
 mod copies;
+mod expression;
 mod mapping;
 mod values;
 
 use std::sync::Arc;
 
+pub use self::expression::expression;
 use self::mapping::Jsonata;
 use super::resource::{self, Resource, ResourceOptions};
 use crate::endpoint::{Component, Delivery, Processor, ProducerConfig, Side, Wiring};

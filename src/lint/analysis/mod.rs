@@ -14,7 +14,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use self::names::Names;
-pub use self::site::Site;
+pub use self::site::{Site, address, expressions};
 use self::state::State;
 use self::values::Values;
 use crate::check::Program;

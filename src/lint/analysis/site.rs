@@ -165,7 +165,8 @@ fn mention(place: &simple::Place, span: Span, names: &mut Names) -> Option<Menti
     Some(names.mention(store, name, span))
 }
 
-fn address(step: &Step) -> (Option<&Uri>, Option<&UriTemplate>) {
+/// The endpoint that a step sends to or polls, and the template that it comes from.
+pub fn address(step: &Step) -> (Option<&Uri>, Option<&UriTemplate>) {
     let template = match &step.kind {
         StepKind::Send(send) => match &send.address {
             Address::Fixed(target) => return (Some(&target.uri), None),
@@ -177,7 +178,8 @@ fn address(step: &Step) -> (Option<&Uri>, Option<&UriTemplate>) {
     (template.and_then(UriTemplate::uri), template)
 }
 
-fn expressions(step: &Step) -> Vec<&Expression> {
+/// What a step evaluates before any step inside it runs.
+pub fn expressions(step: &Step) -> Vec<&Expression> {
     match &step.kind {
         StepKind::Set(Place::Named(_, name), value) => vec![name, value],
         StepKind::Set(_, value) | StepKind::Evaluate(value) | StepKind::Delay(value) => vec![value],

@@ -8,20 +8,26 @@ use super::formats::number;
 use super::{Report, total};
 use crate::terminal::{BOLD, DIM, Paint, YELLOW, printable, push_line};
 use crate::testing::suite::Case;
+use crate::testing::verdict::Failure;
 
 /// One student's line.
 pub struct Row {
-    student: String,
-    passed: Vec<bool>,
-    score: f64,
+    pub(super) student: String,
+    /// The name of the submission's folder, as it is.
+    pub(super) folder: String,
+    pub(super) passed: Vec<bool>,
+    /// For each case, the gist of its failure if that may be told.
+    pub(super) reasons: Vec<Option<String>>,
+    pub(super) score: f64,
     /// What went wrong with the submission as a whole.
-    note: String,
+    pub(super) note: String,
 }
 
 /// The marks of every student.
 pub struct Class<'a> {
-    cases: Vec<&'a Case>,
-    rows: Vec<Row>,
+    pub(super) name: String,
+    pub(super) cases: Vec<&'a Case>,
+    pub(super) rows: Vec<Row>,
 }
 
 impl Report<'_> {
@@ -32,8 +38,14 @@ impl Report<'_> {
         let mut stopped = failures.filter(|it| it.expected.is_none()).map(|it| &it.summary);
         let notes = self.suites.iter().flat_map(|graded| &graded.notes);
         let mut about_files = notes.filter(|note| !note.contains('\n'));
+        let reason = |(case, failure): &(&Case, Option<Failure>)| {
+            let failure = failure.as_ref().filter(|_| self.shows(case) && unplayable.is_none())?;
+            Some(failure.hint.as_ref().unwrap_or(&failure.summary).clone())
+        };
         Row {
             student: printable(self.student),
+            folder: self.student.into(),
+            reasons: self.marks().map(reason).collect(),
             passed: self.marks().map(|(_, failure)| failure.is_none()).collect(),
             score: self.score(),
             note: about_files.next().or(unplayable).or(stopped.next()).cloned().unwrap_or_default(),
@@ -43,8 +55,8 @@ impl Report<'_> {
 
 impl<'a> Class<'a> {
     /// A table of rows that were graded on these cases.
-    pub fn new(cases: impl Iterator<Item = &'a Case>, rows: Vec<Row>) -> Class<'a> {
-        Class { cases: cases.collect(), rows }
+    pub fn new(name: String, cases: impl Iterator<Item = &'a Case>, rows: Vec<Row>) -> Class<'a> {
+        Class { name, cases: cases.collect(), rows }
     }
 
     /// Whether everybody passed everything.
@@ -52,7 +64,11 @@ impl<'a> Class<'a> {
         self.rows.iter().all(|row| !row.passed.contains(&false))
     }
 
-    fn max_score(&self) -> f64 {
+    pub(super) fn mean(&self) -> f64 {
+        total(self.rows.iter().map(|row| row.score)) / self.rows.len() as f64
+    }
+
+    pub(super) fn max_score(&self) -> f64 {
         total(self.cases.iter().map(|case| case.points))
     }
 
@@ -66,7 +82,7 @@ impl<'a> Class<'a> {
             "{}",
             paint.with(DIM, format_args!("{:width$}  {:>9} {numbers}", "", "points"))
         );
-        for Row { student, passed, score, note } in &self.rows {
+        for Row { student, passed, score, note, .. } in &self.rows {
             let ticks: String =
                 passed.iter().flat_map(|&it| ["  ".into(), paint.tick(it)]).collect();
             let score = paint.with(BOLD, format_args!("{:>9}", format!("{score}/{most}")));
@@ -80,7 +96,7 @@ impl<'a> Class<'a> {
             let number = paint.with(DIM, format_args!("{:>3}", index + 1));
             push_line!(text, "{number}  {:>3}% passed  {}", passed * 100 / students, case.name);
         }
-        let mean = total(self.rows.iter().map(|row| row.score)) / students as f64;
+        let mean = self.mean();
         push_line!(
             text,
             "\n{}",

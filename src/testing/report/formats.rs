@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::{Value as Json, json};
 
 use super::text::{explain, own_points};
-use super::{Report, earned};
+use super::{Report, earned, escape};
 use crate::terminal::{Paint, push_line};
 use crate::testing::suite::Case;
 use crate::testing::verdict::Failure;
@@ -105,8 +105,4 @@ impl Report<'_> {
 /// `3` rather than `3.0`.
 pub fn number(points: f64) -> Json {
     points.to_string().parse().unwrap_or_default()
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

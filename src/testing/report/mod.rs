@@ -2,6 +2,7 @@
 
 mod class;
 mod formats;
+mod html;
 mod text;
 
 pub use class::{Class, Row};
@@ -19,6 +20,7 @@ pub enum Format {
     Junit,
     Gradescope,
     Csv,
+    Html,
 }
 
 impl Format {
@@ -29,6 +31,7 @@ impl Format {
             Format::Json | Format::Gradescope => "json",
             Format::Junit => "xml",
             Format::Csv => "csv",
+            Format::Html => "html",
         }
     }
 }
@@ -50,7 +53,10 @@ impl<'a> Report<'a> {
             Format::Json => format!("{:#}\n", self.json()),
             Format::Gradescope => format!("{:#}\n", self.gradescope()),
             Format::Junit => self.junit(),
-            Format::Csv => Class::new(self.marks().map(|it| it.0), vec![self.row()]).csv(),
+            Format::Csv => {
+                Class::new(String::new(), self.marks().map(|it| it.0), vec![self.row()]).csv()
+            }
+            Format::Html => self.html(),
         }
     }
 
@@ -83,4 +89,9 @@ fn earned((case, failure): &(&Case, Option<Failure>)) -> f64 {
 /// A sum of points, without the dust that 0.1 + 0.2 leaves.
 fn total(points: impl Iterator<Item = f64>) -> f64 {
     (points.fold(0.0, |sum, more| sum + more) * 1e6).round() / 1e6
+}
+
+/// Text that stays text in XML and HTML, inside double quotes too.
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -94,14 +94,18 @@ fn wrap(text: &str) -> Vec<String> {
     lines
 }
 
-/// How many of the student's steps and branches ran, and which did not.
-fn coverage(graded: &Graded, paint: Paint) -> String {
+/// How many of the student's steps and branches ran.
+pub fn extent(graded: &Graded) -> String {
     let count = |is_branch| {
         let points = own_points(graded).filter(|(point, _)| point.is_branch == is_branch);
         format!("{} of {}", points.clone().filter(|(_, ran)| *ran).count(), points.count())
     };
-    let mut text = String::new();
-    push_line!(text, "  Ran {} steps and {} branches.", count(false), count(true));
+    format!("Ran {} steps and {} branches.", count(false), count(true))
+}
+
+/// The same, and which did not.
+fn coverage(graded: &Graded, paint: Paint) -> String {
+    let mut text = format!("  {}\n", extent(graded));
     let mut unreached: Vec<_> = own_points(graded).filter(|(_, ran)| !ran).map(|it| it.0).collect();
     // A branch that was not taken explains the steps in it.
     if unreached.iter().any(|point| point.is_branch) {
@@ -118,6 +122,7 @@ fn coverage(graded: &Graded, paint: Paint) -> String {
 
 /// The points in editable files, each with whether it ran.
 pub fn own_points<'a>(graded: &'a Graded) -> impl Iterator<Item = (&'a Point, bool)> + Clone {
-    let points = graded.points.iter().enumerate().filter(|(_, point)| point.is_editable);
-    points.map(|(index, point)| (point, graded.reached.contains(&index)))
+    let points =
+        graded.points.iter().enumerate().filter(|(_, it)| it.is_editable && it.is_counted());
+    points.map(|(index, point)| (point, graded.reached(index)))
 }

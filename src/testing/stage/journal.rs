@@ -13,7 +13,7 @@ use crate::engine::{Event, Observer};
 use crate::exchange::{Clock, Exchange, Level, Log};
 use crate::terminal::printable;
 use crate::testing::coverage::Points;
-use crate::testing::verdict::Moment;
+use crate::testing::verdict::{Kind, Moment, Story};
 
 /// How many lines a timeline shows from its start, and from its end.
 const FIRST_MOMENTS: usize = 12;
@@ -57,10 +57,11 @@ impl Journal {
     }
 
     /// Adds a line to the timeline.
-    pub fn note(&self, at: Duration, place: &str, what: &str) {
+    pub fn note(&self, at: Duration, place: &str, kind: Kind, what: &str) {
         let moment = Moment {
             seconds: Some(at.as_secs_f64()),
             place: printable(place),
+            kind,
             what: printable(what),
         };
         let mut record = self.record.lock();
@@ -80,12 +81,18 @@ impl Journal {
         point.map_or(("", false), |point| (&point.place, point.is_editable))
     }
 
+    /// The timeline, and the points that were reached.
+    pub fn story(&self) -> Story {
+        Story { timeline: self.timeline(), reached: self.record.lock().reached.clone() }
+    }
+
     /// The start and the end of the story.
     pub fn timeline(&self) -> Vec<Moment> {
         let record = self.record.lock();
         let gap = (record.left_out > 0).then(|| Moment {
             seconds: None,
             place: String::new(),
+            kind: Kind::Gap,
             what: format!("… {} more", record.left_out),
         });
         record.first.iter().cloned().chain(gap).chain(record.last.iter().cloned()).collect()
@@ -129,15 +136,15 @@ impl Observer for Witness {
             (self.abort)(format!("The routes ran over {} steps", self.max_steps));
         }
         let Some(point) = index.map(|index| &points.all[index]) else { return };
-        let what = match (event, &exchange.fault) {
-            (Event::Branch(_), _) if point.is_editable => point.label.clone(),
-            (Event::Failure(_), Some(fault)) => fault.brief(),
+        let (kind, what) = match (event, &exchange.fault) {
+            (Event::Branch(_), _) if point.is_editable => (Kind::Branch, point.label.clone()),
+            (Event::Failure(_), Some(fault)) => (Kind::Failure, fault.brief()),
             (Event::Redelivery { attempt, wait, .. }, _) => {
-                format!("waits {:.2}s before retry {attempt}", wait.as_secs_f64())
+                (Kind::Wait, format!("waits {:.2}s before retry {attempt}", wait.as_secs_f64()))
             }
             _ => return,
         };
-        self.journal.note(self.clock.elapsed(), &point.place, &what);
+        self.journal.note(self.clock.elapsed(), &point.place, kind, &what);
     }
 }
 

@@ -15,6 +15,7 @@ use crate::exchange::{Clock, Exchange, Name, Table};
 use crate::fault;
 use crate::options::{Uri, unescape};
 use crate::testing::suite::{Breakdown, Message, Stub, StubReply};
+use crate::testing::verdict::Kind;
 use crate::value::{self, Fault, Value};
 
 /// The components that run for real, since they stay inside the stage. Any other, today's or one
@@ -98,7 +99,7 @@ impl Network {
     }
 
     fn note(&self, place: &str, what: &str) {
-        self.journal.note(self.clock.elapsed(), place, what);
+        self.journal.note(self.clock.elapsed(), place, Kind::Call, what);
     }
 }
 

@@ -19,7 +19,7 @@ use crate::exchange::Pattern;
 use crate::source::Files;
 use crate::terminal::printable;
 use crate::testing::suite::{Action, Case, Glob, Message, Step, Target};
-use crate::testing::verdict::Failure;
+use crate::testing::verdict::{Failure, Kind};
 
 /// The shortest wait. A paused clock moves only once every task is waiting, so after it all that
 /// could happen at once has happened.
@@ -38,7 +38,8 @@ impl Stage<'_> {
         for step in &case.steps {
             let outcome = match &step.action {
                 Action::Send(target, message) => {
-                    self.journal.note(self.clock.elapsed(), &self.place(step), &step.title);
+                    let (now, place) = (self.clock.elapsed(), self.place(step));
+                    self.journal.note(now, &place, Kind::Send, &step.title);
                     let sent = match target {
                         Target::File(path) => {
                             dropped = Some(self.finished());

@@ -13,14 +13,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use workspace::list_files;
+pub(crate) use workspace::list_files;
 
 use self::watch::Watch;
 use self::workspace::Workspace;
 use super::coverage::{Point, Points};
 use super::stage::{Journal, Production, Setback, Stage, is_local};
 use super::suite::{Case, Suite};
-use super::verdict::Failure;
+use super::verdict::{Failure, Story};
 use crate::check::{Program, Project, analyze};
 use crate::components::sql::{Address, Dialect};
 use crate::source::Text;
@@ -53,8 +53,8 @@ pub(super) enum News {
     Note(String),
     /// The routes can run, and have these steps and branches.
     Loaded(Vec<Point>),
-    /// The next case has ended, having reached these points.
-    Played(Option<Failure>, Vec<usize>),
+    /// The next case has ended.
+    Played(Option<Failure>, Story),
     /// The worker ends here: the next case fails or, if the routes are not loaded, all do.
     Stopped(Failure),
     /// Nothing can be graded with this suite.
@@ -120,7 +120,7 @@ fn work() -> Result<(), Box<dyn Error>> {
                 Some(Failure::new(format!("The routes did not start: {fault}")))
             }
         };
-        tell(&News::Played(failure, journal.record.lock().reached.iter().copied().collect()));
+        tell(&News::Played(failure, journal.story()));
     }
     Ok(())
 }

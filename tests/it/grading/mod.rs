@@ -2,9 +2,11 @@
 
 mod answers;
 mod class;
+mod html;
 mod lesson;
 mod suites;
 mod untrusted;
+mod watch;
 
 use std::path::Path;
 use std::process::Command;

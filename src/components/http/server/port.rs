@@ -9,8 +9,8 @@ use http::{HeaderValue, Method, Response};
 use parking_lot::RwLock;
 
 use super::refusal::Refusal;
-use super::room::Room;
 use super::request::Addresses;
+use super::room::Room;
 use super::{Server, ServerOptions, Site};
 use crate::endpoint::{BoxFuture, Busy, Lifecycle};
 use crate::fault;

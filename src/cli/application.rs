@@ -1,0 +1,82 @@
+//! The arguments that name an application, for each command that loads one.
+
+use std::path::{Path, PathBuf};
+
+use crate::check::{Program, Project, analyze};
+use crate::source::{Diagnostic, Sources, Span};
+
+/// Files and properties.
+#[derive(Clone, clap::Args)]
+pub struct Application {
+    /// Route files, properties files, or folders of them
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Sets a property
+    #[arg(long, visible_alias = "property", value_name = "KEY=VALUE")]
+    pub prop: Vec<String>,
+    /// More properties files, separated by commas
+    #[arg(long, value_delimiter = ',', value_name = "FILES")]
+    properties: Vec<PathBuf>,
+    /// Also reads application-<PROFILE>.properties
+    #[arg(long, default_value = "dev")]
+    profile: String,
+}
+
+impl Application {
+    /// Reads its files as they are now.
+    pub fn read(&self) -> Project {
+        let mut project = in_this_environment();
+        if self.has_no_folder() {
+            project.add_application_properties(Path::new("."), &self.profile);
+        }
+        for path in &self.paths {
+            project.add_path(path, &self.profile);
+        }
+        self.properties.iter().for_each(|path| project.add_properties(path));
+        self.prop.iter().for_each(|assignment| project.set_property(assignment));
+        project
+    }
+
+    /// The front end, to which a project with no routes is an error too.
+    pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
+        let (program, mut diagnostics) = analyze(project);
+        if program.routes.is_empty() && diagnostics.is_empty() {
+            let error = Diagnostic::error("no-routes", Span::NONE, "there are no routes to run");
+            let help = "name a route file, or a folder with `*.camel.yaml` files directly in it";
+            diagnostics.push(error.help(help));
+        }
+        (program, diagnostics)
+    }
+
+    /// Every file that [`Application::read`] might take, going by its name alone.
+    pub fn candidates(&self) -> Vec<PathBuf> {
+        let here = self.has_no_folder().then_some(Path::new("."));
+        let folders = self.paths.iter().map(PathBuf::as_path).chain(here);
+        let inside = folders.flat_map(std::fs::read_dir).flatten().flatten().map(|it| it.path());
+        let inside = inside.filter(|path| {
+            path.extension().is_some_and(|it| it == "yaml" || it == "yml" || it == "properties")
+        });
+        inside.chain(self.paths.iter().chain(&self.properties).cloned()).collect()
+    }
+
+    fn has_no_folder(&self) -> bool {
+        !self.paths.iter().any(|path| path.is_dir())
+    }
+}
+
+/// An empty project that sees this process's environment variables.
+pub fn in_this_environment() -> Project {
+    let mut project = Project::default();
+    project.properties.environment = std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+        .collect();
+    project
+}
+
+/// The first error among `diagnostics` in one line, and how many errors there are.
+pub fn first_error(sources: &Sources, diagnostics: &[Diagnostic]) -> Option<(String, usize)> {
+    let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    let Diagnostic { span, message, .. } = errors.next()?;
+    let place = sources.get(span.file).map(|_| format!("{}: ", sources.place(*span)));
+    Some((format!("{}{message}", place.unwrap_or_default()), errors.count() + 1))
+}

@@ -1,0 +1,103 @@
+//! `arriero run --dev`: loads the routes again after each save.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::application::{Application, first_error};
+use super::print_diagnostics;
+use super::watch::{INTERVAL, Watch, absolute};
+use crate::check::{Program, Project};
+use crate::engine::{Environment, Reloader};
+use crate::exchange::{Clock, Level, Log, TracingLog};
+
+/// Runs the application until `signalled` or a limit. Returns whether nothing was cut off.
+pub async fn serve(
+    application: &Application,
+    environment: impl Fn(&Program) -> Environment,
+    signalled: impl Future<Output = ()>,
+) -> bool {
+    let (mut reloader, mut files) = (Reloader::new(fastrand::u64(..)), Files::new(application));
+    let (mut signalled, mut project) = (std::pin::pin!(signalled), application.read());
+    loop {
+        let (clock, was_running) = (Clock::real(), reloader.is_running());
+        let loaded = match files.analyze(project) {
+            Ok(program) => {
+                let (routes, environment) = (program.routes.len(), environment(&program));
+                reloader
+                    .load(program, environment)
+                    .await
+                    .map(|()| routes)
+                    .map_err(|it| it.to_string())
+            }
+            Err(refusal) => Err(refusal),
+        };
+        let millis = clock.elapsed().as_millis();
+        let (level, line) = match (loaded, was_running) {
+            (Ok(routes), true) => {
+                (Level::Info, format!("Routes reloaded (total:{routes}) in {millis}ms"))
+            }
+            (Ok(_), false) => (Level::Info, "Watching the files; a save reloads the routes".into()),
+            (Err(why), true) => {
+                (Level::Error, format!("Not reloaded, so the earlier routes go on: {why}"))
+            }
+            (Err(why), false) => {
+                (Level::Error, format!("Not started, and waiting for a save: {why}"))
+            }
+        };
+        TracingLog.write(level, "reload", format_args!("{line}"));
+        project = tokio::select! {
+            project = files.saved() => project,
+            () = reloader.run() => break,
+            () = &mut signalled => break,
+        };
+    }
+    reloader.stop().await
+}
+
+/// The files that the application is made of, or could be.
+struct Files<'a> {
+    application: &'a Application,
+    watch: Watch,
+    /// Those that the last load read or looked for.
+    used: BTreeSet<PathBuf>,
+}
+
+impl<'a> Files<'a> {
+    fn new(application: &'a Application) -> Files<'a> {
+        let mut watch = Watch::default();
+        watch.add(application.candidates());
+        Files { application, watch, used: BTreeSet::new() }
+    }
+
+    /// Loads a project, prints its diagnostics, and learns which files it uses.
+    fn analyze(&mut self, mut project: Project) -> Result<Program, String> {
+        let resources = Arc::default();
+        project.files.consulted = Arc::downgrade(&resources);
+        let (program, diagnostics) = Application::analyze(project);
+        let resources = resources.lock();
+        let used = program.sources.paths().chain(resources.iter().map(PathBuf::as_path));
+        self.used = used.map(absolute).collect();
+        self.watch.add(self.used.iter().cloned());
+        print_diagnostics(&program.sources, &diagnostics);
+        first_error(&program.sources, &diagnostics).map_or(Ok(program), |(error, _)| Err(error))
+    }
+
+    /// Waits for a change to the application, and reads it. Data that routes write is no change.
+    async fn saved(&mut self) -> Project {
+        loop {
+            tokio::time::sleep(INTERVAL).await;
+            let candidates = self.application.candidates();
+            let changed = self.watch.look(candidates.into_iter().chain(self.used.iter().cloned()));
+            if changed.is_empty() {
+                continue;
+            }
+            let project = self.application.read();
+            if changed.iter().any(|path| self.used.contains(path))
+                || project.sources.paths().any(|path| changed.contains(&absolute(path)))
+            {
+                return project;
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! `arriero graph`.
+
+use std::process::ExitCode;
+
+use super::application::Application;
+use super::{print, print_diagnostics};
+use crate::graph::{self, Notation};
+use crate::source::Diagnostic;
+
+/// Draws an application's routes, their links and their error paths.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arriero graph routes
+  arriero graph routes --format dot | dot -Tsvg > routes.svg")]
+pub struct Graph {
+    #[command(flatten)]
+    application: Application,
+    /// The language that it is written in
+    #[arg(long, default_value = "mermaid")]
+    format: Notation,
+}
+
+impl Graph {
+    pub fn execute(self) -> ExitCode {
+        let (program, diagnostics) = Application::analyze(self.application.read());
+        print_diagnostics(&program.sources, &diagnostics);
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return ExitCode::FAILURE;
+        }
+        print(&graph::Graph::of(&program).write(self.format));
+        ExitCode::SUCCESS
+    }
+}

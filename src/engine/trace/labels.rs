@@ -1,0 +1,64 @@
+//! What a trace calls each route, step and branch.
+
+use std::collections::HashMap;
+use std::path::MAIN_SEPARATOR;
+
+use crate::check::Program;
+use crate::model::ErrorHandler;
+use crate::outline::{Endpoint, Part, Role, outline};
+use crate::source::Span;
+use crate::terminal::printable;
+
+/// The labels of one program.
+pub struct Labels {
+    pub parts: HashMap<Span, Label>,
+    /// The first line of a story, for each route.
+    pub openings: Vec<Label>,
+    pub place_width: usize,
+}
+
+pub struct Label {
+    pub place: String,
+    pub text: String,
+    /// Whether it is a `choice` or a `filter`.
+    pub decides: bool,
+    /// How many branches hold it, within the nearest step that runs blocks of its own.
+    pub nesting: usize,
+}
+
+impl Labels {
+    pub fn of(program: &Program) -> Labels {
+        let label = |span, text: String| {
+            let place = program.sources.place(span);
+            let place = printable(place.rsplit(MAIN_SEPARATOR).next().unwrap_or_default());
+            Label { place, text, decides: false, nesting: 0 }
+        };
+        let (mut parts, mut openings) = (HashMap::new(), Vec::new());
+        for unit in outline(program) {
+            unit.walk(&mut |part, holders| {
+                if let (Role::Route, Some(source)) = (part.role, &part.endpoint) {
+                    let text = format!("from {} (route {})", source.name, part.label);
+                    return openings.push(label(part.span, text));
+                }
+                let near =
+                    holders.iter().rev().take_while(|it| it.role != Role::Step || decides(it));
+                let nesting =
+                    near.filter(|it| !matches!(it.role, Role::Route | Role::Group)).count();
+                let plain = label(part.span, part.label.clone());
+                parts.insert(part.span, Label { decides: decides(part), nesting, ..plain });
+            });
+        }
+        for handler in program.routes.iter().filter_map(|route| route.recovery.handler.as_deref()) {
+            if let ErrorHandler::Redelivering { dead_letter: Some(dead), .. } = handler {
+                let (uri, name) = (&dead.target.uri, Endpoint::new(&dead.target.uri, None).name);
+                parts.insert(uri.span(), label(uri.span(), format!("dead letter {name}")));
+            }
+        }
+        let places = parts.values().chain(&openings).map(|it| it.place.chars().count());
+        Labels { place_width: places.max().unwrap_or(0), parts, openings }
+    }
+}
+
+fn decides(part: &Part) -> bool {
+    part.role == Role::Filter || part.parts.first().is_some_and(|it| it.role == Role::Branch)
+}
