@@ -84,6 +84,10 @@ limits! {
     "replySize" => reply_size = 256 << 20, "bytes";
     /// The headers of a Kafka record
     "kafkaHeaders" => kafka_headers = 10_000, "headers";
+    /// What one `aggregate` or `resequence` holds; also the open sagas
+    "heldMessages" => held_messages = 1_000_000, "messages";
+    /// How far Kafka is read past a record in an open group; then the oldest groups are completed
+    "kafkaUnsettled" => kafka_unsettled = 250_000, "records";
     /// Connections to the HTTP server; the next ones wait
     "httpConnections" => http_connections = 10_000, "connections";
     /// The bodies over 64 KiB of all the HTTP requests in progress, together (503)

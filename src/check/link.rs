@@ -63,20 +63,21 @@ fn configured(route: &Route, configurations: &[&RouteConfiguration], report: &Re
 }
 
 fn check_steps(route: &Route, report: &Report) {
-    let mut allowed = route.steps.iter().find(|step| matches!(step.kind, StepKind::Transacted(_)));
+    let mut seen = Vec::new();
     Step::walk(&route.steps, &mut |step| {
-        if matches!(step.kind, StepKind::Transacted(_))
-            && allowed.take_if(|first| std::ptr::eq(*first, step)).is_none()
-        {
-            let span = step.name.span();
-            report.add(match route.steps.iter().any(|top| std::ptr::eq(top, step)) {
-                true => Diagnostic::unsupported(span, "a second `transacted` in one route"),
-                false => Diagnostic::error(
-                    "misplaced-steps",
-                    span,
-                    "`transacted` cannot be inside another step",
-                ),
-            });
+        if !matches!(step.kind, StepKind::Transacted(_) | StepKind::Saga(_)) {
+            return;
+        }
+        let (name, span) = (&*step.name, step.name.span());
+        if !route.steps.iter().any(|top| std::ptr::eq(top, step)) {
+            let message = format!("`{name}` cannot be inside another step");
+            report.add(Diagnostic::error("misplaced-steps", span, message));
+        } else if name == "saga" && route.steps.len() == 1 {
+            report.add(Diagnostic::error("missing-option", span, "`saga` has no steps"));
+        } else if seen.contains(&name) {
+            report.add(Diagnostic::unsupported(span, format!("a second `{name}` in one route")));
+        } else {
+            seen.push(name);
         }
     });
 }

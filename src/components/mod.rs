@@ -3,6 +3,7 @@
 pub mod direct;
 mod file;
 pub mod http;
+pub mod idempotent;
 pub mod jsonata;
 #[cfg(feature = "kafka")]
 mod kafka;
@@ -10,6 +11,7 @@ mod language;
 mod log;
 mod mustache;
 mod resource;
+pub mod saga;
 mod seda;
 pub mod sql;
 mod throughput;
@@ -33,6 +35,7 @@ pub static COMPONENTS: &[&Component] = &[
     &kafka::COMPONENT,
     &language::COMPONENT,
     &mustache::COMPONENT,
+    &saga::COMPONENT,
     &sql::COMPONENT,
 ];
 
@@ -45,6 +48,13 @@ pub static BEAN_CLASSES: &[&BeanClass] = &[
     &sql::DBCP,
     &sql::TRANSACTION_MANAGER,
     &sql::TRANSACTION_POLICY,
+    &sql::TEMPLATES[0],
+    &sql::TEMPLATES[1],
+    &sql::JDBC_REPOSITORY,
+    &idempotent::JAVA_FILE,
+    &idempotent::FILE_REPOSITORY,
+    &idempotent::MEMORY_REPOSITORY,
+    &saga::SERVICE,
 ];
 
 /// The component with this scheme.

@@ -128,6 +128,13 @@ impl Lowering<'_> {
                 lowering.append(std::slice::from_ref(step), &mut block)?;
             }
         }
+        for step in &route.steps {
+            if let StepKind::Saga(saga) = &step.kind {
+                block = vec![
+                    lowering.instruction(steps::saga(saga, block, lowering)?, step.name.span()),
+                ];
+            }
+        }
         if let Some(name) = &route.variable_receive {
             let receive = steps::receive_around(Variable::named(name), block);
             block = vec![lowering.unguarded().instruction(receive, route.span)];
@@ -147,7 +154,7 @@ impl Lowering<'_> {
                 }
                 StepKind::Group(steps) => self.inside().append(steps, block).map(|()| None)?,
                 StepKind::Try(attempt) => Some(steps::attempt(attempt, self.unguarded())?),
-                StepKind::Transacted(_) => None,
+                StepKind::Transacted(_) | StepKind::Saga(_) => None,
                 StepKind::Invalid(_) | StepKind::Foreign(_) => return Err(has_errors()),
                 StepKind::Send(send) => Some(steps::send(send, self.machine)?),
                 StepKind::Split(split) => Some(steps::split(split, span, self)?),
@@ -156,6 +163,13 @@ impl Lowering<'_> {
                     Some(steps::breaker(step, breaker, self.unguarded())?)
                 }
                 StepKind::Throttle(throttle) => Some(steps::throttle(throttle, self.machine)),
+                StepKind::Sample(sample) => Some(steps::sample(sample)),
+                StepKind::Threads(threads) => Some(steps::threads(threads, self.machine)),
+                StepKind::Aggregate(aggregate) => Some(steps::aggregate(aggregate, self)?),
+                StepKind::Resequence(resequence) => Some(steps::resequence(resequence, self)?),
+                StepKind::Sort(list) => Some(steps::sort(list)),
+                StepKind::Idempotent(idempotent) => Some(steps::idempotent(idempotent, self)?),
+                StepKind::ClaimCheck(claim) => Some(steps::claim_check(claim)),
                 StepKind::Set(place, value) => Some(steps::set(place, value)),
                 StepKind::Remove(store, name) => Some(steps::remove(*store, name)),
                 StepKind::RemoveMatching { store, pattern, except } => {

@@ -117,6 +117,11 @@ impl Outcome {
             .await
     }
 
+    /// The first failure so far.
+    pub fn fault(&self) -> Option<Fault> {
+        self.0.lock().fault.clone()
+    }
+
     /// Marks the input as [recalled](Held::is_recalled).
     pub fn recall(&self) {
         self.0.lock().is_recalled = true;

@@ -31,6 +31,8 @@ impl BeanDeclaration {
     pub(super) fn load(settings: &mut Settings) -> Option<Self> {
         let (identity, properties) = (BeanIdentity::read(settings), settings.pairs("properties"));
         let BeanIdentity { name, class } = identity?;
+        let arguments = super::bean_setup::read(&class, settings);
+        let properties = arguments.zip(properties).map(|(first, rest)| [first, rest].concat());
         // A bean with a bad property is still declared, so that its users are not blamed.
         let class = if properties.is_some() {
             class.part(class.trim_start_matches("#class:"))

@@ -1,6 +1,7 @@
 //! Routes, steps and error handlers as they were written, typed and checked one by one.
 
 mod aggregation;
+mod bean_setup;
 mod beans;
 mod element;
 mod endpoint;

@@ -49,6 +49,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-platform-http-vertx</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-quartz</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-rest</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-saga</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-seda</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-spring</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-sql</artifactId></dependency>

@@ -60,6 +60,13 @@ impl App {
         exchange
     }
 
+    /// Shuts it down, and returns its [lines](App::lines).
+    pub async fn stop(self, start: &str) -> Vec<String> {
+        self.engine.stop().await;
+        let lines = self.lines.1.lock();
+        lines.iter().map(|(_, line)| line.clone()).filter(|line| line.starts_with(start)).collect()
+    }
+
     /// The log lines that start with `start`, level included.
     pub fn lines(&self, start: &str) -> Vec<String> {
         self.timed(start).into_iter().map(|(_, line)| line).collect()

@@ -11,6 +11,7 @@ mod faults;
 mod files;
 mod folders;
 mod grading;
+mod holding;
 mod http;
 mod judge;
 #[cfg(feature = "kafka")]

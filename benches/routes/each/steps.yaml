@@ -48,3 +48,25 @@
         - { name: ledger, type: com.zaxxer.hikari.HikariDataSource, properties: { jdbcUrl: "jdbc:sqlite:ledger.db" } }
         - { name: manager, type: org.springframework.jdbc.datasource.DataSourceTransactionManager, properties: { dataSource: "#ledger" } }
     - from: { uri: "direct:transacted", steps: [transacted: {}, to: "sql:SELECT 1?dataSource=#ledger&outputType=SelectOne"] }
+- name: aggregate
+  steps:
+    - aggregate:
+        correlationExpression: { header: number }
+        aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy"
+        completionSize: 10
+        steps: [*mark]
+- name: resequence
+  steps: [resequence: { header: number, batchConfig: { allowDuplicates: true }, steps: [*mark] }]
+- name: idempotentConsumer
+  steps: [idempotentConsumer: { simple: "${exchangeId}", idempotentRepository: seen, steps: [*mark] }]
+  routes: [beans: [{ name: seen, type: org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository }]]
+- { name: claimCheck, steps: [claimCheck: { operation: Push }, setBody: { constant: new }, claimCheck: { operation: Pop }] }
+- { name: sample, steps: [sample: { messageFrequency: 1 }] }
+- { name: sort, steps: [sort: { tokenize: " " }, setBody: { simple: "${body[0]}" }] }
+- { name: threads, steps: [threads: {}] }
+- name: saga
+  steps: [to: "direct:saga"]
+  routes:
+    - beans: [{ name: sagas, type: org.apache.camel.saga.InMemorySagaService, initMethod: start }]
+    - from: { uri: "direct:saga", steps: [saga: { completion: "direct:sagaDone" }, *mark] }
+    - from: { uri: "direct:sagaDone", steps: [*mark] }

@@ -20,7 +20,7 @@ pub struct NamedSource {
 
 /// A bean as the value of a property, where Camel needs its `#`.
 #[derive(Clone, Debug)]
-pub struct Reference(BeanRef);
+pub struct Reference(pub(super) BeanRef);
 
 impl OptionValue for Reference {
     const KIND: OptionKind = OptionKind::Bean;
@@ -45,7 +45,7 @@ impl Reference {
     }
 }
 
-struct Manager(NamedSource);
+pub(super) struct Manager(NamedSource);
 
 options! {
     struct ManagerOptions {

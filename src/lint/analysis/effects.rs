@@ -8,7 +8,7 @@ use crate::formats::Codec;
 use crate::lang::Expression;
 use crate::lang::simple::{Kind, Node};
 use crate::model::StepKind;
-use crate::model::steps::{Place, Store};
+use crate::model::steps::{ClaimOperation, Place, Store};
 use crate::options::Uri;
 use crate::source::Span;
 use crate::value::{JavaType, Value};
@@ -95,6 +95,13 @@ pub fn apply(site: &Site, state: &mut State) -> bool {
         StepKind::Marshal(_) => state.body = known(Body::Text),
         StepKind::Unmarshal(codec) if makes_maps(&**codec) => state.body = known(Body::Parsed),
         StepKind::SetPattern(Pattern::InOnly) => state.awaited = Fact::Unknown,
+        StepKind::Sort(_) => state.body = Fact::Unknown,
+        StepKind::ClaimCheck(claim) => {
+            if !matches!(claim.operation, ClaimOperation::Set | ClaimOperation::Push) {
+                (state.body, state.own_headers) = (Fact::Unknown, Fact::Unknown);
+            }
+        }
+        StepKind::Sample(_) | StepKind::Threads(_) => {}
         StepKind::Stop | StepKind::Throw(_) => state.is_dead = true,
         StepKind::Send(_) => return site.uri.is_some_and(|uri| reply(site, uri, state)),
         StepKind::Set(..)

@@ -134,7 +134,7 @@ impl Flow {
         sites[index].assigned.iter().for_each(|&key| state.write(key));
         sites[index].before = state.clone();
         let mut after = match &step.kind {
-            StepKind::Choice(_) | StepKind::Filter(_) => {
+            StepKind::Choice(_) | StepKind::Filter(_) | StepKind::Idempotent(_) => {
                 let has_otherwise = matches!(&step.kind, StepKind::Choice(choice)
                     if choice.branches.iter().any(|branch| branch.is_otherwise));
                 let mut joined = State { is_dead: has_otherwise || state.is_dead, ..state.clone() };
@@ -149,6 +149,14 @@ impl Flow {
                 let part =
                     State { body: Fact::Unknown, set_in_part: Default::default(), ..state.clone() };
                 state.lost.add_all(&self.block(sites, &split.steps, part).set_in_part);
+                state
+            }
+            StepKind::Aggregate(_) | StepKind::Resequence(_) => {
+                let mut held = State { awaited: Fact::Unknown, ..state.clone() };
+                if matches!(step.kind, StepKind::Aggregate(_)) {
+                    (held.body, held.request) = (Fact::Unknown, Fact::Unknown);
+                }
+                self.block(sites, step.blocks()[0], held);
                 state
             }
             _ if self.call(&sites[index], index, &mut state) => state,

@@ -188,6 +188,12 @@ pub fn expressions(step: &Step) -> Vec<&Expression> {
         StepKind::Choice(choice) => choice.branches.iter().flat_map(|it| &it.condition).collect(),
         StepKind::Filter(branch) => branch.condition.iter().collect(),
         StepKind::Split(split) => vec![&split.parts],
+        StepKind::Aggregate(aggregate) => aggregate.grouping.expressions(),
+        StepKind::Resequence(resequence) => vec![&resequence.position],
+        StepKind::Sort(list) => vec![list],
+        StepKind::Idempotent(idempotent) => vec![&idempotent.key],
+        StepKind::ClaimCheck(claim) => claim.key.iter().collect(),
+        StepKind::Saga(saga) => saga.headers.iter().map(|(_, value)| value).collect(),
         StepKind::Foreign(foreign) => foreign.expressions.iter().collect(),
         _ => vec![],
     }

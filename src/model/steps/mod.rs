@@ -1,25 +1,37 @@
 //! Steps. Each kind is a row of [`STEPS`], a variant of [`StepKind`], and an arm where the engine
 //! lowers it.
 
+mod aggregate;
 mod branch;
 mod breaker;
 mod catch;
+mod claim_check;
 mod fan_out;
 mod flow;
+mod idempotent;
 mod message;
+mod order;
+mod pace;
 mod poll;
+mod saga;
 mod send;
 mod split;
 mod throttle;
 
+pub use aggregate::{Aggregate, Grouping};
 pub use branch::{Branch, Choice};
 pub use breaker::{
     Breaker, BreakerOptions, BreakerPolicy, Percent, Positive, Resilience, WindowKind,
 };
 pub use catch::{Catch, Try};
+pub use claim_check::{ClaimCheck, ClaimFilter, ClaimOperation};
 pub use fan_out::{FanOut, Multicast};
 pub use flow::{Log, Throw, Transacted};
+pub use idempotent::{Idempotent, IdempotentOptions};
 pub use message::{Convert, Place, Store};
+pub use order::{BatchOrder, Resequence, ResequenceMode, StreamOrder};
+pub use pace::{Overflow, Sample, Threads};
+pub use saga::{Saga, SagaEnding, SagaOptions, SagaPropagation};
 pub use send::{Address, DynamicOptions, Send, SendOptions};
 pub use split::{Split, SplitOptions};
 pub use throttle::{Throttle, ThrottleMode, ThrottleOptions};
@@ -47,6 +59,12 @@ pub static STEPS: &[&[StepType]] = &[
     catch::STEPS,
     breaker::STEPS,
     throttle::STEPS,
+    pace::STEPS,
+    aggregate::STEPS,
+    order::STEPS,
+    idempotent::STEPS,
+    claim_check::STEPS,
+    saga::STEPS,
     flow::STEPS,
 ];
 
@@ -94,6 +112,14 @@ pub enum StepKind {
     Try(Try),
     Breaker(Box<Breaker>),
     Throttle(Throttle),
+    Sample(Sample),
+    Threads(Threads),
+    Aggregate(Box<Aggregate>),
+    Resequence(Box<Resequence>),
+    Sort(Expression),
+    Idempotent(Box<Idempotent>),
+    ClaimCheck(Box<ClaimCheck>),
+    Saga(Box<Saga>),
     Transacted(Transacted),
     /// `step` and `pipeline`; also `setHeaders` and `setVariables`.
     Group(Vec<Step>),
@@ -139,6 +165,9 @@ impl Step {
             | StepKind::Multicast(Multicast { steps, .. })
             | StepKind::Group(steps)
             | StepKind::Invalid(steps) => vec![steps],
+            StepKind::Aggregate(aggregate) => vec![&aggregate.steps],
+            StepKind::Resequence(resequence) => vec![&resequence.steps],
+            StepKind::Idempotent(idempotent) => vec![&idempotent.steps],
             StepKind::Foreign(foreign) => foreign.blocks.iter().map(Vec::as_slice).collect(),
             _ => vec![],
         }
@@ -160,6 +189,9 @@ impl Step {
             | StepKind::Multicast(Multicast { steps, .. })
             | StepKind::Group(steps) => Some(steps),
             StepKind::Breaker(breaker) => Some(&mut breaker.steps),
+            StepKind::Aggregate(aggregate) => Some(&mut aggregate.steps),
+            StepKind::Resequence(resequence) => Some(&mut resequence.steps),
+            StepKind::Idempotent(idempotent) => Some(&mut idempotent.steps),
             _ => None,
         }
     }
@@ -250,7 +282,7 @@ impl Loader<'_> {
             is_disabled = settings.option("disabled", Some("false")) == Some(true);
             is_open = settings.lacks_steps();
             let kind = (step_type.load)(settings);
-            if matches!(kind, Some(StepKind::Transacted(_))) {
+            if matches!(kind, Some(StepKind::Transacted(_) | StepKind::Saga(_))) {
                 unnested = settings.steps();
             }
             kind
@@ -258,7 +290,15 @@ impl Loader<'_> {
         let mut step = Step { name, id, keys, kind: kind.unwrap_or(StepKind::Invalid(vec![])) };
         is_open &= matches!(
             step_type.name,
-            "filter" | "split" | "multicast" | "circuitBreaker" | "step" | "pipeline"
+            "aggregate"
+                | "resequence"
+                | "idempotentConsumer"
+                | "filter"
+                | "split"
+                | "multicast"
+                | "circuitBreaker"
+                | "step"
+                | "pipeline"
         ) && step.block_mut().is_some();
         Item { step, unnested, is_open, is_disabled }
     }

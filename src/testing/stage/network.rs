@@ -20,9 +20,10 @@ use crate::value::{self, Fault, Value};
 
 /// The components that run for real, since they stay inside the stage. Any other, today's or one
 /// still to come, is taken to need the network.
-const LOCAL: [&str; 12] = [
+const LOCAL: &[&str] = &[
     "direct",
     "seda",
+    "saga",
     "timer",
     "log",
     "file",

@@ -25,11 +25,14 @@ fn to_json(node: &Node, sources: &Sources) -> Json {
         }
         Kind::List(items) => items.iter().map(|item| to_json(item, sources)).collect(),
         Kind::Map(entries) => {
-            let map: Map<_, _> = entries
+            let mut map: Map<_, _> = entries
                 .iter()
                 .map(|(key, value)| (key.to_string(), to_json(value, sources)))
                 .collect();
             assert!(map.len() == entries.len(), "{}: a key is repeated", sources.place(node.span));
+            if let Some(Json::Object(merged)) = map.shift_remove("<<") {
+                merged.into_iter().for_each(|(key, value)| _ = map.entry(key).or_insert(value));
+            }
             map.into()
         }
     }

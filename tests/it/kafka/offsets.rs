@@ -225,3 +225,73 @@ fn a_record_waits_while_the_next_topic_refuses_it() {
     app.process.wait_for("passed one");
     assert_eq!(topic.committed(), [Some(1), None, None]);
 }
+
+/// Groups of `{{size}}` records, whatever their partitions.
+const AGGREGATE: &str = "
+- from:
+    uri: kafka:{{topic}}?autoCommitIntervalMs=10&maxPollRecords=5&sessionTimeoutMs=6000
+    steps:
+      - aggregate:
+          correlationExpression: { constant: all }
+          aggregationStrategy: '#class:org.apache.camel.processor.aggregate.StringAggregationStrategy'
+          completionSize: '{{size}}'
+          steps: [{ log: 'group ${body} by ${exchangeProperty.CamelAggregatedCompletedBy}' }]
+      - log: took ${body}";
+
+#[test]
+#[ignore = "needs Kafka"]
+fn an_offset_waits_for_its_group_across_a_crash_and_a_shutdown() {
+    let (topic, size) = (topic(), ["size=12".to_owned()]);
+    topic.write("abcdefghijklmn".chars().map(|letter| (0, letter.to_string())));
+    let mut killed = topic.run(AGGREGATE, &size);
+    killed.process.wait_for("took n");
+    eventually(|| topic.committed()[0] == Some(12));
+    drop(killed);
+
+    let mut app = topic.run(AGGREGATE, &size);
+    app.process.wait_for("took n");
+    assert_eq!(count(&app.stop(), "group mn by force"), 1);
+    assert_eq!(topic.committed()[0], Some(14));
+}
+
+#[test]
+#[ignore = "needs Kafka"]
+fn a_rebalance_completes_the_open_group_and_nothing_is_read_twice() {
+    let (topic, size) = (topic(), ["size=100".to_owned()]);
+    topic.write([(0, "a"), (0, "b")]);
+    let mut first = topic.run(AGGREGATE, &size);
+    first.process.wait_for("took b");
+    let mut second = topic.run(AGGREGATE, &size);
+    first.process.wait_for("group ab by force");
+    second.process.wait_for("Reading [");
+    assert_eq!(topic.committed()[0], Some(2));
+    assert_eq!(count(&[first.stop(), second.stop()].concat(), "took a"), 1);
+}
+
+#[test]
+#[ignore = "needs Kafka"]
+fn a_record_that_is_read_again_neither_ends_the_open_group_nor_commits_it() {
+    let gated = "steps:\n      - filter: { simple: \"${body} == 'b'\", steps: [{ to: '{{gate}}' }, { setBody: { constant: b } }] }\n";
+    let (topic, (gate, [address])) = (topic(), Gate::new());
+    topic.write([(0, "a"), (0, "b"), (0, "c")]);
+    let mut app = topic.run(&AGGREGATE.replacen("steps:\n", gated, 1), &[address, "size=3".into()]);
+    answer(gate.caller(), 500);
+    answer(gate.caller(), 500);
+    let last = gate.caller();
+    assert!(topic.committed()[0] < Some(1));
+    answer(last, 200);
+    assert!(app.process.wait_for(": group ").ends_with("abc by size"));
+    eventually(|| topic.committed()[0] == Some(3));
+}
+
+#[test]
+#[ignore = "needs Kafka"]
+fn at_the_limit_the_oldest_group_is_completed_and_reading_goes_on() {
+    let topic = topic();
+    topic.write("abcdef".chars().map(|letter| (0, letter.to_string())));
+    let properties = ["size=100".into(), "arriero.limits.kafkaUnsettled=4".into()];
+    let mut app = topic.run(AGGREGATE, &properties);
+    app.process.wait_for("group abcd by force");
+    app.process.wait_for("took f");
+    eventually(|| topic.committed()[0] == Some(4));
+}

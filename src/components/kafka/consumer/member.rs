@@ -39,7 +39,9 @@ pub struct Member {
 impl Member {
     /// A member that has not joined yet.
     pub fn new(source: Arc<Source>, group: Group, inlet: Inlet) -> Member {
-        let (partitions, fetched, unsettled) = Default::default();
+        let (partitions, fetched) = Default::default();
+        let limit = inlet.context.config.limits.kafka_unsettled.most;
+        let unsettled = Unsettled::new(limit, !source.options.skips_failures());
         let (next_pulse, next_commit) = (Duration::ZERO, source.options.commit_interval.duration());
         Member { source, group, inlet, partitions, fetched, unsettled, next_pulse, next_commit }
     }
@@ -146,7 +148,14 @@ impl Member {
         self.unsettled.add(place, offset, outcome);
         // No later record may start before a known failure has held its partition.
         if has_failed && !options.skips_failures() {
-            self.settle_all().await;
+            self.settle_queued().await;
+        }
+    }
+
+    /// Waits for the copies in queues, but not for those that wait for later records.
+    async fn settle_queued(&mut self) {
+        while self.unsettled.has_moving() {
+            self.unsettled.advance().await.into_iter().for_each(|ended| self.settle(ended));
         }
     }
 
@@ -156,23 +165,21 @@ impl Member {
         }
     }
 
-    /// Accounts for a record, and all before it have been accounted for.
+    /// Accounts for a record.
     fn settle(&mut self, Ended { place, offset, outcome }: Ended) {
         let (now, context) = (self.now(), &self.inlet.context);
-        let progress = self.partitions.0.get_mut(&place);
-        let Some(progress) = progress.filter(|progress| progress.held_until.is_none()) else {
-            return;
-        };
-        progress.finished = offset + 1;
-        let Err(fault) = outcome else { return };
+        let Some(progress) = self.partitions.0.get_mut(&place) else { return };
+        let Err(fault) = outcome else { return progress.finished = offset + 1 };
         // The shutdown itself may be why it failed, so the record is left for the next member.
         if !self.source.options.skips_failures() || self.inlet.lifecycle.stopping.is_cancelled() {
             progress.hold(offset, now);
+            self.unsettled.disregard(&place, offset);
             self.group.client().pause(&place.at(offset)).ok();
             self.fetched.retain(|record| record.place != place);
             let line = format_args!("Will read offset {offset} of {place} again, after {fault}");
             context.log(Level::Warn, "kafka", line);
         } else {
+            progress.finished = offset + 1;
             let line = format_args!(
                 "Error during processing. Skipped offset {offset} of {place} in group {} \
                  (breakOnFirstError is false), after {fault}",
@@ -185,7 +192,7 @@ impl Member {
     /// Goes back in each held partition that is due: to the failed record, or to the route's own
     /// last commit.
     async fn rewind(&mut self) {
-        self.settle_all().await;
+        self.settle_queued().await;
         let (now, options) = (self.now(), &self.source.options);
         let limit = options.commit_timeout.duration();
         for (place, progress) in &mut self.partitions.0 {
@@ -194,10 +201,10 @@ impl Member {
             }
             let committed = progress.committed.load(Relaxed);
             let offset = match options.breaks_on_error {
-                _ if options.commits => progress.finished,
+                _ if options.commits => progress.failed_at(),
                 Some(_) => committed,
                 // A route that commits a record before it fails has chosen to lose it.
-                None => progress.finished.max(committed),
+                None => progress.failed_at().max(committed),
             };
             self.fetched.retain(|record| record.place != *place);
             let place = place.clone();

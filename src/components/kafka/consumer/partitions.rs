@@ -72,8 +72,12 @@ impl Progress {
     pub fn hold(&mut self, offset: i64, now: Duration) {
         let (last, pause) = self.failure;
         let pause = if last == offset { LONGEST_PAUSE.min(2 * pause) } else { FIRST_PAUSE };
-        (self.finished, self.failure, self.held_until) =
-            (offset, (offset, pause), Some(now + pause));
+        (self.failure, self.held_until) = ((offset, pause), Some(now + pause));
+    }
+
+    /// The offset that it is held at.
+    pub fn failed_at(&self) -> i64 {
+        self.failure.0
     }
 }
 

@@ -1,5 +1,5 @@
 //! Records whose routes have run, while a queue or a step such as `aggregate` may still have a
-//! copy. They end in order, so that no offset overtakes an earlier one.
+//! copy. They succeed in order, so that no offset overtakes an earlier one.
 
 use std::collections::VecDeque;
 use std::future::pending;
@@ -12,77 +12,107 @@ use crate::endpoint::{Lifecycle, Release};
 use crate::exchange::Outcome;
 use crate::value::Fault;
 
-/// How far a member reads past a record that a step holds, before it has that record sent on.
-const MAX_HELD: usize = 250_000;
 /// How often a recall is repeated, since one holder may feed another.
 const RECALL_PAUSE: Duration = Duration::from_millis(50);
 
-/// A record that nothing has a copy of any more.
+/// A record whose fate is known.
 pub struct Ended {
     pub place: Place,
     pub offset: i64,
     pub outcome: Result<(), Fault>,
 }
 
-type Record = (Place, i64, Outcome);
+struct Record {
+    place: Place,
+    offset: i64,
+    outcome: Outcome,
+    /// False if it is going to be read again.
+    counts: bool,
+}
 
-#[derive(Default)]
 pub struct Unsettled {
     /// The older ones: the first is held by a step, and none is in a queue.
     resting: VecDeque<Record>,
     moving: VecDeque<Record>,
+    /// How many may rest before the oldest are recalled.
+    limit: usize,
+    /// Whether a failure holds its partition, and so must not wait behind a held record.
+    retries: bool,
 }
 
 impl Unsettled {
+    pub fn new(limit: usize, retries: bool) -> Unsettled {
+        Unsettled { resting: VecDeque::new(), moving: VecDeque::new(), limit, retries }
+    }
+
     pub fn add(&mut self, place: Place, offset: i64, outcome: Outcome) {
-        self.moving.push_back((place, offset, outcome));
+        self.moving.push_back(Record { place, offset, outcome, counts: true });
+    }
+
+    /// Passes over the records of a partition from this offset on.
+    pub fn disregard(&mut self, place: &Place, from: i64) {
+        for record in self.resting.iter_mut().chain(&mut self.moving) {
+            record.counts &= record.offset < from || record.place != *place;
+        }
+    }
+
+    /// Whether a queue may have a copy of any.
+    pub fn has_moving(&self) -> bool {
+        !self.moving.is_empty()
     }
 
     /// Whether another record may start. Those that wait for later ones do not count as a batch.
     pub fn has_room(&self, batch: usize, lifecycle: &Lifecycle) -> bool {
-        if self.resting.len() >= MAX_HELD {
-            self.resting.iter().take(MAX_HELD / 2).for_each(|(.., outcome)| outcome.recall());
-            lifecycle.holders.release(Release::Recall);
+        if self.resting.len() >= self.limit {
+            self.recall(self.limit.div_ceil(2), lifecycle);
             return false;
         }
         self.moving.len() < batch
     }
 
-    /// Waits until the oldest record ends, or one more makes room. With none, it waits for ever.
+    /// Waits until a record ends, or one more makes room. With none, it waits for ever.
     pub async fn advance(&mut self) -> Option<Ended> {
         let ended = async {
-            let Some((.., outcome)) = self.resting.front_mut() else { return pending().await };
-            outcome.await
+            let Some(oldest) = self.resting.front_mut() else { return pending().await };
+            (&mut oldest.outcome).await
         };
         let rested = async {
-            let Some((.., outcome)) = self.moving.front_mut() else { return pending().await };
-            outcome.rested().await
+            let Some(oldest) = self.moving.front_mut() else { return pending().await };
+            oldest.outcome.rested().await;
+            oldest.outcome.fault()
         };
-        tokio::select! {
+        let (record, outcome) = tokio::select! {
             biased;
-            outcome = ended => {
-                self.resting.pop_front().map(|(place, offset, _)| Ended { place, offset, outcome })
-            }
-            _ = rested => {
-                self.resting.extend(self.moving.pop_front());
-                None
-            }
-        }
+            outcome = ended => (self.resting.pop_front()?, outcome),
+            fault = rested => match fault.filter(|_| self.retries) {
+                Some(fault) => (self.moving.pop_front()?, Err(fault)),
+                None => {
+                    self.resting.extend(self.moving.pop_front());
+                    return None;
+                }
+            },
+        };
+        record.counts.then_some(Ended { place: record.place, offset: record.offset, outcome })
     }
 
-    /// The oldest record, if there is any. No later one is coming, so steps must not hold it.
+    /// The next record to end, if any is left. No later one is coming, so steps must not hold it.
     pub async fn next_at_once(&mut self, lifecycle: &Lifecycle) -> Option<Ended> {
-        while !(self.resting.is_empty() && self.moving.is_empty()) {
+        while self.has_moving() || !self.resting.is_empty() {
             match timeout(RECALL_PAUSE, self.advance()).await {
                 Ok(Some(ended)) => return Some(ended),
                 // A shutdown releases them itself, once the other consumers have finished too.
-                Err(_) if self.moving.is_empty() && !lifecycle.stopping.is_cancelled() => {
-                    self.resting.iter().for_each(|(.., outcome)| outcome.recall());
-                    lifecycle.holders.release(Release::Recall);
+                Err(_) if !self.has_moving() && !lifecycle.stopping.is_cancelled() => {
+                    self.recall(usize::MAX, lifecycle);
                 }
                 _ => {}
             }
         }
         None
+    }
+
+    /// Has the steps that hold the oldest records send them on.
+    fn recall(&self, count: usize, lifecycle: &Lifecycle) {
+        self.resting.iter().take(count).for_each(|record| record.outcome.recall());
+        lifecycle.holders.release(Release::Recall);
     }
 }

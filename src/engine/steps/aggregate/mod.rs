@@ -1,0 +1,87 @@
+//! `aggregate`.
+
+mod gather;
+mod groups;
+
+use std::sync::Arc;
+
+use super::holding::{Holding, Parcel};
+use crate::endpoint::BoxFuture;
+use crate::engine::code::{Op, Scope};
+use crate::engine::lower::Lowering;
+use crate::engine::machine::Machine;
+use crate::exchange::{Exchange, Name};
+use crate::fault;
+use crate::model::steps::{self, Grouping};
+use crate::value::{Fault, Value};
+use groups::Groups;
+
+/// Header or property: completes every group, and stays out of them.
+static COMPLETE_ALL: Name = Name::known("CamelAggregationCompleteAllGroups");
+/// Header: completes every group once it has joined its own.
+static COMPLETE_ALL_INCLUSIVE: Name = Name::known("CamelAggregationCompleteAllGroupsInclusive");
+
+/// The size of Camel's pool of threads.
+const PARALLEL_WIDTH: usize = 10;
+
+struct Aggregate {
+    grouping: Arc<Grouping>,
+    holding: Arc<Holding<Groups>>,
+}
+
+pub fn aggregate(model: &steps::Aggregate, lowering: Lowering) -> Result<Op, Fault> {
+    let grouping = Arc::new(model.grouping.clone());
+    let width = if grouping.options.is_parallel { PARALLEL_WIDTH } else { 1 };
+    let block = lowering.inside().block(&model.steps)?;
+    let holding = Holding::new(Groups::new(grouping.clone()), block, width);
+    Ok(Op::Scope(Box::new(Aggregate { grouping, holding })))
+}
+
+impl Aggregate {
+    fn add(
+        &self,
+        groups: &mut Groups,
+        exchange: &mut Exchange,
+        out: &mut Vec<Parcel>,
+    ) -> Result<(), Fault> {
+        let is_on = |flag: Option<&Value>| flag.and_then(Value::to_boolean) == Some(true);
+        let headers = &mut exchange.message.headers;
+        if is_on(headers.get(&COMPLETE_ALL)) || is_on(exchange.properties.get(&COMPLETE_ALL)) {
+            headers.remove(&COMPLETE_ALL);
+            exchange.properties.remove(&COMPLETE_ALL);
+            groups.complete_all("force", out);
+            return Ok(());
+        }
+        let key = self.grouping.key.evaluate(exchange)?.to_text();
+        let Some(key) = key.filter(|key| !key.trim().is_empty()) else {
+            return match self.grouping.options.ignores_invalid {
+                true => Ok(()),
+                false => Err(fault!(
+                    "org.apache.camel.CamelExchangeException",
+                    "Invalid correlation key. Exchange[{}]",
+                    exchange.id()
+                )),
+            };
+        };
+        let mut copy = Parcel::copy(exchange);
+        copy.message.headers.remove(&COMPLETE_ALL);
+        let is_last = is_on(copy.message.headers.remove(&COMPLETE_ALL_INCLUSIVE).as_ref());
+        groups.add(key, copy, exchange, out)?;
+        if is_last {
+            exchange.message.headers.remove(&COMPLETE_ALL_INCLUSIVE);
+            groups.complete_all("force", out);
+        }
+        Ok(())
+    }
+}
+
+impl Scope for Aggregate {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        let add = |groups: &mut _, exchange: &mut _, out: &mut _| self.add(groups, exchange, out);
+        Box::pin(self.holding.take(machine, exchange, add))
+    }
+}

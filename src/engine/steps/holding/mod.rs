@@ -1,0 +1,138 @@
+//! What `aggregate` and `resequence` share: messages that outlast their exchanges, a timer for
+//! them, and their part in a shutdown.
+
+mod outlet;
+mod parcel;
+
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::timeout;
+
+pub use outlet::inlet_to;
+pub use parcel::Parcel;
+
+use crate::endpoint::{Holder, Release};
+use crate::engine::code::Block;
+use crate::engine::machine::Machine;
+use crate::exchange::{Clock, Exchange};
+use crate::fault;
+use crate::value::Fault;
+use outlet::Outlet;
+
+/// The messages of one step. Each method adds to `out` those that are to go on, in order.
+pub trait Store: Send + 'static {
+    /// How many there are.
+    fn count(&self) -> usize;
+
+    /// Whether a sender has to wait for room.
+    fn is_full(&self) -> bool {
+        false
+    }
+
+    /// When the first of them is due, on the application's clock.
+    fn next_due(&self) -> Option<Duration>;
+
+    /// Lets go of those that are due.
+    fn expire(&mut self, now: Duration, out: &mut Vec<Parcel>);
+
+    /// Lets go of those that `reason` concerns.
+    fn release(&mut self, reason: Release, out: &mut Vec<Parcel>);
+}
+
+/// A store, and the steps that its messages go on to. It starts no task until a message comes.
+pub struct Holding<S> {
+    store: Mutex<S>,
+    block: Arc<Block>,
+    /// How many exchanges the steps run on at once.
+    width: usize,
+    outlet: OnceLock<Arc<Outlet>>,
+    /// Something is due earlier than the timer thinks.
+    is_sooner: Notify,
+    has_room: Notify,
+}
+
+impl<S: Store> Holding<S> {
+    pub fn new(store: S, block: Block, width: usize) -> Arc<Self> {
+        let (outlet, is_sooner, has_room) = Default::default();
+        let (store, block) = (Mutex::new(store), Arc::new(block));
+        Arc::new(Holding { store, block, width, outlet, is_sooner, has_room })
+    }
+
+    /// Waits for room, then has `add` put the exchange's message in the store.
+    pub async fn take(
+        self: &Arc<Self>,
+        machine: &Machine,
+        exchange: &mut Exchange,
+        add: impl Fn(&mut S, &mut Exchange, &mut Vec<Parcel>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.outlet.get_or_init(|| self.start(machine, exchange.progress.route)).ready().await;
+        let limit = exchange.context.config.limits.held_messages;
+        loop {
+            let has_room = self.has_room.notified();
+            let added = self.change(|store, out| match store.count() {
+                _ if store.is_full() => None,
+                count if count >= limit.most => Some(Err(fault!(
+                    "java.lang.IllegalStateException",
+                    "One more would put this step over {limit}"
+                ))),
+                _ => Some(add(store, exchange, out)),
+            });
+            match added {
+                Some(outcome) => return outcome,
+                None => has_room.await,
+            }
+        }
+    }
+
+    /// Changes the store, and sends on what that lets go before anybody can see it gone.
+    fn change<T>(&self, change: impl FnOnce(&mut S, &mut Vec<Parcel>) -> T) -> T {
+        let (mut store, mut out) = (self.store.lock(), Vec::new());
+        let (was_due, was_full) = (store.next_due(), store.is_full());
+        let result = change(&mut store, &mut out);
+        if let Some(outlet) = self.outlet.get() {
+            out.into_iter().for_each(|parcel| outlet.send(parcel));
+        }
+        if store.next_due().is_some_and(|due| was_due.is_none_or(|was_due| due < was_due)) {
+            self.is_sooner.notify_one();
+        }
+        if was_full && !store.is_full() {
+            self.has_room.notify_waiters();
+        }
+        result
+    }
+
+    fn start(self: &Arc<Self>, machine: &Machine, route: u32) -> Arc<Outlet> {
+        let (lifecycle, clock) = (&machine.wiring.lifecycle, machine.wiring.context.clock);
+        lifecycle.holders.add(Arc::downgrade(self) as Weak<Self>);
+        lifecycle.spawn(self.clone().keep_time(clock));
+        Outlet::start(inlet_to(self.block.clone(), route, machine), self.width)
+    }
+
+    async fn keep_time(self: Arc<Self>, clock: Clock) {
+        loop {
+            let due = self.store.lock().next_due();
+            let Some(wait) = due.map(|due| due.saturating_sub(clock.elapsed())) else {
+                self.is_sooner.notified().await;
+                continue;
+            };
+            timeout(wait, self.is_sooner.notified()).await.ok();
+            self.change(|store, out| store.expire(clock.elapsed(), out));
+        }
+    }
+}
+
+impl<S: Store> Holder for Holding<S> {
+    fn release(&self, reason: Release) -> bool {
+        self.change(|store, out| {
+            store.release(reason, out);
+            !out.is_empty()
+        })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.store.lock().count() == 0
+    }
+}

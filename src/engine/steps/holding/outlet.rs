@@ -1,0 +1,105 @@
+//! Runs the steps of a holder on what it lets go, in order and apart from any sender.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use tokio::sync::{Mutex, Notify, mpsc};
+
+use super::Parcel;
+use crate::endpoint::{BoxFuture, Busy, Inlet, Lifecycle, RouteEntry, cut_off};
+use crate::engine::code::Block;
+use crate::engine::entry::report_unseen_failure;
+use crate::engine::machine::Machine;
+use crate::exchange::Exchange;
+
+/// How many exchanges may wait for the steps before senders are slowed down.
+const BACKLOG: usize = 1000;
+/// The longest that a sender waits for them, since the steps may be waiting for that sender.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Outlet {
+    queue: mpsc::UnboundedSender<Queued>,
+    length: AtomicUsize,
+    has_room: Notify,
+    lifecycle: Arc<Lifecycle>,
+}
+
+struct Queued {
+    exchange: Option<Box<Exchange>>,
+    _busy: Busy,
+}
+
+impl Drop for Queued {
+    fn drop(&mut self) {
+        self.exchange.as_deref().map(cut_off);
+    }
+}
+
+impl Outlet {
+    /// Starts `width` tasks that feed `inlet`.
+    pub fn start(inlet: Inlet, width: usize) -> Arc<Outlet> {
+        let (queue, receiver) = mpsc::unbounded_channel::<Queued>();
+        let (receiver, lifecycle) = (Arc::new(Mutex::new(receiver)), inlet.lifecycle.clone());
+        let outlet =
+            Arc::new(Outlet { queue, length: 0.into(), has_room: Notify::new(), lifecycle });
+        for _ in 0..width {
+            let (own, receiver, inlet) = (outlet.clone(), receiver.clone(), inlet.clone());
+            outlet.lifecycle.spawn(async move {
+                loop {
+                    let Some(mut queued) = receiver.lock().await.recv().await else { return };
+                    if own.length.fetch_sub(1, SeqCst) == BACKLOG {
+                        own.has_room.notify_waiters();
+                    }
+                    if let Some(mut exchange) = queued.exchange.take() {
+                        inlet.process(&mut exchange).await;
+                    }
+                }
+            });
+        }
+        outlet
+    }
+
+    /// Waits while the steps are far behind.
+    pub async fn ready(&self) {
+        let has_room = self.has_room.notified();
+        if self.length.load(SeqCst) >= BACKLOG {
+            tokio::time::timeout(PATIENCE, has_room).await.ok();
+        }
+    }
+
+    pub fn send(&self, parcel: Parcel) {
+        self.length.fetch_add(1, SeqCst);
+        let (exchange, _busy) = (Some(Box::new(parcel.open())), Busy::new(self.lifecycle.clone()));
+        self.queue.send(Queued { exchange, _busy }).ok();
+    }
+}
+
+/// The way into some steps of a route, for exchanges that begin there.
+pub fn inlet_to(block: Arc<Block>, route: u32, machine: &Machine) -> Inlet {
+    let entry = Arc::new(BlockEntry { machine: machine.shared(), block, route });
+    Inlet::new(entry, &machine.wiring).uncounted()
+}
+
+struct BlockEntry {
+    machine: Arc<Machine>,
+    block: Arc<Block>,
+    route: u32,
+}
+
+impl RouteEntry for BlockEntry {
+    fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>> {
+        let machine = &*self.machine;
+        if machine.keeps_original {
+            exchange.work.original = Some(Arc::new(exchange.message.clone()));
+        }
+        if machine.has_loans.load(SeqCst) {
+            exchange.work.loans.get_or_insert_default();
+        }
+        (exchange.progress.route, exchange.progress.depth) = (self.route, 1);
+        Some(Box::pin(async move {
+            machine.run(&self.block, exchange).await;
+            report_unseen_failure(exchange);
+        }))
+    }
+}

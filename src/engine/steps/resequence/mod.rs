@@ -1,0 +1,72 @@
+//! `resequence`.
+
+mod batch;
+mod stream;
+
+use std::sync::Arc;
+
+use super::holding::{Holding, Parcel, Store};
+use crate::endpoint::BoxFuture;
+use crate::engine::code::{Block, Op, Scope};
+use crate::engine::lower::Lowering;
+use crate::engine::machine::Machine;
+use crate::exchange::{Exchange, Keeper, Level};
+use crate::lang::Expression;
+use crate::model::steps::{self, ResequenceMode};
+use crate::value::{Fault, Value};
+
+/// Messages that wait to go on in order.
+trait Sequence: Store {
+    /// Adds the message of `original`, whose position is null if it has none.
+    fn add(
+        &mut self,
+        position: Value,
+        original: &Exchange,
+        out: &mut Vec<Parcel>,
+    ) -> Result<(), Fault>;
+}
+
+struct Resequence<S> {
+    position: Expression,
+    holding: Arc<Holding<S>>,
+}
+
+pub fn resequence(model: &steps::Resequence, lowering: Lowering) -> Result<Op, Fault> {
+    fn op(sequence: impl Sequence, position: Expression, block: Block) -> Op {
+        Op::Scope(Box::new(Resequence { position, holding: Holding::new(sequence, block, 1) }))
+    }
+    let (position, block) = (model.position.clone(), lowering.inside().block(&model.steps)?);
+    Ok(match &model.mode {
+        ResequenceMode::Batch(options) => op(batch::Batch::new(options), position, block),
+        ResequenceMode::Stream(options) => op(stream::Stream::new(options), position, block),
+    })
+}
+
+impl<S: Sequence> Scope for Resequence<S> {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        let position = self.position.evaluate(exchange).unwrap_or_default();
+        Box::pin(self.holding.take(machine, exchange, move |sequence, exchange, out| {
+            sequence.add(position.clone(), exchange, out)
+        }))
+    }
+}
+
+/// A copy of the message, which takes over what its exchange has borrowed.
+fn parcel_of(original: &Exchange) -> Parcel {
+    let mut parcel = Parcel::new(Parcel::copy(original));
+    parcel.answer_for(original, Keeper::Queue);
+    parcel
+}
+
+/// Drops a message whose position another one has. Camel says nothing of it.
+fn duplicate(parcel: Parcel) -> Parcel {
+    let exchange = &parcel.exchange;
+    let (id, route) = (exchange.id(), exchange.route_name());
+    let line = format_args!("Dropped exchange {id} in route {route}: another has its position");
+    exchange.context.log(Level::Warn, "resequence", line);
+    parcel.discarded()
+}
