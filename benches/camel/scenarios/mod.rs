@@ -7,6 +7,7 @@ mod in_process;
 mod inputs;
 mod kafka;
 mod orders;
+mod reload;
 mod startup;
 mod tools;
 
@@ -33,4 +34,5 @@ pub const ALL: &[(&str, Scenario)] = &[
     ("each", each::all),
     ("lint", tools::lint),
     ("grading", tools::grading),
+    ("reload", reload::save),
 ];

@@ -70,7 +70,7 @@ fn scales(bench: &Bench) -> Vec<(usize, usize)> {
 }
 
 /// The name and the text of each file of `routes/`.
-fn lesson() -> impl Iterator<Item = (String, String)> {
+pub fn lesson() -> impl Iterator<Item = (String, String)> {
     let files = fs::read_dir(repository("routes")).unwrap().map(Result::unwrap);
     files.map(|file| {
         (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap())
