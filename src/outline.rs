@@ -23,7 +23,7 @@ pub enum Role {
     Step,
     /// A step that is its own branch.
     Filter,
-    /// A `when` or an `otherwise`.
+    /// A `when`, an `otherwise`, an interceptor or an `onCompletion`.
     Branch,
     /// A branch that a failure takes: `onException`, `doCatch` or `onFallback`.
     Rescue,
@@ -53,13 +53,19 @@ pub struct Endpoint<'a> {
     pub uri: Option<&'a Uri>,
 }
 
-/// Each route, followed by those of its `onException` clauses that no earlier route has.
+/// Each route, followed by those of its `onException` clauses and hooks that no earlier route has.
 pub fn outline(program: &Program) -> Vec<Part<'_>> {
     let (outliner, mut seen, mut parts) = (Outliner(&program.sources), HashSet::new(), Vec::new());
     for route in &program.routes {
         parts.push(outliner.route(route));
         let clauses = route.recovery.clauses.iter().filter(|clause| seen.insert(clause.span));
         parts.extend(clauses.map(|clause| outliner.clause(clause)));
+        let hooks = route.hooks.iter().filter(|hook| seen.insert(hook.span));
+        parts.extend(
+            hooks.map(|it| {
+                Part::new(Role::Branch, it.span, it.name(), "", outliner.steps(&it.steps))
+            }),
+        );
     }
     parts
 }
@@ -178,6 +184,13 @@ impl<'a> Outliner<'a> {
                 let fallback =
                     fallback.map(|it| named(Role::Rescue, it.0, "onFallback", "", &it.1));
                 self.steps(&breaker.steps).into_iter().chain(fallback).collect()
+            }
+            StepKind::Recipients(recipients) => {
+                let send = |template: &'a UriTemplate| {
+                    let endpoint = Some(Endpoint::new(template.uri()?, Some(template)));
+                    Some(Part { endpoint, ..named(Role::Group, Span::NONE, &step.name, "", &[]) })
+                };
+                recipients.addresses.templates.iter().filter_map(send).collect()
             }
             _ => step.blocks().into_iter().flat_map(|block| self.steps(block)).collect(),
         }

@@ -17,7 +17,10 @@ pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
     let mut routes = Vec::new();
     for (file, own) in files.iter().zip(unlinked) {
         for mut route in own {
-            let configured = configured(&route, &configurations, report);
+            let picked = picked(&route, &configurations, report);
+            let hooks = file.hooks.iter().chain(picked.iter().flat_map(|it| &it.hooks));
+            route.hooks = hooks.cloned().collect();
+            let configured = configured(&picked);
             let handlers =
                 [route.recovery.handler.take(), configured.handler, file.recovery.handler.clone()];
             route.recovery = Recovery {
@@ -33,23 +36,33 @@ pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
     routes
 }
 
-/// What a route gets from the configurations that it names, or from those with no id.
-fn configured(route: &Route, configurations: &[&RouteConfiguration], report: &Report) -> Recovery {
+/// The configurations that a route names, or else those with no id.
+fn picked<'a>(
+    route: &Route,
+    configurations: &[&'a RouteConfiguration],
+    report: &Report,
+) -> Vec<&'a RouteConfiguration> {
     let matching = |pattern: Option<NamePattern>| {
-        configurations.iter().filter(move |configuration| match (&pattern, &configuration.id) {
-            (Some(pattern), Some(id)) => pattern.matches(id),
-            (None, id) => id.as_ref().is_none_or(|id| id == "*"),
-            (Some(_), None) => false,
+        configurations.iter().copied().filter(move |configuration| {
+            match (&pattern, &configuration.id) {
+                (Some(pattern), Some(id)) => pattern.matches(id),
+                (None, id) => id.as_ref().is_none_or(|id| id == "*"),
+                (Some(_), None) => false,
+            }
         })
     };
-    let picked: Vec<_> = match &route.options.configuration {
+    match &route.options.configuration {
         Some(ids) => {
             let patterns =
                 ids.split(',').filter_map(|id| report.ok(NamePattern::new(&ids.part(id))));
             patterns.flat_map(|pattern| matching(Some(pattern))).collect()
         }
         None => matching(None).collect(),
-    };
+    }
+}
+
+/// The error handling that they give it.
+fn configured(picked: &[&RouteConfiguration]) -> Recovery {
     Recovery {
         handler: picked
             .iter()

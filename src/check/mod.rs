@@ -30,7 +30,8 @@ pub struct Program {
 
 /// Loads and links a project. It opens no connection and always returns, with every error found.
 pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
-    let Project { mut sources, mut route_files, unread, properties, files, report } = project;
+    let Project { mut sources, mut route_files, unread, properties, files, functions, report } =
+        project;
     let mut config = Config { properties, files, ..Config::default() };
     config.limits = limits::load(Loader { config: &config, report: &report });
     let size = config.limits.source_size;
@@ -45,6 +46,7 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
 
     let beans = documents.iter_mut().flat_map(|document| std::mem::take(&mut document.beans));
     let beans: Vec<_> = beans.collect();
+    functions.into_iter().for_each(|(name, it)| config.beans.declare(name, Some(Arc::new(it))));
     BeanDeclaration::install(beans.clone(), &mut config, &report);
 
     let loader = Loader { config: &config, report: &report };

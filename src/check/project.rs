@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::catalog::{self, Scope};
 use crate::limits::Limits;
+use crate::model::steps::Function;
 use crate::options::Properties;
 use crate::source::{Diagnostic, FileId, Files, Report, Sources, Span, Text, glimpse};
 
@@ -16,6 +17,8 @@ pub struct Project {
     pub unread: Vec<FileId>,
     pub properties: Properties,
     pub files: Files,
+    /// The Rust functions that stand for Java beans, by name.
+    pub functions: Vec<(Text, Function)>,
     /// What went wrong in reading them.
     pub report: Report,
 }
@@ -24,6 +27,13 @@ impl Project {
     /// Adds a route file that is already in memory.
     pub fn add_routes(&mut self, path: impl Into<PathBuf>, text: impl Into<String>) {
         self.route_files.push(self.sources.add(path, text));
+    }
+
+    /// Lets placeholders read the process's environment.
+    pub fn read_environment(&mut self) {
+        self.properties.environment = std::env::vars_os()
+            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+            .collect();
     }
 
     /// Sets one property, given as `key=value`, as if on the command line.

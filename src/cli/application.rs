@@ -67,9 +67,7 @@ impl Application {
 /// An empty project that sees this process's environment variables.
 pub fn in_this_environment() -> Project {
     let mut project = Project::default();
-    project.properties.environment = std::env::vars_os()
-        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
-        .collect();
+    project.read_environment();
     project
 }
 

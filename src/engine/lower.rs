@@ -6,6 +6,7 @@ use std::sync::{Arc, Weak};
 use ecow::EcoString;
 
 use super::code::{Arm, Block, Guard, Instruction, Op, RouteCode};
+use super::hooks::{self, StepHook};
 use super::machine::Machine;
 use super::recovery::Handler;
 use super::recovery::origin::{FAILURE_ENDPOINT, TO_ENDPOINT};
@@ -54,13 +55,17 @@ pub fn program(
         inner_guard: Guard::None,
         route_guard: Guard::None,
         in_keyed_clause: false,
+        interceptors: &[],
     };
+    hooks::prepare(program, &machine.wiring);
     machine.routes =
         program.routes.iter().map(|route| lowering.route(route)).collect::<Result<_, _>>()?;
     let handlers = || machine.routes.iter().filter_map(|route| route.handler.as_ref());
     let allows_original = program.main.as_ref().is_some_and(|main| main.allows_original)
         || program.routes.iter().any(|route| route.variable_receive.is_some());
-    machine.keeps_original = handlers().any(|handler| handler.keeps_original(allows_original));
+    let hooks_keep = hooks::keep_original(program);
+    machine.keeps_original =
+        hooks_keep || handlers().any(|handler| handler.keeps_original(allows_original));
     Ok(machine.share())
 }
 
@@ -82,6 +87,8 @@ pub struct Lowering<'a> {
     pub route_guard: Guard,
     /// Whether they are inside a `doCatch` or `doFinally` that is written as a key.
     pub in_keyed_clause: bool,
+    /// The `intercept`s that run before each of them.
+    pub interceptors: &'a [Arc<StepHook>],
 }
 
 impl Lowering<'_> {
@@ -93,6 +100,11 @@ impl Lowering<'_> {
     /// The same, for steps that it does not watch, though it does watch those that they hold.
     pub fn bare(self) -> Self {
         Lowering { guard: Guard::None, ..self }
+    }
+
+    /// The same, for a copy of the message, which the error handler watches wherever it was made.
+    pub fn watched(self) -> Self {
+        Lowering { guard: self.route_guard, ..self }
     }
 
     /// The surroundings of the steps that one of these holds.
@@ -111,11 +123,20 @@ impl Lowering<'_> {
         let guard = Handler::guard(&route.recovery);
         let lowering = Lowering { guard, inner_guard: guard, route_guard: guard, ..self };
         let handler = Handler::lower(&route.recovery, lowering)?;
+        let mut block = hooks::route(route, lowering, |lowering| lowering.route_steps(route))?;
+        if let Some(name) = &route.variable_receive {
+            let receive = steps::receive_around(Variable::named(name), block);
+            block = vec![lowering.unguarded().instruction(receive, route.span)];
+        }
+        Ok(RouteCode { block, handler })
+    }
+
+    fn route_steps(self, route: &Route) -> Result<Block, Fault> {
         let mut block = Vec::new();
         if let Some(policy) = route.transaction() {
-            let transaction = steps::transaction(policy, lowering.block(&route.steps)?);
+            let transaction = steps::transaction(policy, self.block(&route.steps)?);
             // The error handler works inside it: a failure to begin or commit is not its matter.
-            block.push(lowering.unguarded().instruction(transaction, route.span));
+            block.push(self.unguarded().instruction(transaction, route.span));
         } else {
             for step in &route.steps {
                 // Camel puts no error handler around these, unless another step holds them.
@@ -124,25 +145,36 @@ impl Lowering<'_> {
                     StepKind::Breaker(breaker) => !breaker.options.is_guarded,
                     _ => false,
                 };
-                let lowering = if is_bare { lowering.bare() } else { lowering };
+                let lowering = if is_bare { self.bare() } else { self };
                 lowering.append(std::slice::from_ref(step), &mut block)?;
             }
         }
         for step in &route.steps {
             if let StepKind::Saga(saga) = &step.kind {
-                block = vec![
-                    lowering.instruction(steps::saga(saga, block, lowering)?, step.name.span()),
-                ];
+                block = vec![self.instruction(steps::saga(saga, block, self)?, step.name.span())];
             }
         }
-        if let Some(name) = &route.variable_receive {
-            let receive = steps::receive_around(Variable::named(name), block);
-            block = vec![lowering.unguarded().instruction(receive, route.span)];
-        }
-        Ok(RouteCode { block, handler })
+        Ok(block)
     }
 
     fn append(self, steps: &[Step], block: &mut Block) -> Result<(), Fault> {
+        for step in steps {
+            if self.interceptors.is_empty() || matches!(step.kind, StepKind::Try(_)) {
+                self.append_plain(std::slice::from_ref(step), block)?;
+            } else {
+                // The steps of `setHeaders` and `setVariables` are not steps to Camel.
+                let interceptors =
+                    if step.name.starts_with("set") { &[] } else { self.interceptors };
+                let mut code = Vec::new();
+                Lowering { interceptors, ..self.bare() }
+                    .append_plain(std::slice::from_ref(step), &mut code)?;
+                block.push(hooks::around_step(step, code, self));
+            }
+        }
+        Ok(())
+    }
+
+    fn append_plain(self, steps: &[Step], block: &mut Block) -> Result<(), Fault> {
         for step in steps {
             let span = step.name.span();
             let op = match &step.kind {
@@ -157,6 +189,16 @@ impl Lowering<'_> {
                 StepKind::Transacted(_) | StepKind::Saga(_) => None,
                 StepKind::Invalid(_) | StepKind::Foreign(_) => return Err(has_errors()),
                 StepKind::Send(send) => Some(steps::send(send, self.machine)?),
+                StepKind::Enrich(enrich) => Some(steps::enrich(enrich, self.machine)?),
+                StepKind::WireTap(tap) => Some(steps::wire_tap(tap, span, self)?),
+                StepKind::Recipients(list) => Some(steps::recipients(list, span, self)),
+                StepKind::Loop(repeat) => Some(steps::repeat(repeat, self)?),
+                StepKind::Balance(balance) => Some(steps::balance(balance, self)?),
+                StepKind::Validate(condition) => Some(steps::validate(condition)),
+                StepKind::Rollback(rollback) => Some(steps::rollback(rollback)),
+                StepKind::ConvertNamed(convert) => Some(steps::convert_named(convert)),
+                StepKind::DataType(data_type) => Some(steps::data_type(*data_type)),
+                StepKind::Function(function) => Some(Op::Send(function.0.clone())),
                 StepKind::Split(split) => Some(steps::split(split, span, self)?),
                 StepKind::Multicast(multicast) => Some(steps::multicast(multicast, self)?),
                 StepKind::Breaker(breaker) => {

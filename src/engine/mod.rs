@@ -2,6 +2,7 @@
 
 mod code;
 mod entry;
+mod hooks;
 mod lower;
 mod machine;
 mod observer;

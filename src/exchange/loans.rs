@@ -49,11 +49,11 @@ impl Loans {
         other.0.lock().extend(self.0.lock().extract_if(.., |loan| loan.follows(keeper)));
     }
 
-    /// Settles them all.
+    /// Settles them all, the latest first.
     pub fn settle<'a>(&self, ended: &'a Exchange) -> BoxFuture<'a, ()> {
         let loans = std::mem::take(&mut *self.0.lock());
         Box::pin(async move {
-            for loan in loans {
+            for loan in loans.into_iter().rev() {
                 loan.settle(ended).await;
             }
         })

@@ -104,6 +104,17 @@ pub struct Progress {
     pub in_try: bool,
     /// An error handler has seen the latest failure, and logged it if its policy says so.
     pub reported: bool,
+    /// What a `rollback` step has asked for.
+    pub undo: Option<Undo>,
+}
+
+/// The transactions that a `rollback` step undoes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Undo {
+    All,
+    Innermost,
+    /// It was asked for in a copy whose result was not kept. The routing goes on, and the commit fails.
+    Unexpected,
 }
 
 /// What an exchange shares with its `direct` calls and the parts of a `split`.
@@ -163,6 +174,14 @@ impl Exchange {
         properties.for_each(|(name, value)| self.properties.set(name, value.clone()));
         let Progress { route, first_route, depth, in_try, .. } = self.progress;
         self.progress = Progress { route, first_route, depth, in_try, ..fork.progress };
+    }
+
+    /// Takes over the `rollback` of a fork that ran in its transaction, which must not commit.
+    #[inline]
+    pub fn take_undo(&mut self, fork: &Exchange) {
+        if fork.progress.undo.is_some() && fork.work.transaction.is_some() {
+            self.progress.undo.get_or_insert(Undo::Unexpected);
+        }
     }
 
     /// Whether the next step should run: nothing has failed, stopped or been handled.

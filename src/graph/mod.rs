@@ -83,9 +83,11 @@ impl Graph {
         }
         let indexes =
             |role| (0..units.len()).filter(|&at| units[at].role == role).collect::<Vec<_>>();
-        let clauses = indexes(Role::Rescue).into_iter().map(|at| (units[at].span, at)).collect();
+        let clauses = [Role::Rescue, Role::Branch].into_iter().flat_map(indexes);
+        let clauses: HashMap<_, _> = clauses.map(|at| (units[at].span, at)).collect();
         for (index, route) in indexes(Role::Route).into_iter().zip(&program.routes) {
             graph.add_recovery(index, route, &clauses, &readers);
+            route.hooks.iter().for_each(|hook| graph.link(index, clauses[&hook.span], "", false));
         }
         graph
     }

@@ -117,10 +117,6 @@ impl Settings<'_> {
     /// The same, where they may hold Simple.
     pub(super) fn uri_template(&mut self) -> Option<UriTemplate> {
         let (text, parameters) = (self.option::<Text>("uri", None), self.pairs("parameters"));
-        let template = UriTemplate::parse(&text?, parameters?, self.loader)?;
-        if let (Some(()), Some(uri)) = (template.check(self.loader), template.uri()) {
-            side(|component| &component.producer, uri, "to", self.loader);
-        }
-        Some(template)
+        Some(UriTemplate::parse(&text?, parameters?, self.loader)?.for_sending(self.loader))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::element::Labels;
-use super::{ClausePolicy, Foreign, RedeliveryPolicy, Step, Target};
+use super::{ClausePolicy, HOOKS, Hook, RedeliveryPolicy, Step, Target};
 use crate::lang::Expression;
 use crate::options;
 use crate::options::{OptionValue, Settings, Uri};
@@ -66,8 +66,8 @@ pub struct OnException {
 pub struct RouteConfiguration {
     pub id: Option<Text>,
     pub recovery: Recovery,
-    /// Its interceptors and the like.
-    pub foreign: Vec<Foreign>,
+    /// Its interceptors and `onCompletion`s.
+    pub hooks: Vec<Arc<Hook>>,
 }
 
 options! {
@@ -204,24 +204,33 @@ impl OnException {
 
 impl RouteConfiguration {
     pub(super) fn load(settings: &mut Settings) -> Option<RouteConfiguration> {
-        let (labels, loader) = (Labels::read(settings), settings.loader);
+        let labels = Labels::read(settings);
         let handler = settings.nested("errorHandler", ErrorHandler::load).flatten();
-        let clause = |item: Node| {
-            if item.get("onException").is_none() {
-                return loader.report.refuse(
-                    item.mismatch("onException", "items that start with `- onException:`")?,
-                );
-            }
-            let (key, node) = loader.named_item("an `onException` item", item)?;
-            loader.element(&key, node, OnException::load)
-        };
-        let clauses = settings.list("onException").into_iter().filter_map(clause).collect();
-        let (recovery, foreign) = (Recovery { handler, clauses }, settings.foreign_elements());
-        Some(RouteConfiguration { id: labels?.id, recovery, foreign })
+        let clauses = settings.named_items("onException", OnException::load);
+        let hooks = HOOKS.iter().flat_map(|name| settings.named_items(name, Hook::load)).collect();
+        Some(RouteConfiguration { id: labels?.id, recovery: Recovery { handler, clauses }, hooks })
     }
 }
 
 impl Settings<'_> {
+    /// Loads the list under `name`, each of whose items starts with that name again.
+    fn named_items<T>(
+        &mut self,
+        name: &'static str,
+        load: fn(&mut Settings) -> Option<T>,
+    ) -> Vec<T> {
+        let loader = self.loader;
+        let one = |item: Node| {
+            if item.get(name).is_none() {
+                let shape = format!("items that start with `- {name}:`");
+                return loader.report.refuse(item.mismatch(name, &shape)?);
+            }
+            let (key, node) = loader.named_item(&format!("an `{name}` item"), item)?;
+            loader.element(&key, node, load)
+        };
+        self.list(name).into_iter().filter_map(one).collect()
+    }
+
     /// The classes under `exception`, of which there must be one at least. An unknown one is
     /// reported and left out.
     pub(super) fn exception_classes(&mut self) -> Option<Vec<(Class, Span)>> {

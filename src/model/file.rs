@@ -1,8 +1,11 @@
 //! A route file: the list of its top-level elements.
 
+use std::sync::Arc;
+
 use super::element::first_key;
 use super::{
-    BeanDeclaration, ErrorHandler, Foreign, OnException, Recovery, Route, RouteConfiguration,
+    BeanDeclaration, ErrorHandler, Foreign, HOOKS, Hook, OnException, Recovery, Route,
+    RouteConfiguration,
 };
 use crate::catalog::{self, Scope};
 use crate::options::{Loader, unknown_name};
@@ -10,8 +13,18 @@ use crate::source::{Diagnostic, FileId, Text};
 use crate::yaml::{self, Kind, Node};
 
 /// The top-level elements that arriero runs.
-pub const TOP_LEVEL: [&str; 6] =
-    ["route", "from", "beans", "routeConfiguration", "onException", "errorHandler"];
+pub const TOP_LEVEL: [&str; 10] = [
+    "route",
+    "from",
+    "beans",
+    "routeConfiguration",
+    "onException",
+    "errorHandler",
+    HOOKS[0],
+    HOOKS[1],
+    HOOKS[2],
+    HOOKS[3],
+];
 
 /// A parsed file, with its placeholders resolved. The beans of every file are loaded before the
 /// routes of any, so that the order of files does not matter.
@@ -30,6 +43,8 @@ pub struct RouteFile {
     pub configurations: Vec<RouteConfiguration>,
     /// The top-level `errorHandler` and `onException`s.
     pub recovery: Recovery,
+    /// The top-level interceptors and `onCompletion`s.
+    pub hooks: Vec<Arc<Hook>>,
     /// The top-level elements that only Camel has.
     pub foreign: Vec<Foreign>,
     /// Whether an error may have cost it a route or a bean, or a route its consumer.
@@ -91,8 +106,7 @@ impl Document {
         };
         let written = self.elements.iter().filter(|(key, _)| may_be_route(key)).count();
         for (key, node) in self.elements {
-            let is_handler =
-                matches!(&*key, "onException" | "onCompletion") || key.starts_with("intercept");
+            let is_handler = key == *"onException" || HOOKS.contains(&&*key);
             if let Some(route) = file.routes.first().filter(|_| is_handler) {
                 loader.report.add(
                     Diagnostic::error(
@@ -115,6 +129,7 @@ impl Document {
                 "errorHandler" => {
                     file.recovery.handler = loader.exact_element(&key, node, ErrorHandler::load)
                 }
+                _ if is_handler => file.hooks.extend(loader.element(&key, node, Hook::load)),
                 _ => {
                     let (what, scope) = ("top-level element", Scope::TopLevel);
                     loader.report.add(unknown_name(&key, what, Some(scope), TOP_LEVEL));

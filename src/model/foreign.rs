@@ -2,7 +2,7 @@
 //! catalog and kept, since `lint` must know what it may send to, read and set.
 
 use super::element::with_camel_case_keys;
-use super::{Route, Source, Step, UriTemplate};
+use super::{Route, Step};
 use crate::catalog::{self, Entry, Kind as Holds, Scope};
 use crate::lang::{Expression, Unsupported, Usage};
 use crate::options::{Loader, Settings, check_value};
@@ -10,7 +10,7 @@ use crate::source::Text;
 use crate::yaml::{Kind, Node};
 
 /// The elements whose expression is a condition.
-const CONDITIONS: [&str; 4] = ["onWhen", "validate", "completionPredicate", "retryWhile"];
+const CONDITIONS: [&str; 3] = ["onWhen", "completionPredicate", "retryWhile"];
 
 /// An element that arriero does not run, with what is inside it at any depth.
 #[derive(Debug)]
@@ -19,8 +19,6 @@ pub struct Foreign {
     /// The keys that hold one value.
     pub values: Vec<(Text, Text)>,
     pub expressions: Vec<Expression>,
-    /// Where it sends messages, other than by a step.
-    pub addresses: Vec<UriTemplate>,
     pub blocks: Vec<Vec<Step>>,
     /// The route of a template, with its parameters still as placeholders.
     pub routes: Vec<Route>,
@@ -28,8 +26,8 @@ pub struct Foreign {
 
 impl Foreign {
     fn named(name: &Text) -> Foreign {
-        let (values, expressions, addresses, blocks, routes) = Default::default();
-        Foreign { name: name.clone(), values, expressions, addresses, blocks, routes }
+        let (values, expressions, blocks, routes) = Default::default();
+        Foreign { name: name.clone(), values, expressions, blocks, routes }
     }
 
     /// The first value under a key of this name.
@@ -87,19 +85,13 @@ impl Foreign {
         if has_expression && (is_nested || settings.keys().any(|(key, _)| is_language(key))) {
             self.expressions.extend(settings.expression(usage(settings)));
         }
-        match &*owner {
-            "wireTap" => self.addresses.extend(settings.uri_template()),
-            "poll" => drop(settings.uri().map(|uri| Source::consumer(uri, loader))),
-            _ => {}
-        }
         // A data format may work out what its schema requires.
         let is_format = catalog::find(Scope::DataFormats, &owner).is_some();
         for entry in catalog::entries(scope) {
-            let is_read = entry.name == "uri" && matches!(&*owner, "wireTap" | "poll");
             match settings.entry(entry.name) {
                 Some((_, node)) if entry.name == "expression" && node.as_text().is_some() => {}
                 Some((key, node)) => self.take(entry, key, node, loader),
-                None if entry.is_required() && !is_read && !is_format => {
+                None if entry.is_required() && !is_format => {
                     settings.missing(entry.name).unwrap_or_default()
                 }
                 None => {}
@@ -109,8 +101,7 @@ impl Foreign {
 }
 
 fn usage(settings: &Settings) -> Usage {
-    let repeats = settings.peek("doWhile").and_then(Node::as_text).is_some_and(|it| it != "false");
-    match repeats || CONDITIONS.contains(&&*settings.owner) {
+    match CONDITIONS.contains(&&*settings.owner) {
         true => Usage::Predicate,
         false => Usage::Value,
     }

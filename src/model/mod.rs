@@ -1,5 +1,6 @@
 //! Routes, steps and error handlers as they were written, typed and checked one by one.
 
+mod address_list;
 mod aggregation;
 mod bean_setup;
 mod beans;
@@ -8,12 +9,14 @@ mod endpoint;
 mod errors;
 mod file;
 mod foreign;
+mod hook;
 mod name_pattern;
 mod redelivery;
 mod route;
 pub mod steps;
 mod uri_template;
 
+pub use address_list::{AddressList, Delimiter};
 pub use aggregation::{AGGREGATION_CLASSES, Aggregation};
 pub use beans::{BeanDeclaration, BeanIdentity};
 pub use element::Labels;
@@ -24,6 +27,9 @@ pub use errors::{
 };
 pub use file::{Document, RouteFile, TOP_LEVEL};
 pub use foreign::Foreign;
+pub use hook::{
+    ArrivalOptions, CompletionMode, CompletionOptions, HOOKS, Hook, Moment, SendHookOptions,
+};
 pub use name_pattern::NamePattern;
 pub use redelivery::{ClausePolicy, DelayPattern, RedeliveryPolicy};
 pub use route::{Route, RouteOptions};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::element::Labels;
-use super::{ErrorHandler, Recovery, Source, Step, StepKind};
+use super::{ErrorHandler, Hook, Recovery, Source, Step, StepKind};
 use crate::endpoint::TransactionPolicy;
 use crate::options;
 use crate::options::Settings;
@@ -23,6 +23,8 @@ pub struct Route {
     pub options: RouteOptions,
     /// The route's own handler; linking adds what its file and its configurations give it.
     pub recovery: Recovery,
+    /// The interceptors and `onCompletion`s that linking gives it, in the order written.
+    pub hooks: Vec<Arc<Hook>>,
 }
 
 options! {
@@ -81,6 +83,7 @@ impl Route {
                 vec![],
             ))?,
             recovery: Recovery::default(),
+            hooks: vec![],
         })
     }
 

@@ -3,17 +3,17 @@
 
 use ecow::EcoString;
 
-use super::endpoint::component;
+use super::endpoint::{component, side};
 use crate::catalog::{self, Scope};
 use crate::components;
 use crate::endpoint::AS_WRITTEN;
 use crate::exchange::Exchange;
 use crate::fault;
-use crate::lang::Expression;
 use crate::lang::simple::{self, Part};
+use crate::lang::{Constant, Expression};
 use crate::options::{Loader, OptionKind, OptionSpec, Uri, same_name, unknown_name};
 use crate::source::{Diagnostic, Text};
-use crate::value::Fault;
+use crate::value::{Fault, Value};
 
 /// Function number `n` stands in the text as the private-use character `FIRST_MARK + n`.
 const FIRST_MARK: u32 = 0x10_0000;
@@ -65,8 +65,58 @@ impl UriTemplate {
         if expression.downcast::<simple::Node>().is_some() {
             return UriTemplate::parse(&expression.text, vec![], loader);
         }
+        Some(UriTemplate::open(expression))
+    }
+
+    /// The address that `function` gives, whole.
+    pub(super) fn open(function: Expression) -> UriTemplate {
         let shape = Shape::Open { rest: Text::unplaced(""), parameters: vec![] };
-        Some(UriTemplate { functions: vec![expression], shape })
+        UriTemplate { functions: vec![function], shape }
+    }
+
+    /// An address with no data in it.
+    pub(super) fn fixed(uri: Uri) -> UriTemplate {
+        UriTemplate { functions: vec![], shape: Shape::Known(uri) }
+    }
+
+    /// No address, which skips the step.
+    pub(super) fn nowhere() -> UriTemplate {
+        UriTemplate::open(Expression::new(&Text::unplaced(""), Constant(Value::Null)))
+    }
+
+    /// The templates in `text`. What `cut` sees has a mark in place of each function.
+    pub(super) fn pieces(
+        text: &Text,
+        cut: impl Fn(&str) -> Vec<&str>,
+        loader: Loader,
+    ) -> Option<Vec<Text>> {
+        let mut functions = Vec::new();
+        let marked = mark(text, &mut functions, loader)?;
+        let unmark = |piece: &str| {
+            let mut text = marked.part(&piece[..0]);
+            for (at, letter) in piece.char_indices() {
+                match function_index(letter).and_then(|index| functions.get(index)) {
+                    Some(function) => text.push(&function.text),
+                    None => text.push(&marked.part(&piece[at..at + letter.len_utf8()])),
+                }
+            }
+            text
+        };
+        Some(cut(&marked).into_iter().map(unmark).collect())
+    }
+
+    /// The function that is the whole address, if there is one.
+    pub fn lone_function(&self) -> Option<&Expression> {
+        let is_lone = matches!(&self.shape, Shape::Open { rest, .. } if rest.is_empty());
+        self.functions.first().filter(|_| is_lone)
+    }
+
+    /// Reports what keeps it from being sent to, whatever the data.
+    pub(super) fn for_sending(self, loader: Loader) -> UriTemplate {
+        if let (Some(()), Some(uri)) = (self.check(loader), self.uri()) {
+            side(|component| &component.producer, uri, "to", loader);
+        }
+        self
     }
 
     /// The URI, with a mark in place of each function, if the author named the component.
@@ -118,7 +168,7 @@ impl UriTemplate {
     /// The text of each function for this message, where null is empty. `None` if the whole
     /// address is null, which skips the step.
     pub fn evaluate(&self, exchange: &mut Exchange) -> Result<Option<Vec<EcoString>>, Fault> {
-        let is_lone = matches!(&self.shape, Shape::Open { rest, .. } if rest.is_empty());
+        let is_lone = self.lone_function().is_some();
         let text = |function: &Expression| {
             Ok(function.evaluate(exchange)?.to_text().or_else(|| (!is_lone).then(EcoString::new)))
         };
@@ -156,6 +206,9 @@ impl UriTemplate {
         }
         if uri.options.is_empty() {
             uri.path = uri.path.trimmed();
+            if uri.path.is_empty() {
+                return Err(unresolved("Endpoint should include scheme:path"));
+            }
         }
         Ok(uri)
     }

@@ -58,7 +58,7 @@ impl Value {
 }
 
 /// One comma at either end is dropped, and one inside parentheses does not separate.
-fn between_commas(text: &str) -> Vec<&str> {
+pub fn between_commas(text: &str) -> Vec<&str> {
     if text == "," || strings::is_blank(text) {
         return Vec::new();
     }

@@ -23,7 +23,7 @@ use ecow::{EcoBytes, EcoString};
 pub use class::Class;
 pub use compare::parse_exact;
 pub use fault::Fault;
-pub use items::Entry;
+pub use items::{Entry, between_commas};
 pub use java_type::{Instance, JavaType};
 pub use map::Map;
 

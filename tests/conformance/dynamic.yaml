@@ -11,6 +11,7 @@
     - { name: with a pattern, steps: [toD: { uri: "log:out?showExchangePattern=true", pattern: InOnly }] }
     - { name: with no consumer, steps: [toD: "direct:${body}?block=false"], message: { body: c } }
     - { name: with null for a name, steps: [toD: "direct:${body}"] }
+    - { name: with a written null for a name, steps: [toD: "direct:${null}"] }
     - { name: with space around it, steps: [toD: "direct:${body}"], message: { body: "a " } }
     - { name: "`to` evaluates nothing", steps: [to: "direct:${body}?block=false"], message: { body: a } }
     - name: wholly from the message

@@ -84,6 +84,13 @@
       routes: [onException: { exception: *any, useOriginalMessage: true, steps: [*seen] }]
     - name: useOriginalMessage, continued
       routes: [onException: { exception: *any, useOriginalMessage: true, continued: *yes, steps: [*seen] }]
+    - name: useOriginalMessage, continued after several steps
+      routes: [onException: { exception: *any, useOriginalMessage: true, continued: *yes, redeliveryPolicy: { maximumRedeliveries: 1, redeliveryDelay: 1 }, steps: [*seen, *change, *seen] }]
+      cases:
+        - { name: once }
+        - { name: one way, message: { body: order, pattern: InOnly } }
+        - { name: in a split, steps: [split: { constant: "a,b", steps: [*io, *seen] }, *seen] }
+        - { name: with a counter that came in, differs: stale-counter, message: { body: order, headers: { CamelRedeliveryCounter: 5, CamelRedelivered: true } } }
     - name: useOriginalMessage, with no steps
       routes: [onException: { exception: *any, useOriginalMessage: true, handled: *yes }]
     - name: useOriginalMessage twice

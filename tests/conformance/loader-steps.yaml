@@ -61,8 +61,8 @@
     - steps: [{ removeProperties: { pattern: "*", excludePattern: q } }]
     - steps: [{ convertBodyTo: "byte[]" }]
     - steps: [{ convertBodyTo: { type: java.lang.String } }]
-    - { steps: [{ convertHeaderTo: { name: one, type: String } }], unsupported: true }
-    - { steps: [{ convertVariableTo: { name: v, type: String } }], unsupported: true }
+    - { steps: [{ convertHeaderTo: { name: one, type: String } }] }
+    - { steps: [{ convertVariableTo: { name: v, type: String } }] }
     - steps: [{ setExchangePattern: InOnly }]
     - steps: [{ setExchangePattern: { pattern: InOnly } }]
     - steps: [{ stop: {} }, { log: unreached }]
@@ -75,8 +75,8 @@
     - steps: [{ choice: { when: [{ simple: "${header.one} == 1", steps: [{ log: one }] }] } }]
     - steps: [{ choice: { when: [{ expression: { simple: "${header.one} == 2" }, steps: [{ log: two }] }], otherwise: { steps: [{ log: other }] } } }]
     - steps: [{ delay: { constant: 1 } }, { log: after }]
-    - { steps: [{ loop: { constant: 2, steps: [{ log: again }] } }], unsupported: true }
-    - { steps: [{ validate: { simple: "${header.one} == 1" } }, { log: valid }], unsupported: true }
+    - { steps: [{ loop: { constant: 2, steps: [{ log: again }] } }] }
+    - { steps: [{ validate: { simple: "${header.one} == 1" } }, { log: valid }] }
     - steps: [{ throwException: { exceptionType: java.io.IOException, message: "lost ${body}" } }]
 
 - name: following steps
@@ -88,7 +88,7 @@
     - steps: [{ split: { tokenize: "," } }, { log: "one ${body}" }, { log: "two ${body}" }]
     - steps: [{ split: { tokenize: "," } }, { filter: { simple: "${body} == 'b'" } }, { log: "${body}" }]
     - steps: [{ split: { tokenize: ",", steps: [{ filter: { simple: "${body} == 'b'" } }, { log: "in ${body}" }] } }, { log: "out ${body}" }]
-    - { steps: [{ loop: { constant: 2 } }, { log: again }], unsupported: true }
+    - { steps: [{ loop: { constant: 2 } }, { log: again }] }
     - steps: [{ step: { id: s } }, { log: one }]
     - steps: [{ pipeline: {} }, { log: one }]
     - steps: [{ split: { tokenize: "," } }]

@@ -96,3 +96,17 @@
     - name: doFinally after a called route has handled
       differs: half-run-finally
       steps: [doTry: { steps: [to: direct:handled], doFinally: *finally }, *after]
+
+- name: an onWhen that fails
+  differs: catch-condition
+  properties: { camel.main.shutdownTimeout: 1 }
+  routes:
+    - from:
+        uri: seda:work
+        steps:
+          - doTry:
+              steps: [log: try, throwException: { exceptionType: java.io.IOException, message: io }]
+              doCatch: [{ exception: *any, onWhen: { simple: "${mandatoryBodyAs(Integer)} > 1" }, steps: [*caught] }]
+              doFinally: { steps: [log: finally] }
+  steps: [to: { uri: "seda:work", pattern: InOnly }]
+  script: [send: { body: order }, wait: { log: try }]

@@ -17,12 +17,14 @@ mod judge;
 #[cfg(feature = "kafka")]
 mod kafka;
 mod lesson;
+mod library;
 mod lint;
 mod parsers;
 mod patterns;
 mod process;
 mod redelivery;
 mod reference;
+mod routing;
 mod servers;
 mod simple;
 mod sql;

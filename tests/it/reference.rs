@@ -12,8 +12,8 @@ use arriero::lang::{CommonOptions, LANGUAGES};
 use arriero::limits::{Limit, Limits};
 use arriero::model::steps::{STEPS, StepType};
 use arriero::model::{
-    AGGREGATION_CLASSES, DeadLetterOptions, Labels, OriginalOptions, RedeliveryPolicy,
-    RouteOptions, TOP_LEVEL,
+    AGGREGATION_CLASSES, ArrivalOptions, CompletionOptions, DeadLetterOptions, Labels,
+    OriginalOptions, RedeliveryPolicy, RouteOptions, SendHookOptions, TOP_LEVEL,
 };
 use arriero::options::{BeanClass, OptionSpec};
 
@@ -120,6 +120,23 @@ fn the_reference_is_current() {
         "How often a failed step is tried again, and when.",
         &[RedeliveryPolicy::OPTIONS],
     );
+    page += "\n## Interceptors and completion\n\nEach stands above a file's routes or in a `routeConfiguration`, and takes `onWhen` and `steps`.\n";
+    for (name, help, table) in [
+        ("intercept", "Runs before each step, and before each redelivery of one.", &[][..]),
+        ("interceptFrom", "Runs before the first step of a route.", ArrivalOptions::OPTIONS),
+        (
+            "interceptSendToEndpoint",
+            "Runs before a send, from its routes and from those loaded after them. Of several that pick an endpoint, only the last runs.",
+            SendHookOptions::OPTIONS,
+        ),
+        (
+            "onCompletion",
+            "Runs when an exchange ends, once for each route that it has been in.",
+            CompletionOptions::OPTIONS,
+        ),
+    ] {
+        page += &entry(&list([name]), help, &[table]);
+    }
     page += "\n## Steps\n";
     page.extend(steps().map(|step| entry(&list([step.name]), step.help, step.options)));
     page += "\n## Components\n";

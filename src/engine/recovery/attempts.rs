@@ -6,7 +6,7 @@ use super::{Clause, Handler, origin, report};
 use crate::engine::Event;
 use crate::engine::code::{Block, Instruction};
 use crate::engine::machine::Machine;
-use crate::exchange::{Exchange, Message, Name, names};
+use crate::exchange::{Exchange, Message, Name, Undo, names};
 use crate::fault;
 use crate::lang::Expression;
 use crate::model::{Original, RedeliveryPolicy};
@@ -110,6 +110,7 @@ impl<'a> Attempts<'a> {
 
     fn may_retry(&self, exchange: &mut Exchange) -> Result<bool, Fault> {
         match self.clause.and_then(|clause| clause.model.retry_while.as_ref()) {
+            _ if exchange.progress.undo == Some(Undo::All) => Ok(false),
             Some(condition) => condition.matches(exchange),
             None => Ok(self.policy.maximum < 0 || self.count <= self.policy.maximum),
         }
@@ -167,6 +168,7 @@ impl<'a> Attempts<'a> {
 
         if handles || continues || dead_letter.is_some() {
             unmark(&mut exchange.message);
+            exchange.progress.undo.take_if(|undo| *undo == Undo::All);
         } else if !self.handler.only_logs() {
             exchange.message.headers.set(&COUNTER, self.count - 1);
             exchange.message.headers.set(&REDELIVERED, self.count > 1);

@@ -1,12 +1,13 @@
 //! `doTry`.
 
+use crate::class;
 use crate::endpoint::BoxFuture;
 use crate::engine::Event;
 use crate::engine::code::{Block, Op, Scope};
 use crate::engine::lower::Lowering;
 use crate::engine::machine::Machine;
 use crate::engine::recovery::{origin, report};
-use crate::exchange::{Exchange, Progress, names};
+use crate::exchange::{Exchange, Progress, Undo, names};
 use crate::lang::Expression;
 use crate::model::steps;
 use crate::source::Span;
@@ -75,9 +76,18 @@ impl Try {
                 exchange.properties.set(&names::EXCEPTION_CAUGHT, exchange.fault.take());
                 // Camel keeps the marks of a called route's error handler, and so turns off all
                 // error handling for the rest of the exchange.
+                let undo = exchange.progress.undo;
                 exchange.progress = Progress { in_try: true, exhausted: false, ..before };
                 machine.run(&catch.block, exchange).await;
                 exchange.progress.exhausted = false;
+                // A `rollback` can be seen, but not taken back.
+                exchange.progress.undo = undo.or(exchange.progress.undo);
+                if undo == Some(Undo::All) {
+                    let is_rollback =
+                        fault.class().is_a(class!("org.apache.camel.RollbackExchangeException"));
+                    exchange.progress.stopped = !is_rollback;
+                    exchange.fault = is_rollback.then_some(fault).or(exchange.fault.take());
+                }
             }
             Ok(None) => {}
             Err(fault) => exchange.fault = Some(fault),
@@ -95,6 +105,10 @@ impl Try {
         machine.run(&self.finally, exchange).await;
         if pending.is_some() || outcome.handled == Some(true) {
             exchange.progress = Progress { stopped: exchange.progress.stopped, ..outcome };
+        }
+        if outcome.undo.is_some() {
+            exchange.progress.undo = outcome.undo;
+            exchange.progress.stopped |= outcome.stopped;
         }
         let Some(fault) = pending else { return origin::clear(exchange) };
         if let Some(lost) = exchange.fault.replace(fault.clone()) {
@@ -117,7 +131,7 @@ impl Scope for Try {
             if !exchange.progress.stopped {
                 self.catch(before, machine, exchange).await;
             }
-            if !exchange.progress.stopped {
+            if !exchange.progress.stopped || exchange.progress.undo.is_some() {
                 self.finish(before, machine, exchange).await;
             }
             // As in Camel, even if another `doTry` holds this one.

@@ -16,6 +16,14 @@ pub fn begin(copy: &mut Exchange) {
     copy.work.loans = copy.work.loans.take().map(|_| Loans::default());
 }
 
+/// Makes the copy's present message the one that `useOriginalMessage` goes back to.
+#[inline]
+pub fn keep_original(machine: &Machine, copy: &mut Exchange) {
+    if machine.keeps_original {
+        copy.work.original = Some(Arc::new(copy.message.clone()));
+    }
+}
+
 /// Settles what a copy has borrowed.
 pub async fn end(copy: &Exchange) {
     if let Some(loans) = &copy.work.loans {

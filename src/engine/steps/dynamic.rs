@@ -1,4 +1,4 @@
-//! `toD`: an endpoint for each address, loaded on first use.
+//! Dynamic addresses: an endpoint for each address, loaded on first use.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::engine::machine::Machine;
 use crate::exchange::Exchange;
 use crate::model::steps::DynamicOptions;
 use crate::model::{Target, UriTemplate, unresolved};
-use crate::options::{Loader, Millis};
+use crate::options::{Loader, Millis, Uri};
 use crate::source::{Diagnostic, Report};
 use crate::value::Fault;
 use crate::{components, fault};
@@ -21,21 +21,22 @@ use crate::{components, fault};
 /// An address with more data than this is not kept, so that the cache is bounded in bytes too.
 const LONGEST_KEPT: usize = 4096;
 
-pub struct Dynamic {
-    template: UriTemplate,
+/// The endpoints that one template has named, each made ready as a `T`.
+pub struct Endpoints<T> {
+    pub template: UriTemplate,
     options: DynamicOptions,
     poll_timeout: Option<Millis>,
     /// By the data in the address. It is emptied when full: loading an endpoint again is cheap.
-    ready: RwLock<HashMap<Vec<EcoString>, Arc<Op>, foldhash::fast::RandomState>>,
+    ready: RwLock<HashMap<Vec<EcoString>, Arc<T>, foldhash::fast::RandomState>>,
 }
 
-impl Dynamic {
+impl<T> Endpoints<T> {
     pub fn new(
         template: &UriTemplate,
         options: &DynamicOptions,
         poll_timeout: Option<Millis>,
-    ) -> Dynamic {
-        Dynamic {
+    ) -> Self {
+        Endpoints {
             template: template.clone(),
             options: options.clone(),
             poll_timeout,
@@ -43,16 +44,22 @@ impl Dynamic {
         }
     }
 
-    /// The way to the address that `data` makes.
-    fn resolve(&self, data: Vec<EcoString>, machine: &Machine) -> Result<Arc<Op>, Fault> {
+    /// The way to the address that `data` makes; `None` for a bad one that the step skips.
+    pub fn resolve(
+        &self,
+        data: Vec<EcoString>,
+        machine: &Machine,
+        prepare: impl FnOnce(Op, &Uri) -> T,
+    ) -> Result<Option<Arc<T>>, Fault> {
         if let Some(op) = self.ready.read().get(&data) {
-            return Ok(op.clone());
+            return Ok(Some(op.clone()));
         }
-        let uri = self.template.fill(&data)?;
-        let allowed = self.options.allowed_schemes.as_deref();
-        if allowed
-            .is_some_and(|allowed| !allowed.split(',').any(|scheme| uri.scheme == *scheme.trim()))
-        {
+        let invalid = |fault| if self.options.ignores_invalid { Ok(None) } else { Err(fault) };
+        let uri = match self.template.fill(&data) {
+            Ok(uri) => uri,
+            Err(fault) => return invalid(fault),
+        };
+        if !self.options.allows(&uri.scheme) {
             return Err(unresolved(&format!("`{}` is not among the allowedSchemes", uri.scheme)));
         }
         let report = Report::default();
@@ -62,9 +69,15 @@ impl Dynamic {
             None => Target::producer(uri, loader),
         };
         if let Some(error) = report.finish().iter().find(|diagnostic| diagnostic.is_error()) {
-            return Err(refusal(&target, error));
+            // Camel would reach an endpoint that is only unsupported, so that one is never skipped.
+            let fault = refusal(&target, error);
+            return if error.rule == Diagnostic::UNSUPPORTED { Err(fault) } else { invalid(fault) };
         }
-        let op = Arc::new(deliver_by(ProducerConfig::wire_dynamic, &target, machine)?);
+        let is_polled = self.poll_timeout.is_some();
+        let op = match deliver_by(ProducerConfig::wire_dynamic, &target, is_polled, machine) {
+            Ok(op) => Arc::new(prepare(op, &target.uri)),
+            Err(fault) => return invalid(fault),
+        };
         if let Ok(limit) = usize::try_from(self.options.cache_size)
             && data.iter().map(EcoString::len).sum::<usize>() <= LONGEST_KEPT
         {
@@ -74,7 +87,7 @@ impl Dynamic {
             }
             ready.insert(data, op.clone());
         }
-        Ok(op)
+        Ok(Some(op))
     }
 }
 
@@ -97,7 +110,7 @@ fn refusal(target: &Target, Diagnostic { rule, message, .. }: &Diagnostic) -> Fa
     }
 }
 
-impl Scope for Dynamic {
+impl Scope for Endpoints<Op> {
     fn run<'a>(
         &'a self,
         machine: &'a Machine,
@@ -105,10 +118,9 @@ impl Scope for Dynamic {
     ) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
             let Some(data) = self.template.evaluate(exchange)? else { return Ok(()) };
-            match self.resolve(data, machine) {
-                Ok(op) => perform(&op, machine, exchange).await,
-                Err(_) if self.options.ignores_invalid => Ok(()),
-                Err(fault) => Err(fault),
+            match self.resolve(data, machine, |op, _| op)? {
+                Some(op) => perform(&op, machine, exchange).await,
+                None => Ok(()),
             }
         })
     }

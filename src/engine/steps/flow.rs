@@ -7,7 +7,7 @@ use ecow::EcoString;
 use crate::endpoint::{BoxFuture, Producer, TransactionPolicy};
 use crate::engine::code::{Block, Op, Scope};
 use crate::engine::machine::Machine;
-use crate::exchange::Exchange;
+use crate::exchange::{Exchange, Undo};
 use crate::lang::Expression;
 use crate::model::steps::{Log, Throw};
 use crate::options::Millis;
@@ -72,6 +72,13 @@ pub(super) fn wrapped(fault: Fault) -> Fault {
     }
 }
 
+fn unexpected_rollback() -> Fault {
+    crate::fault!(
+        "org.springframework.transaction.UnexpectedRollbackException",
+        "Transaction rolled back because it has been marked as rollback-only"
+    )
+}
+
 struct Transaction {
     policy: Arc<dyn TransactionPolicy>,
     block: Block,
@@ -86,9 +93,16 @@ impl Scope for Transaction {
         Box::pin(async move {
             let scope = self.policy.enter(&machine.wiring, exchange).await?;
             machine.run(&self.block, exchange).await;
-            let commit = exchange.fault.is_none();
+            let commit = exchange.fault.is_none() && exchange.progress.undo.is_none();
             let ended = scope.leave(exchange, commit).await;
             exchange.fault = exchange.fault.take().map(wrapped);
+            match exchange.progress.undo.take_if(|undo| *undo != Undo::All) {
+                Some(Undo::Innermost) => {
+                    (exchange.fault, exchange.progress.stopped) = (None, false)
+                }
+                Some(_) if exchange.fault.is_none() => return Err(unexpected_rollback()),
+                _ => {}
+            }
             if commit && ended.is_err() {
                 // This failure is new, whatever a handler made of an earlier one.
                 let progress = &mut exchange.progress;

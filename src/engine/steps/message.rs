@@ -9,17 +9,17 @@ use crate::formats::Codec;
 use crate::lang::Expression;
 use crate::model::NamePattern;
 use crate::model::steps::{Convert, Place, Store};
-use crate::value::{Fault, Value};
+use crate::value::{Fault, JavaType, Value};
 
 /// A header, property or variable with its name worked out.
-enum Slot {
+pub(super) enum Slot {
     Header(Name),
     Property(Name),
     Variable(Variable),
 }
 
 impl Slot {
-    fn new(store: Store, name: &Value) -> Slot {
+    pub fn new(store: Store, name: &Value) -> Slot {
         let name = name.to_text().unwrap_or_default();
         match store {
             Store::Headers => Slot::Header(Name::new(name)),
@@ -29,13 +29,21 @@ impl Slot {
     }
 
     #[inline]
-    fn set(&self, exchange: &mut Exchange, value: Value) -> Result<(), Fault> {
+    pub fn set(&self, exchange: &mut Exchange, value: Value) -> Result<(), Fault> {
         match self {
             Slot::Header(name) => exchange.message.headers.set(name, value),
             Slot::Property(name) => exchange.properties.set_or_remove(name, value),
             Slot::Variable(variable) => variable.set(exchange, value)?,
         }
         Ok(())
+    }
+
+    pub fn get(&self, exchange: &Exchange) -> Result<Value, Fault> {
+        Ok(match self {
+            Slot::Header(name) => exchange.message.headers.get(name).cloned().unwrap_or_default(),
+            Slot::Property(name) => exchange.properties.get(name).cloned().unwrap_or_default(),
+            Slot::Variable(variable) => variable.get(exchange)?,
+        })
     }
 
     fn remove(&self, exchange: &mut Exchange) -> Result<(), Fault> {
@@ -98,23 +106,29 @@ pub fn remove_matching(store: Store, pattern: &NamePattern, except: Option<&Name
 }
 
 pub fn convert(&Convert { target, is_mandatory, .. }: &Convert) -> Op {
-    Op::from_fn(move |exchange| {
-        let body = exchange.body();
-        let converted = match body.clone().convert(target) {
-            Ok(Value::Null) if is_mandatory && !body.is_null() => Err(body.no_converter(target)),
-            converted => converted,
-        };
-        let converted = converted.map_err(|cause| match is_mandatory {
-            true => fault!(
-                "org.apache.camel.InvalidPayloadException",
-                "No body available of type: {target:?}"
-            )
-            .caused_by(cause),
-            false => cause,
-        })?;
-        exchange.message.set_body(converted);
-        Ok(())
-    })
+    Op::from_fn(move |exchange| convert_body(target, is_mandatory, exchange))
+}
+
+pub(super) fn convert_body(
+    target: JavaType,
+    is_mandatory: bool,
+    exchange: &mut Exchange,
+) -> Result<(), Fault> {
+    let body = exchange.body();
+    let converted = match body.clone().convert(target) {
+        Ok(Value::Null) if is_mandatory && !body.is_null() => Err(body.no_converter(target)),
+        converted => converted,
+    };
+    let converted = converted.map_err(|cause| match is_mandatory {
+        true => fault!(
+            "org.apache.camel.InvalidPayloadException",
+            "No body available of type: {target:?}"
+        )
+        .caused_by(cause),
+        false => cause,
+    })?;
+    exchange.message.set_body(converted);
+    Ok(())
 }
 
 pub fn marshal(codec: &Arc<dyn Codec>) -> Op {

@@ -1,17 +1,24 @@
 //! What each step does. Every function here turns a step of the model into an operation.
 
 mod aggregate;
+mod balance;
 mod breaker;
 mod catch;
 mod claim_check;
+mod convert;
 mod copies;
 mod dynamic;
+mod enrich;
+mod errand;
 mod fan_out;
 mod flow;
 mod holding;
 mod idempotent;
 mod message;
 mod multicast;
+mod recipients;
+mod reject;
+mod repeat;
 mod resequence;
 mod saga;
 mod sample;
@@ -20,22 +27,31 @@ mod sort;
 mod split;
 mod threads;
 mod throttle;
+mod wire_tap;
 
 pub use aggregate::aggregate;
+pub use balance::balance;
 pub use breaker::breaker;
 pub use catch::attempt;
 pub use claim_check::claim_check;
+pub use convert::{convert_named, data_type};
+pub use enrich::enrich;
+pub use errand::Errand;
 pub use flow::{delay, log, stop, throw, transaction};
 pub use idempotent::idempotent;
 pub use message::{
     convert, evaluate, marshal, remove, remove_matching, set, set_pattern, unmarshal,
 };
 pub use multicast::multicast;
+pub use recipients::recipients;
+pub use reject::{rollback, validate};
+pub use repeat::repeat;
 pub use resequence::resequence;
 pub use saga::saga;
 pub use sample::sample;
-pub use send::{receive_around, send, send_one_way};
+pub use send::{deliver, perform, receive_around, send, send_one_way};
 pub use sort::sort;
 pub use split::split;
 pub use threads::threads;
 pub use throttle::throttle;
+pub use wire_tap::wire_tap;

@@ -40,6 +40,13 @@ impl Scope for Multicast {
     }
 }
 
+/// Turns `copy` into the one with this index, of `count` whole copies.
+pub(super) fn make(index: usize, count: usize, template: &Exchange, copy: &mut Exchange) {
+    copy.refork(template, template.body().clone());
+    copy.properties.set(&INDEX, index as i32);
+    copy.properties.set(&COMPLETE, index + 1 == count);
+}
+
 impl Copies for Arc<[Branch]> {
     const AGGREGATION: &Aggregation = &Aggregation::Latest;
     const WIDTH: usize = usize::MAX;
@@ -49,9 +56,7 @@ impl Copies for Arc<[Branch]> {
     }
 
     fn make(&self, index: usize, template: &Exchange, copy: &mut Exchange) {
-        copy.refork(template, template.body().clone());
-        copy.properties.set(&INDEX, index as i32);
-        copy.properties.set(&COMPLETE, index + 1 == self.len());
+        make(index, self.len(), template, copy);
     }
 
     fn branch(&self, index: usize) -> &Branch {

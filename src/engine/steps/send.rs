@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use ecow::eco_format;
 
-use super::dynamic::Dynamic;
+use super::dynamic::Endpoints;
 use crate::endpoint::{BoxFuture, Delivery, ProducerConfig, Wiring};
 use crate::engine::code::{Block, Op, Scope};
+use crate::engine::hooks;
 use crate::engine::lower::has_errors;
 use crate::engine::machine::Machine;
 use crate::engine::recovery::origin::{TO_ENDPOINT, endpoint_name};
@@ -20,9 +21,11 @@ use crate::value::{Fault, Value};
 pub fn send(send: &Send, machine: &Machine) -> Result<Op, Fault> {
     machine.has_loans.fetch_or(send.poll_timeout.is_some(), Relaxed);
     let op = match &send.address {
-        Address::Fixed(target) => deliver(target, machine)?,
+        Address::Fixed(target) => {
+            deliver_by(ProducerConfig::wire, target, send.poll_timeout.is_some(), machine)?
+        }
         Address::Dynamic(template, options) => {
-            Op::Scope(Box::new(Dynamic::new(template, options, send.poll_timeout)))
+            Op::Scope(Box::new(Endpoints::new(template, options, send.poll_timeout)))
         }
     };
     let variable = |name: &Option<_>| name.as_deref().map(Variable::named);
@@ -41,6 +44,14 @@ pub fn send(send: &Send, machine: &Machine) -> Result<Op, Fault> {
     )
 }
 
+/// `op`, with what it leaves put in a variable if one is named.
+pub(super) fn receiving(op: Op, variable: Option<&str>) -> Op {
+    match variable.map(Variable::named) {
+        None => op,
+        received => Op::Scope(Box::new(Adjusted { op, pattern: None, sent: None, received })),
+    }
+}
+
 /// Sends to `target` without asking for a reply, as a dead letter channel does.
 pub fn send_one_way(target: &Target, machine: &Machine) -> Result<Op, Fault> {
     let op = deliver(target, machine)?;
@@ -53,14 +64,15 @@ pub fn send_one_way(target: &Target, machine: &Machine) -> Result<Op, Fault> {
 }
 
 /// The operation that takes a message to `target`, or to its stub.
-pub(super) fn deliver(target: &Target, machine: &Machine) -> Result<Op, Fault> {
-    deliver_by(ProducerConfig::wire, target, machine)
+pub fn deliver(target: &Target, machine: &Machine) -> Result<Op, Fault> {
+    deliver_by(ProducerConfig::wire, target, false, machine)
 }
 
 /// Like [`deliver`], for a producer that `wire` makes.
 pub(super) fn deliver_by(
     wire: fn(Arc<dyn ProducerConfig>, &Wiring) -> Result<Delivery, Fault>,
     target: &Target,
+    is_polled: bool,
     machine: &Machine,
 ) -> Result<Op, Fault> {
     let config = target.config.clone().ok_or_else(has_errors)?;
@@ -72,6 +84,7 @@ pub(super) fn deliver_by(
             machine.direct.get(&name).map_or(Op::Send(otherwise), |&route| Op::Call(route))
         }
     };
+    let op = if is_polled { op } else { hooks::around_send(op, &target.uri, machine) };
     Ok(match machine.names_endpoints {
         true => Op::Scope(Box::new(Named(op, endpoint_name(&target.uri)))),
         false => op,
@@ -93,11 +106,7 @@ impl Scope for Named {
 }
 
 /// Runs what [`deliver`] made, from inside another step.
-pub(super) async fn perform(
-    op: &Op,
-    machine: &Machine,
-    exchange: &mut Exchange,
-) -> Result<(), Fault> {
+pub async fn perform(op: &Op, machine: &Machine, exchange: &mut Exchange) -> Result<(), Fault> {
     match op {
         Op::Do(processor) => processor.process(exchange),
         Op::Send(producer) => producer.send(exchange).await,

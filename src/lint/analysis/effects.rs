@@ -92,6 +92,7 @@ pub fn apply(site: &Site, state: &mut State) -> bool {
                 _ => Fact::Unknown,
             }
         }
+        StepKind::DataType(_) => state.body = Fact::Unknown,
         StepKind::Marshal(_) => state.body = known(Body::Text),
         StepKind::Unmarshal(codec) if makes_maps(&**codec) => state.body = known(Body::Parsed),
         StepKind::SetPattern(Pattern::InOnly) => state.awaited = Fact::Unknown,
@@ -102,8 +103,13 @@ pub fn apply(site: &Site, state: &mut State) -> bool {
             }
         }
         StepKind::Sample(_) | StepKind::Threads(_) => {}
-        StepKind::Stop | StepKind::Throw(_) => state.is_dead = true,
-        StepKind::Send(_) => return site.uri.is_some_and(|uri| reply(site, uri, state)),
+        // The route's caller goes on.
+        StepKind::Rollback(_) if site.step.has("markRollbackOnlyLast") => {}
+        StepKind::Stop | StepKind::Throw(_) | StepKind::Rollback(_) => state.is_dead = true,
+        StepKind::Enrich(_) if site.step.has("aggregationStrategy") => return false,
+        StepKind::Send(_) | StepKind::Enrich(_) => {
+            return site.uri.is_some_and(|uri| reply(site, uri, state));
+        }
         StepKind::Set(..)
         | StepKind::Remove(..)
         | StepKind::RemoveMatching { .. }
@@ -111,6 +117,9 @@ pub fn apply(site: &Site, state: &mut State) -> bool {
         | StepKind::Evaluate(_)
         | StepKind::Log(_)
         | StepKind::Delay(_)
+        | StepKind::Throttle(_)
+        | StepKind::Validate(_)
+        | StepKind::ConvertNamed(_)
         | StepKind::Transacted(_) => {}
         _ if BODY_ONLY.contains(&&*site.step.name) => state.body = Fact::Unknown,
         _ => return false,

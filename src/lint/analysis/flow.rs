@@ -6,8 +6,8 @@
 use super::state::{Fact, State};
 use super::{App, Owner, Site, effects, hands_failures_back, is_internal};
 use crate::exchange::Pattern;
-use crate::model::steps::{Store, Try};
-use crate::model::{Step, StepKind};
+use crate::model::steps::{Balancer, FanOut, Multicast, Store, Try};
+use crate::model::{CompletionMode, Hook, Moment, Step, StepKind};
 use crate::options::Uri;
 
 /// The steps that may send to any route, where their endpoint is not known.
@@ -21,10 +21,14 @@ pub(super) fn follow(app: &mut App) {
         .collect();
     let (order, in_circle) = callers_first(app, &callees);
     let count = app.units.len();
-    let mut flow =
-        Flow { callees, summaries: vec![State::unknown(); count], sent: vec![], next: 0 };
-    let is_intercepted = app.foreign.iter().any(|foreign| foreign.name.starts_with("intercept"));
-    if is_intercepted {
+    let mut flow = Flow {
+        callees,
+        summaries: vec![State::unknown(); count],
+        sent: vec![],
+        next: 0,
+        in_loop: false,
+    };
+    if app.hooks().any(changes_routes) {
         return;
     }
     for &index in
@@ -48,7 +52,7 @@ pub(super) fn follow(app: &mut App) {
             (Owner::Route(_), Some(_)) if !has_unknown_callers => {
                 flow.sent[index].take().unwrap_or_else(State::unknown)
             }
-            (Owner::Clause(_), _) => {
+            (Owner::Clause(_) | Owner::Hook(_), _) => {
                 State { is_opaque: anywhere.is_opaque || app.is_open, ..anywhere.clone() }
             }
             (Owner::Foreign(rest), _) if rest.name == *"rest" => {
@@ -74,6 +78,15 @@ pub(super) fn follow(app: &mut App) {
     }
 }
 
+/// Whether a hook may change a message, or skip a step, on the way through any route.
+fn changes_routes(hook: &Hook) -> bool {
+    match &hook.moment {
+        Moment::Completion(options) if options.mode == CompletionMode::AfterConsumer => false,
+        Moment::Send { skips, after, .. } if *skips || after.is_some() => true,
+        _ => !hook.steps.iter().all(|step| matches!(step.kind, StepKind::Log(_))),
+    }
+}
+
 fn has_unknown_callers(app: &App) -> bool {
     let is_vague = |uri: &Uri| {
         let is_computed = uri.path.contains("{{") || uri.path.contains(|it| it > '\u{fffff}');
@@ -84,6 +97,7 @@ fn has_unknown_callers(app: &App) -> bool {
     app.is_open
         || app.sites.iter().any(sends_anywhere)
         || app.dead_letters().any(is_internal)
+        || app.hooks().any(|hook| matches!(hook.moment, Moment::Send { after: Some(_), .. }))
         || app.foreign.iter().any(|foreign| foreign.value("specification").is_some())
 }
 
@@ -112,6 +126,7 @@ struct Flow {
     sent: Vec<Option<State>>,
     /// The site of the next step; steps are gone through in the order of their sites.
     next: usize,
+    in_loop: bool,
 }
 
 impl Flow {
@@ -159,6 +174,32 @@ impl Flow {
                 self.block(sites, step.blocks()[0], held);
                 state
             }
+            StepKind::Multicast(multicast) if !step.has("aggregationStrategy") => {
+                self.multicast(sites, multicast, state)
+            }
+            StepKind::Breaker(breaker) => {
+                let fallback = breaker.fallback.iter().map(|(_, steps)| &steps[..]);
+                // An open circuit may be told to let the message by.
+                let is_skipped = step.has("resilience4jConfiguration") || step.has("configuration");
+                let mut after = self.either(sites, &breaker.steps, fallback, state.clone()).0;
+                if is_skipped && breaker.fallback.is_none() {
+                    after.join(&state);
+                }
+                after
+            }
+            StepKind::Loop(repeat) => self.repeat(sites, &repeat.steps, state),
+            StepKind::Balance(balance) => {
+                let is_topic = matches!(balance.balancer, Balancer::Topic);
+                let mut joined = State { is_dead: !is_topic || state.is_dead, ..state.clone() };
+                for inner in &balance.steps {
+                    joined.join(&self.step(sites, inner, state.clone()));
+                }
+                joined
+            }
+            StepKind::WireTap(_) => {
+                self.call(&sites[index], index, &mut state.clone());
+                state
+            }
             _ if self.call(&sites[index], index, &mut state) => state,
             _ if step.blocks().is_empty() && effects::apply(&sites[index], &mut state) => state,
             _ => {
@@ -180,15 +221,54 @@ impl Flow {
     }
 
     fn attempt(&mut self, sites: &mut [Site], attempt: &Try, entry: State) -> State {
-        let mut joined = self.block(sites, &attempt.steps, entry.clone());
-        let mut failed = State { body: Fact::Unknown, ..entry };
-        failed.join(&State { is_dead: false, ..joined.clone() });
-        for catch in &attempt.catches {
-            joined.join(&self.block(sites, &catch.steps, failed.clone()));
-        }
+        let catches = attempt.catches.iter().map(|catch| &catch.steps[..]);
+        let (mut joined, failed) = self.either(sites, &attempt.steps, catches, entry);
         let Some(steps) = &attempt.finally else { return joined };
         joined.join(&failed);
         self.block(sites, steps, joined)
+    }
+
+    /// The message after `steps` or after one of their `rescues`, and as a rescue gets it.
+    fn either<'s>(
+        &mut self,
+        sites: &mut [Site],
+        steps: &[Step],
+        rescues: impl Iterator<Item = &'s [Step]>,
+        entry: State,
+    ) -> (State, State) {
+        let mut joined = self.block(sites, steps, entry.clone());
+        let mut failed = State { body: Fact::Unknown, ..entry };
+        failed.join(&State { is_dead: false, ..joined.clone() });
+        rescues.for_each(|steps| joined.join(&self.block(sites, steps, failed.clone())));
+        (joined, failed)
+    }
+
+    /// Each branch starts from the same message, and the result is that of the last to be taken in.
+    fn multicast(&mut self, sites: &mut [Site], multicast: &Multicast, entry: State) -> State {
+        let FanOut { is_parallel, is_streaming, timeout, .. } = multicast.fan_out;
+        let is_any = is_parallel && (is_streaming || timeout.limit().is_some());
+        multicast.steps.iter().fold(entry.clone(), |mut earlier, branch| {
+            let last = self.step(sites, branch, entry.clone());
+            earlier.join(&last);
+            if is_any { earlier } else { last }
+        })
+    }
+
+    /// Goes through a loop's steps twice, since a later turn sees what an earlier one has done.
+    fn repeat(&mut self, sites: &mut [Site], steps: &[Step], mut state: State) -> State {
+        let first = self.next;
+        // Only the outermost does, or the cost would double with each level.
+        if std::mem::replace(&mut self.in_loop, true) {
+            state.then(&State::unknown());
+            return State { is_dead: state.is_dead, ..self.block(sites, steps, state) };
+        }
+        for _ in 0..2 {
+            self.next = first;
+            let turned = self.block(sites, steps, state.clone());
+            state.join(&turned);
+        }
+        self.in_loop = false;
+        state
     }
 
     /// Sends the message to the routes that the step names; `false` if it is not known what returns.
@@ -196,10 +276,10 @@ impl Flow {
         let (Some(uri), callees) = (site.uri, &self.callees[index]) else { return false };
         let is_direct = uri.scheme == *"direct" && site.send().is_some();
         let mut sent = state.clone();
-        if site.step.has("variableSend") || site.step.has("onPrepare") {
+        if site.step.has("variableSend") || site.step.has("copy") {
             sent.body = Fact::Unknown;
         }
-        if !is_direct || site.step.has("pattern") {
+        if !is_direct || site.step.has("pattern") || site.step.name == *"enrich" {
             sent.awaited = Fact::Unknown;
         }
         for &callee in callees {
@@ -209,7 +289,8 @@ impl Flow {
                 None => {}
             }
         }
-        let (Some(send), &[callee]) = (site.send(), &callees[..]) else { return false };
+        let send = site.send().filter(|_| !site.step.has("aggregationStrategy"));
+        let (Some(send), &[callee]) = (send, &callees[..]) else { return false };
         let never_waits = send.options.pattern == Some(Pattern::InOnly)
             || uri.option("waitForTaskToComplete").is_some_and(|wait| wait == "Never");
         sent.awaited = state.awaited;

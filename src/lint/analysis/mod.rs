@@ -19,7 +19,7 @@ use self::state::State;
 use self::values::Values;
 use crate::check::Program;
 use crate::lang::Expression;
-use crate::model::{ErrorHandler, Foreign, OnException, Recovery, Route, Step, StepKind};
+use crate::model::{ErrorHandler, Foreign, Hook, OnException, Recovery, Route, Step, StepKind};
 use crate::options::Uri;
 use crate::source::{Diagnostic, Span};
 
@@ -62,6 +62,7 @@ pub enum Owner<'a> {
     /// The route of a template or a Kamelet, which is a part of some other application.
     Template(&'a Route),
     Clause(&'a OnException),
+    Hook(&'a Hook),
     Foreign(&'a Foreign),
 }
 
@@ -88,6 +89,7 @@ impl<'a> Unit<'a> {
         match self.owner {
             Owner::Route(route) | Owner::Template(route) => route.span,
             Owner::Clause(clause) => clause.span,
+            Owner::Hook(hook) => hook.span,
             Owner::Foreign(foreign) => foreign.name.span(),
         }
     }
@@ -96,14 +98,13 @@ impl<'a> Unit<'a> {
 impl<'a> App<'a> {
     /// Indexes a program and follows its messages. `errors` are those of the front end.
     pub fn new(program: &'a Program, errors: &[Diagnostic], is_open: bool) -> App<'a> {
-        let configurations = program.files.iter().flat_map(|file| &file.configurations);
         let foreign = program.files.iter().flat_map(|file| &file.foreign);
         let mut app = App {
             program,
             is_open: is_open || program.files.iter().any(|file| file.is_partial),
             units: vec![],
             sites: vec![],
-            foreign: foreign.chain(configurations.flat_map(|it| &it.foreign)).collect(),
+            foreign: foreign.collect(),
             names: Names::default(),
             values: Values::default(),
             consumers: HashMap::default(),
@@ -112,6 +113,7 @@ impl<'a> App<'a> {
         for clause in clauses(program) {
             app.add(Owner::Clause(clause), &clause.steps);
         }
+        app.hooks().for_each(|hook| app.add(Owner::Hook(hook), &hook.steps));
         for foreign in app.foreign.clone() {
             foreign.blocks.iter().for_each(|steps| app.add(Owner::Foreign(foreign), steps));
             foreign.routes.iter().for_each(|route| app.add(Owner::Template(route), &route.steps));
@@ -173,6 +175,14 @@ impl<'a> App<'a> {
         clauses(self.program)
     }
 
+    /// Every interceptor and `onCompletion`, once.
+    pub fn hooks(&self) -> impl Iterator<Item = &'a Hook> + use<'a> {
+        let hooks = self.program.files.iter().flat_map(|file| {
+            file.hooks.iter().chain(file.configurations.iter().flat_map(|it| &it.hooks))
+        });
+        hooks.map(Arc::as_ref)
+    }
+
     /// The error handling that files and route configurations declare.
     pub fn recoveries(&self) -> impl Iterator<Item = &'a Recovery> + use<'a> {
         recoveries(self.program)
@@ -185,12 +195,15 @@ impl<'a> App<'a> {
         });
         let of_foreign = self.foreign.iter().flat_map(|foreign| &foreign.expressions);
         let of_steps = self.sites.iter().flat_map(|site| &site.expressions);
-        of_steps.chain(of_foreign).chain(of_clauses.flatten())
+        of_steps
+            .chain(of_foreign)
+            .chain(of_clauses.flatten())
+            .chain(self.hooks().flat_map(|hook| &hook.on_when))
     }
 
     /// Every endpoint that is read from, sent to or polled.
     pub fn endpoints(&self) -> impl Iterator<Item = &'a Uri> {
-        let sent_to = self.sites.iter().filter_map(|site| site.uri);
+        let sent_to = self.sites.iter().flat_map(|site| site.uri.into_iter().chain(site.listed()));
         self.units.iter().filter_map(Unit::source).chain(sent_to).chain(self.dead_letters())
     }
 

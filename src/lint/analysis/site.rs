@@ -6,7 +6,7 @@ use super::state::State;
 use crate::exchange::Variable;
 use crate::lang::simple::{self, Kind, Node};
 use crate::lang::{Expression, Input, Unsupported};
-use crate::model::steps::{Address, Place, Send, Store};
+use crate::model::steps::{Address, Balancer, Place, Send, Store};
 use crate::model::{Step, StepKind, UriTemplate};
 use crate::options::{Config, Uri};
 use crate::source::Span;
@@ -71,12 +71,19 @@ impl<'a> Site<'a> {
         Site { expressions, ..site }
     }
 
-    /// The `to` or `toD`, if the step is one.
+    /// The `to`, `toD` or `enrich`, if the step is one: a send whose outcome is the exchange's.
     pub fn send(&self) -> Option<&'a Send> {
-        match &self.step.kind {
-            StepKind::Send(send) if send.poll_timeout.is_none() => Some(send),
-            _ => None,
-        }
+        let is_tap = matches!(self.step.kind, StepKind::WireTap(_));
+        self.step.send().filter(|send| send.poll_timeout.is_none() && !is_tap)
+    }
+
+    /// The addresses of a `recipientList` or the like that have no data in them.
+    pub fn listed(&self) -> impl Iterator<Item = &'a Uri> + use<'a> {
+        let templates = match &self.step.kind {
+            StepKind::Recipients(recipients) => &recipients.addresses.templates[..],
+            _ => &[],
+        };
+        templates.iter().filter(|it| it.functions.is_empty()).filter_map(UriTemplate::uri)
     }
 
     /// The endpoint that a `to` or `toD` sends to, if it has one of these schemes.
@@ -131,6 +138,17 @@ impl<'a> Site<'a> {
                 None => self.sets_anything = true,
             }
         }
+        if let StepKind::ConvertNamed(convert) = &step.kind {
+            let mut fixed = |name: &Expression| {
+                name.constant().map(|_| names.mention(convert.store, &name.text, name.text.span()))
+            };
+            self.reads.extend(fixed(&convert.from));
+            match step.has("toName").then(|| fixed(&convert.to)) {
+                Some(Some(name)) => self.writes.push((name, None)),
+                Some(None) => self.sets_anything = true,
+                None => {}
+            }
+        }
         let sent = step.value("variableSend");
         self.reads.extend(sent.map(|name| names.mention(Store::Variables, name, name.span())));
         let received = step.value("variableReceive").map(|name| (Store::Variables, name));
@@ -167,15 +185,11 @@ fn mention(place: &simple::Place, span: Span, names: &mut Names) -> Option<Menti
 
 /// The endpoint that a step sends to or polls, and the template that it comes from.
 pub fn address(step: &Step) -> (Option<&Uri>, Option<&UriTemplate>) {
-    let template = match &step.kind {
-        StepKind::Send(send) => match &send.address {
-            Address::Fixed(target) => return (Some(&target.uri), None),
-            Address::Dynamic(template, _) => Some(template),
-        },
-        StepKind::Foreign(foreign) => foreign.addresses.first(),
-        _ => None,
-    };
-    (template.and_then(UriTemplate::uri), template)
+    match step.send().map(|send| &send.address) {
+        Some(Address::Fixed(target)) => (Some(&target.uri), None),
+        Some(Address::Dynamic(template, _)) => (template.uri(), Some(template)),
+        None => (None, None),
+    }
 }
 
 /// What a step evaluates before any step inside it runs.
@@ -194,6 +208,12 @@ pub fn expressions(step: &Step) -> Vec<&Expression> {
         StepKind::Idempotent(idempotent) => vec![&idempotent.key],
         StepKind::ClaimCheck(claim) => claim.key.iter().collect(),
         StepKind::Saga(saga) => saga.headers.iter().map(|(_, value)| value).collect(),
+        StepKind::Validate(condition) => vec![condition],
+        StepKind::Loop(repeat) => vec![&repeat.expression],
+        StepKind::Recipients(recipients) => vec![&recipients.addresses.expression],
+        StepKind::ConvertNamed(convert) => vec![&convert.from],
+        StepKind::Throttle(throttle) => vec![&throttle.limit],
+        StepKind::Balance(balance) if let Balancer::Sticky(key) = &balance.balancer => vec![key],
         StepKind::Foreign(foreign) => foreign.expressions.iter().collect(),
         _ => vec![],
     }

@@ -5,8 +5,8 @@ use std::any::Any;
 use crate::components::sql::lexer::{self, Token};
 use crate::components::sql::{Dialect, ParameterSource, Query, SqlEndpoint, Verb};
 use crate::lang::Expression;
+use crate::model::Step;
 use crate::model::steps::Address;
-use crate::model::{Step, StepKind};
 use crate::options::{Config, Uri, unescape};
 use crate::source::Text;
 
@@ -89,7 +89,6 @@ pub fn through_braces(text: &str) -> usize {
 }
 
 fn loaded(step: &Step) -> Option<&SqlEndpoint> {
-    let StepKind::Send(send) = &step.kind else { return None };
-    let Address::Fixed(target) = &send.address else { return None };
+    let Address::Fixed(target) = &step.send()?.address else { return None };
     (&**target.config.as_ref()? as &dyn Any).downcast_ref()
 }

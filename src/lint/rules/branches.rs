@@ -193,7 +193,9 @@ fn empty_branch(app: &App, report: &Report) {
 
 fn implicit_children(app: &App, report: &Report) {
     for step in app.sites.iter().map(|site| site.step) {
-        if matches!(step.kind, StepKind::Filter(_) | StepKind::Split(_)) && !step.has("steps") {
+        if matches!(step.kind, StepKind::Filter(_) | StepKind::Split(_) | StepKind::Loop(_))
+            && !step.has("steps")
+        {
             let message = format!("every step after this `{}` is inside it", step.name);
             report.add(
                 IMPLICIT_CHILDREN.at(step.name.span(), message).help("list them under `steps`"),

@@ -180,7 +180,8 @@ fn never_thrown(app: &App, report: &Report) {
     let is_muted =
         calls.all(|uri| uri.option("throwExceptionOnFailure").is_some_and(|it| it == "false"));
     let may_throw_it = |site: &Site| match (&site.step.kind, site.uri) {
-        (StepKind::Foreign(_) | StepKind::Invalid(_), _) | (StepKind::Send(_), None) => true,
+        (StepKind::Foreign(_) | StepKind::Invalid(_), _) | (StepKind::Recipients(_), _) => true,
+        (_, None) if site.step.send().is_some() => true,
         (_, Some(uri)) => components::named(&uri.scheme).is_none(),
         _ => site.sets_anything,
     };
@@ -233,7 +234,9 @@ fn handled_commits(app: &App, report: &Report) {
         let first_write = sites
             .iter()
             .position(|it| it.sql.as_ref().is_some_and(|it| it.gives_rows() != Some(true)));
-        let repeats = sites.iter().any(|site| matches!(site.step.kind, StepKind::Split(_)));
+        let repeats = sites
+            .iter()
+            .any(|site| matches!(site.step.kind, StepKind::Split(_) | StepKind::Loop(_)));
         let fails_later = |at: usize| {
             repeats
                 || sites[at + 1..]

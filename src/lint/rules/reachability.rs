@@ -34,6 +34,8 @@ fn after_the_end(app: &App, report: &Report) {
                 | StepKind::Aggregate(_)
                 | StepKind::Resequence(_)
                 | StepKind::Idempotent(_)
+                | StepKind::Loop(_)
+                | StepKind::Breaker(_)
                 | StepKind::Try(_)
                 | StepKind::Group(_)
         )
@@ -50,7 +52,7 @@ fn after_the_end(app: &App, report: &Report) {
 fn ends(step: &Step, resumes: bool) -> bool {
     match &step.kind {
         StepKind::Stop => true,
-        StepKind::Throw(_) => !resumes,
+        StepKind::Throw(_) | StepKind::Rollback(_) => !resumes,
         StepKind::Choice(choice) => {
             choice.branches.iter().any(|branch| branch.is_otherwise)
                 && choice

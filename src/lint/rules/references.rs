@@ -2,7 +2,7 @@
 
 use super::{ERROR, Rule};
 use crate::lint::analysis::{App, Site, is_internal, is_on};
-use crate::model::{NamePattern, StepKind};
+use crate::model::{Hook, Moment, NamePattern, StepKind};
 use crate::options::Uri;
 use crate::source::{Diagnostic, Report, Span, Text};
 
@@ -73,7 +73,9 @@ pub(in crate::lint) fn property_as_function(
 fn no_consumer(app: &App, report: &Report) {
     let sources = || app.units.iter().filter_map(|unit| unit.source());
     let is_vague = |uri: &Uri| uri.scheme.contains("{{") || uri.path.contains("{{");
+    let takes_sends = |hook: &Hook| matches!(hook.moment, Moment::Send { skips: true, .. });
     if app.is_open
+        || app.hooks().any(takes_sends)
         || sources().any(|uri| is_vague(uri) && (is_internal(uri) || uri.scheme.contains("{{")))
     {
         return;
@@ -89,7 +91,8 @@ fn no_consumer(app: &App, report: &Report) {
     let (polls, sends): (Vec<_>, Vec<_>) =
         app.sites.iter().filter(is_fixed).partition(|site| site.step.name.starts_with("poll"));
     let has_polls = polls.iter().any(|site| site.uri.is_none_or(is_internal));
-    for uri in sends.into_iter().filter_map(|site| site.uri).chain(app.dead_letters()) {
+    let sent_to = sends.into_iter().flat_map(|site| site.uri.into_iter().chain(site.listed()));
+    for uri in sent_to.chain(app.dead_letters()) {
         let is_optional = is_on(uri, "discardIfNoConsumers")
             || uri.option("failIfNoConsumers").is_some_and(|it| it == "false")
             || (has_polls && uri.scheme == *"seda");

@@ -52,7 +52,12 @@ pub(super) fn can_fail(site: &Site) -> bool {
 fn is_risky(site: &Site) -> bool {
     matches!(
         site.step.kind,
-        StepKind::Throw(_) | StepKind::Unmarshal(_) | StepKind::Foreign(_) | StepKind::Invalid(_)
+        StepKind::Throw(_)
+            | StepKind::Validate(_)
+            | StepKind::Recipients(_)
+            | StepKind::Unmarshal(_)
+            | StepKind::Foreign(_)
+            | StepKind::Invalid(_)
     ) || site.uri.is_some_and(|uri| !is_internal(uri) && uri.scheme != *"log")
 }
 

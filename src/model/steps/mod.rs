@@ -2,35 +2,49 @@
 //! lowers it.
 
 mod aggregate;
+mod balance;
 mod branch;
 mod breaker;
 mod catch;
 mod claim_check;
+mod convert;
+mod enrich;
 mod fan_out;
 mod flow;
+mod function;
 mod idempotent;
 mod message;
 mod order;
 mod pace;
 mod poll;
+mod recipients;
+mod reject;
+mod repeat;
 mod saga;
 mod send;
 mod split;
 mod throttle;
 
 pub use aggregate::{Aggregate, Grouping};
+pub use balance::{Balance, Balancer, FailoverOptions};
 pub use branch::{Branch, Choice};
 pub use breaker::{
     Breaker, BreakerOptions, BreakerPolicy, Percent, Positive, Resilience, WindowKind,
 };
 pub use catch::{Catch, Try};
 pub use claim_check::{ClaimCheck, ClaimFilter, ClaimOperation};
+pub use convert::{ConvertNamed, DataType};
+pub use enrich::{Enrich, EnrichOptions, WireTap};
 pub use fan_out::{FanOut, Multicast};
 pub use flow::{Log, Throw, Transacted};
+pub use function::Function;
 pub use idempotent::{Idempotent, IdempotentOptions};
 pub use message::{Convert, Place, Store};
 pub use order::{BatchOrder, Resequence, ResequenceMode, StreamOrder};
 pub use pace::{Overflow, Sample, Threads};
+pub use recipients::{Manner, Recipients};
+pub use reject::Rollback;
+pub use repeat::{Loop, LoopOptions};
 pub use saga::{Saga, SagaEnding, SagaOptions, SagaPropagation};
 pub use send::{Address, DynamicOptions, Send, SendOptions};
 pub use split::{Split, SplitOptions};
@@ -39,7 +53,7 @@ pub use throttle::{Throttle, ThrottleMode, ThrottleOptions};
 use std::sync::Arc;
 
 use super::element::Labels;
-use super::{Foreign, NamePattern};
+use super::{Foreign, HOOKS, NamePattern};
 use crate::catalog::{self, Scope};
 use crate::exchange::Pattern;
 use crate::formats::Codec;
@@ -52,11 +66,17 @@ use crate::yaml::{Kind, Node};
 pub static STEPS: &[&[StepType]] = &[
     send::STEPS,
     poll::STEPS,
+    enrich::STEPS,
+    recipients::STEPS,
     message::STEPS,
+    convert::STEPS,
     branch::STEPS,
     split::STEPS,
     fan_out::STEPS,
+    repeat::STEPS,
+    balance::STEPS,
     catch::STEPS,
+    reject::STEPS,
     breaker::STEPS,
     throttle::STEPS,
     pace::STEPS,
@@ -91,6 +111,9 @@ pub struct Step {
 #[derive(Debug)]
 pub enum StepKind {
     Send(Box<Send>),
+    Enrich(Box<Enrich>),
+    WireTap(Box<WireTap>),
+    Recipients(Box<Recipients>),
     Set(Place, Expression),
     Remove(Store, Expression),
     RemoveMatching {
@@ -99,6 +122,8 @@ pub enum StepKind {
         except: Option<NamePattern>,
     },
     Convert(Convert),
+    ConvertNamed(Box<ConvertNamed>),
+    DataType(DataType),
     Marshal(Arc<dyn Codec>),
     Unmarshal(Arc<dyn Codec>),
     SetPattern(Pattern),
@@ -109,7 +134,13 @@ pub enum StepKind {
     Filter(Branch),
     Split(Split),
     Multicast(Multicast),
+    Loop(Loop),
+    Balance(Box<Balance>),
     Try(Try),
+    Validate(Expression),
+    Rollback(Rollback),
+    /// A `process` or a `bean` that Rust code stands for.
+    Function(Function),
     Breaker(Box<Breaker>),
     Throttle(Throttle),
     Sample(Sample),
@@ -143,6 +174,16 @@ impl Step {
         self.keys.iter().find(|(key, _)| key == name)?.1.as_ref()
     }
 
+    /// What it sends or polls, if it has one address.
+    pub fn send(&self) -> Option<&Send> {
+        match &self.kind {
+            StepKind::Send(send) => Some(send),
+            StepKind::Enrich(enrich) => Some(&enrich.send),
+            StepKind::WireTap(tap) => Some(&tap.send),
+            _ => None,
+        }
+    }
+
     /// The lists of steps directly inside this one.
     pub fn blocks(&self) -> Vec<&[Step]> {
         match &self.kind {
@@ -160,7 +201,9 @@ impl Step {
                 let fallback = breaker.fallback.iter().map(|(_, steps)| &steps[..]);
                 std::iter::once(&breaker.steps[..]).chain(fallback).collect()
             }
+            StepKind::Balance(balance) => vec![&balance.steps],
             StepKind::Filter(Branch { steps, .. })
+            | StepKind::Loop(Loop { steps, .. })
             | StepKind::Split(Split { steps, .. })
             | StepKind::Multicast(Multicast { steps, .. })
             | StepKind::Group(steps)
@@ -187,7 +230,9 @@ impl Step {
             StepKind::Filter(Branch { steps, .. })
             | StepKind::Split(Split { steps, .. })
             | StepKind::Multicast(Multicast { steps, .. })
+            | StepKind::Loop(Loop { steps, .. })
             | StepKind::Group(steps) => Some(steps),
+            StepKind::Balance(balance) => Some(&mut balance.steps),
             StepKind::Breaker(breaker) => Some(&mut breaker.steps),
             StepKind::Aggregate(aggregate) => Some(&mut aggregate.steps),
             StepKind::Resequence(resequence) => Some(&mut resequence.steps),
@@ -257,7 +302,8 @@ impl Loader<'_> {
             _ => vec![],
         };
         let known = STEPS.iter().copied().flatten();
-        let Some(step_type) = known.clone().find(|step_type| name == *step_type.name) else {
+        let step_type = known.clone().find(|step_type| name == *step_type.name);
+        let Some(step_type) = step_type.or_else(|| function::step_type(&name, &node, self)) else {
             self.report.add(misplaced(&name).unwrap_or_else(|| {
                 unknown_name(
                     &name,
@@ -299,6 +345,8 @@ impl Loader<'_> {
                 | "circuitBreaker"
                 | "step"
                 | "pipeline"
+                | "loop"
+                | "loadBalance"
         ) && step.block_mut().is_some();
         Item { step, unnested, is_open, is_disabled }
     }
@@ -315,6 +363,10 @@ fn misplaced(name: &Text) -> Option<Diagnostic> {
         "when" | "otherwise" => "choice",
         "doCatch" | "doFinally" => "doTry",
         "onFallback" => "circuitBreaker",
+        hook if HOOKS.contains(&hook) => {
+            let error = Diagnostic::unsupported(name.span(), format!("`{name}` as a step"));
+            return Some(error.help("move it above the routes, or into a `routeConfiguration`"));
+        }
         _ => return None,
     };
     let error = Diagnostic::error(

@@ -1,4 +1,4 @@
-//! `pollEnrich`: a `toD` whose endpoint is a consumer, which puts one message in place of this one.
+//! `pollEnrich` and `poll`: a `toD` whose endpoint is a consumer, which puts one message in place of this one.
 
 use super::{Address, DynamicOptions, Send, SendOptions, StepKind, StepType};
 use crate::lang::Usage;
@@ -7,18 +7,35 @@ use crate::options;
 use crate::options::{Loader, Millis, Settings, Uri};
 use crate::source::{Diagnostic, Report, Text};
 
-pub(super) const STEPS: &[StepType] = &[StepType {
-    name: "pollEnrich",
-    help: "Replaces the body with one file from the endpoint that an expression names.",
-    options: &[PollOptions::OPTIONS, DynamicOptions::OPTIONS],
-    load,
-}];
+pub(super) const STEPS: &[StepType] = &[
+    StepType {
+        name: "pollEnrich",
+        help: "Replaces the body with one file from the endpoint that an expression names.",
+        options: &[PollOptions::OPTIONS, DynamicOptions::OPTIONS],
+        load,
+    },
+    StepType {
+        name: "poll",
+        help: "The same, from a `uri` that may hold Simple.",
+        options: &[UriPollOptions::OPTIONS],
+        load: poll,
+    },
+];
 
 options! {
     struct PollOptions {
         /// How long to wait for a file; a negative time is no limit. Without one, the body is null.
         "timeout" => timeout: Millis = "-1",
         /// The variable that takes the file, which then leaves the message as it was.
+        "variableReceive" => variable_receive: Option<Text>,
+    }
+}
+
+options! {
+    struct UriPollOptions {
+        /// How long to wait; a negative time is no limit. With no message, the body is null.
+        "timeout" => timeout: Millis = "20000",
+        /// The variable that takes what arrives, which then leaves the message as it was.
         "variableReceive" => variable_receive: Option<Text>,
     }
 }
@@ -31,14 +48,36 @@ fn load(settings: &mut Settings) -> Option<StepKind> {
         let uri = loader.report.ok(Uri::parse(&expression.text, vec![]))?;
         Address::Fixed(Target::polled(uri, timeout, loader))
     } else {
-        let template = UriTemplate::of(expression, loader)?;
-        if template.check(loader).is_some() {
-            refuse_unsupported(&template, loader);
-        }
-        Address::Dynamic(template, dynamic?)
+        Address::Dynamic(checked(UriTemplate::of(expression, loader)?, loader), dynamic?)
     };
+    Some(polling(address, timeout, variable_receive))
+}
+
+fn poll(settings: &mut Settings) -> Option<StepKind> {
+    let (options, loader) = (UriPollOptions::read(settings), settings.loader);
+    let (text, parameters) = (settings.option::<Text>("uri", None), settings.pairs("parameters"));
+    let template = UriTemplate::parse(&text?, parameters?, loader)?;
+    let UriPollOptions { timeout, variable_receive } = options?;
+    let address = match template.uri().filter(|_| template.functions.is_empty()) {
+        Some(uri) => Address::Fixed(Target::polled(uri.clone(), timeout, loader)),
+        None => {
+            let mut defaults = Settings::of_options(loader, &settings.owner, None, vec![]);
+            Address::Dynamic(checked(template, loader), DynamicOptions::read(&mut defaults)?)
+        }
+    };
+    Some(polling(address, timeout, variable_receive))
+}
+
+fn polling(address: Address, timeout: Millis, variable_receive: Option<Text>) -> StepKind {
     let options = SendOptions { pattern: None, variable_send: None, variable_receive };
-    Some(StepKind::Send(Box::new(Send { address, options, poll_timeout: Some(timeout) })))
+    StepKind::Send(Box::new(Send { address, options, poll_timeout: Some(timeout) }))
+}
+
+fn checked(template: UriTemplate, loader: Loader) -> UriTemplate {
+    if template.check(loader).is_some() {
+        refuse_unsupported(&template, loader);
+    }
+    template
 }
 
 /// Loads the endpoint once with made-up data, to learn now whether it can be polled at all.

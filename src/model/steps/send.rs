@@ -62,6 +62,14 @@ options! {
     }
 }
 
+impl DynamicOptions {
+    /// Whether an address may name this component.
+    pub fn allows(&self, scheme: &str) -> bool {
+        let allowed = self.allowed_schemes.as_deref();
+        allowed.is_none_or(|allowed| allowed.split(',').any(|it| it.trim() == scheme))
+    }
+}
+
 fn to(settings: &mut Settings) -> Option<StepKind> {
     let (uri, options) = (settings.uri(), SendOptions::read(settings));
     let address = Address::Fixed(Target::producer(uri?, settings.loader));

@@ -23,6 +23,7 @@ impl<'a> Aggregate<'a> {
 
     /// Takes in one more copy of `whole`.
     pub fn add(&mut self, copy: &mut Exchange, whole: &mut Exchange) {
+        whole.take_undo(copy);
         let (item, first) = match self.strategy {
             Aggregation::Original => return keep_original(copy, whole),
             Aggregation::Latest => return self.keep_latest(copy),
@@ -44,7 +45,9 @@ impl<'a> Aggregate<'a> {
         if copy.fault.is_none() {
             pass_failure(kept, copy);
         }
-        if copy.fault.is_some() || kept.progress.handled != Some(true) {
+        if copy.fault.is_some()
+            || (kept.progress.handled != Some(true) && kept.progress.undo.is_none())
+        {
             std::mem::swap(&mut **kept, copy);
         }
     }
@@ -69,6 +72,7 @@ impl<'a> Aggregate<'a> {
                 kept.message.set_body(texts.join(delimiter.as_str()).as_str());
             }
         }
+        kept.take_undo(whole);
         whole.take_result(*kept);
     }
 }

@@ -48,8 +48,18 @@ impl Branch {
     /// The branch of the step at `span`.
     pub fn new(block: Block, span: Span, lowering: Lowering) -> Branch {
         let block = Arc::new(block);
-        let watched = Lowering { guard: lowering.route_guard, ..lowering };
-        Branch { whole: watched.instruction(Op::Scope(Box::new(block.clone())), span), block }
+        let whole = lowering.watched().instruction(Op::Scope(Box::new(block.clone())), span);
+        Branch { block, whole }
+    }
+
+    /// The branch that is one step.
+    pub fn of_one(step: Instruction) -> Branch {
+        let (guard, span, place) = (step.guard, step.span, step.place.clone());
+        let block = Arc::new(vec![Instruction { guard: Guard::None, ..step }]);
+        Branch {
+            whole: Instruction { op: Op::Scope(Box::new(block.clone())), guard, span, place },
+            block,
+        }
     }
 }
 
@@ -110,9 +120,7 @@ async fn run_copy(
 ) {
     copies.make(index, template, copy);
     copies::begin(copy);
-    if machine.keeps_original {
-        copy.work.original = Some(Arc::new(copy.message.clone()));
-    }
+    copies::keep_original(machine, copy);
     let Branch { block, whole } = copies.branch(index);
     let before = (whole.guard == Guard::Retries).then(|| copy.message.clone());
     machine.run(block, copy).await;

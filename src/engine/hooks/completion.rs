@@ -1,0 +1,174 @@
+//! `onCompletion`.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use ecow::eco_format;
+
+use super::{Shared, is_taken};
+use crate::endpoint::BoxFuture;
+use crate::engine::code::{Block, Op, Scope};
+use crate::engine::lower::Lowering;
+use crate::engine::machine::Machine;
+use crate::engine::steps::Errand;
+use crate::exchange::{Exchange, Level, Loan, Name, Pattern, Progress, names};
+use crate::model::{CompletionMode, CompletionOptions, Hook, Route};
+use crate::value::Fault;
+
+static ON_COMPLETION: Name = Name::known("CamelOnCompletion");
+
+/// An `onCompletion` of one route.
+struct Completion {
+    model: Arc<Hook>,
+    options: CompletionOptions,
+    errand: Arc<Errand>,
+    /// The property that an exchange has inside these steps, so that the routes which they call
+    /// do not set them off again.
+    inside: Name,
+    shared: Arc<Shared>,
+}
+
+/// A route's steps, and the hooks that come after them, the last one first.
+struct Completing {
+    steps: Block,
+    hooks: Vec<Arc<Completion>>,
+}
+
+/// A completion that waits for the end of an exchange, which has been in this route.
+struct Due {
+    hook: Arc<Completion>,
+    route: u32,
+    machine: Arc<Machine>,
+}
+
+/// The route's `steps` with its `onCompletion`s.
+pub(super) fn around(
+    steps: Block,
+    route: &Route,
+    shared: &Arc<Shared>,
+    lowering: Lowering,
+) -> Result<Block, Fault> {
+    let mut hooks = Vec::new();
+    for model in &route.hooks {
+        let Some(options) = model.completion().cloned() else { continue };
+        lowering.machine.has_loans.store(true, Relaxed);
+        hooks.push(Arc::new(Completion {
+            model: model.clone(),
+            options,
+            errand: Errand::new(lowering.block(&model.steps)?),
+            inside: Name::new(eco_format!("CamelOnCompletionAt:{}", lowering.place(model.span))),
+            shared: shared.clone(),
+        }));
+    }
+    if hooks.is_empty() {
+        return Ok(steps);
+    }
+    let completing = Op::Scope(Box::new(Completing { steps, hooks }));
+    Ok(vec![lowering.unguarded().instruction(completing, route.span)])
+}
+
+impl Scope for Completing {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            let route = exchange.progress.route;
+            for hook in &self.hooks {
+                if hook.applies(CompletionMode::AfterConsumer, exchange) {
+                    let due = Due { hook: hook.clone(), route, machine: machine.shared() };
+                    exchange.work.loans.get_or_insert_default().add(due);
+                }
+            }
+            machine.run(&self.steps, exchange).await;
+            for hook in self.hooks.iter().rev() {
+                if hook.applies(CompletionMode::BeforeConsumer, exchange) {
+                    Box::pin(hook.before_consumer(machine, exchange)).await;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Completion {
+    fn applies(&self, mode: CompletionMode, exchange: &Exchange) -> bool {
+        self.options.mode == mode && exchange.properties.get(&self.inside).is_none()
+    }
+
+    /// Whether it is to run. If so, the exchange is made ready, and has no failure or mark left.
+    fn begins(&self, machine: &Machine, exchange: &mut Exchange) -> bool {
+        let CompletionOptions { on_success_only, on_failure_only, uses_original, .. } =
+            self.options;
+        if if exchange.fault.is_some() { on_success_only } else { on_failure_only } {
+            return false;
+        }
+        match is_taken(self.model.span, self.model.on_when.as_ref(), machine, exchange) {
+            Ok(true) => {}
+            Ok(false) => return false,
+            Err(fault) => {
+                let line = format_args!("The `onWhen` of an `onCompletion` failed: {fault:#}");
+                exchange.context.log(Level::Warn, "onCompletion", line);
+                return false;
+            }
+        }
+        if let Some(original) = exchange.work.original.as_deref().filter(|_| uses_original) {
+            exchange.message = original.clone();
+        }
+        exchange.properties.set(&ON_COMPLETION, true);
+        exchange.properties.set(&self.inside, true);
+        let Progress { route, first_route, depth, .. } = exchange.progress;
+        exchange.progress = Progress { route, first_route, depth, ..Progress::default() };
+        exchange.fault = None;
+        true
+    }
+
+    /// The copy that the steps run on, if they are to run.
+    fn copy(&self, ended: &Exchange, route: u32, machine: &Machine) -> Option<Exchange> {
+        let mut copy = ended.fork();
+        self.begins(machine, &mut copy).then(|| {
+            copy.properties.set(&names::CORRELATION_ID, ended.id());
+            (copy.pattern, copy.progress.route) = (Pattern::InOnly, route);
+            copy.work.loans.get_or_insert_default();
+            copy
+        })
+    }
+
+    async fn before_consumer(&self, machine: &Machine, exchange: &mut Exchange) {
+        if self.options.is_parallel {
+            if let Some(copy) = self.copy(exchange, exchange.progress.route, machine) {
+                self.errand.start(machine, copy).await;
+            }
+            return;
+        }
+        let (fault, progress) = (exchange.fault.clone(), exchange.progress);
+        if self.begins(machine, exchange) {
+            machine.run(&self.errand.block, exchange).await;
+            exchange.properties.remove(&self.inside);
+            if fault.is_some() || exchange.fault.is_none() {
+                (exchange.fault, exchange.progress) = (fault, progress);
+            }
+        }
+    }
+
+    /// Whether an HTTP client waits for the end of this exchange, which is no part or copy.
+    fn delays_reply(&self, ended: &Exchange) -> bool {
+        let source = self.shared.sources[ended.progress.first_route as usize].as_str();
+        source.is_some_and(|source| source.starts_with("platform-http:"))
+            && ended.properties.get(&names::CORRELATION_ID).is_none()
+    }
+}
+
+impl Loan for Due {
+    fn settle(self: Box<Self>, ended: &Exchange) -> BoxFuture<'_, ()> {
+        Box::pin(async move {
+            let Due { hook, route, machine } = *self;
+            let Some(mut copy) = hook.copy(ended, route, &machine) else { return };
+            match hook.options.is_parallel || hook.delays_reply(ended) {
+                true => hook.errand.start(&machine, copy).await,
+                false => hook.errand.run(&machine, &mut copy).await,
+            }
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! `enrich`.
+
+use std::sync::Arc;
+
+use ecow::eco_format;
+
+use super::copies;
+use super::fan_out::grouped;
+use super::send::{perform, receiving, send};
+use crate::endpoint::BoxFuture;
+use crate::engine::code::{Op, Scope};
+use crate::engine::machine::Machine;
+use crate::exchange::{Exchange, Name, Pattern, names};
+use crate::model::Aggregation;
+use crate::model::steps::{self, EnrichOptions};
+use crate::value::{Fault, Value};
+
+static GROUPED: Name = Name::known("CamelGroupedExchange");
+
+struct Enrich {
+    call: Op,
+    options: EnrichOptions,
+}
+
+pub fn enrich(model: &steps::Enrich, machine: &Machine) -> Result<Op, Fault> {
+    let enrich = Enrich { call: send(&model.send, machine)?, options: model.options.clone() };
+    Ok(receiving(Op::Scope(Box::new(enrich)), model.options.variable_receive.as_deref()))
+}
+
+impl Scope for Enrich {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            let EnrichOptions { aggregation, aggregates_failures, shares_work, .. } = &self.options;
+            let mut copy = exchange.fork();
+            copy.pattern = Pattern::InOut;
+            copy.properties.set(&names::CORRELATION_ID, exchange.id());
+            if !shares_work {
+                copies::begin(&mut copy);
+                copies::keep_original(machine, &mut copy);
+            }
+            let outcome = perform(&self.call, machine, &mut copy).await;
+            if let Err(fault) = &outcome {
+                copy.fault = Some(fault.clone());
+            }
+            if !shares_work {
+                copies::end(&copy).await;
+            }
+            match aggregation {
+                Some(strategy) if copy.fault.is_none() || *aggregates_failures => {
+                    merge(strategy, copy, exchange)
+                }
+                _ => exchange.take_result(copy),
+            }
+            if exchange.fault.is_some() { outcome } else { Ok(()) }
+        })
+    }
+}
+
+/// Camel never tells a strategy that an `enrich` is complete, so what is gathered stays in a
+/// property and the body is left alone.
+fn merge(strategy: &Aggregation, reply: Exchange, exchange: &mut Exchange) {
+    let gathered = exchange.properties.get(&GROUPED).cloned().unwrap_or_default();
+    let item = match strategy {
+        Aggregation::Latest => return exchange.take_result(reply),
+        Aggregation::Original => {
+            let caught = reply.properties.get(&names::EXCEPTION_CAUGHT).cloned();
+            caught.into_iter().for_each(|it| exchange.properties.set(&names::EXCEPTION_CAUGHT, it));
+            return exchange.fault = reply.fault;
+        }
+        Aggregation::Joined(delimiter) => {
+            let more = reply.body().to_text().map(|text| eco_format!("{delimiter}{text}"));
+            let text = gathered.to_text().unwrap_or_default() + more.unwrap_or_default();
+            return exchange.properties.set(&GROUPED, text);
+        }
+        Aggregation::Bodies => reply.body().clone(),
+        Aggregation::Messages => grouped::message(&reply),
+        Aggregation::Exchanges => grouped::exchange(&reply),
+    };
+    let mut items = gathered.items();
+    Arc::make_mut(&mut items).extend(Some(item).filter(|item| !item.is_null()));
+    exchange.properties.set(&GROUPED, Value::List(items));
+}

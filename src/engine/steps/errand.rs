@@ -1,0 +1,75 @@
+//! Exchanges that run on beside the one that made them: wire taps, and `onCompletion` steps.
+
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+use super::copies;
+use crate::endpoint::cut_off;
+use crate::engine::code::Block;
+use crate::engine::entry::report_unseen_failure;
+use crate::engine::machine::Machine;
+use crate::exchange::{Exchange, UnitOfWork};
+
+/// The limits of Camel's default pool of threads, and of its queue.
+const RUNNING: usize = 20;
+const WAITING: usize = 1000;
+
+/// Steps that each exchange goes through as a unit of work of its own.
+pub struct Errand {
+    pub block: Block,
+    running: Semaphore,
+    room: Arc<Semaphore>,
+}
+
+impl Errand {
+    /// An errand that nothing is on yet.
+    pub fn new(block: Block) -> Arc<Errand> {
+        let room = Arc::new(Semaphore::new(RUNNING + WAITING));
+        Arc::new(Errand { block, running: Semaphore::new(RUNNING), room })
+    }
+
+    /// Runs `copy` through the steps, and logs a failure that nothing else has.
+    pub async fn run(&self, machine: &Machine, copy: &mut Exchange) {
+        let UnitOfWork { loans, transaction, .. } = std::mem::take(&mut copy.work);
+        copy.work = UnitOfWork { loans, transaction, ..UnitOfWork::default() };
+        copies::begin(copy);
+        copies::keep_original(machine, copy);
+        machine.run(&self.block, copy).await;
+        report_unseen_failure(copy);
+        copies::end(copy).await;
+    }
+
+    /// The same on another task, which a shutdown waits for. While too many are waiting it runs
+    /// here instead, which slows the sender down and loses nothing.
+    pub async fn start(self: &Arc<Self>, machine: &Machine, mut copy: Exchange) {
+        (copy.work.transaction, copy.work.receipt) = (None, None);
+        let Ok(place) = self.room.clone().try_acquire_owned() else {
+            return Box::pin(self.run(machine, &mut copy)).await;
+        };
+        copy.progress.depth = 1;
+        let (errand, mut unfinished) = (self.clone(), Unfinished(Some(copy)));
+        copies::spawn(machine, async move |machine| {
+            let _held = (place, errand.running.acquire().await);
+            if let Some(copy) = &mut unfinished.0 {
+                errand.run(&machine, copy).await;
+            }
+            unfinished.end();
+        });
+    }
+}
+
+/// Names an exchange that is dropped before it has ended.
+struct Unfinished(Option<Exchange>);
+
+impl Unfinished {
+    fn end(mut self) {
+        self.0 = None;
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        self.0.iter().for_each(cut_off);
+    }
+}

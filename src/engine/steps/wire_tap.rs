@@ -1,0 +1,48 @@
+//! `wireTap`.
+
+use std::sync::Arc;
+
+use super::errand::Errand;
+use super::send::send;
+use crate::endpoint::BoxFuture;
+use crate::engine::code::{Op, Scope};
+use crate::engine::lower::Lowering;
+use crate::engine::machine::Machine;
+use crate::exchange::{Exchange, Pattern, Progress, names};
+use crate::model::steps;
+use crate::source::Span;
+use crate::value::Fault;
+
+struct WireTap {
+    errand: Arc<Errand>,
+    copies: bool,
+}
+
+pub fn wire_tap(model: &steps::WireTap, span: Span, lowering: Lowering) -> Result<Op, Fault> {
+    // The route's error handler watches the send, even from inside a `doTry`.
+    let send = lowering.watched().instruction(send(&model.send, lowering.machine)?, span);
+    let errand = Errand::new(vec![send]);
+    Ok(Op::Scope(Box::new(WireTap { errand, copies: model.options.copies })))
+}
+
+impl Scope for WireTap {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        let mut copy = match self.copies {
+            true => exchange.fork(),
+            false => Exchange::new(exchange.context.clone(), Pattern::InOnly),
+        };
+        let Progress { route, first_route, depth, .. } = exchange.progress;
+        copy.progress = Progress { route, first_route, depth, ..Progress::default() };
+        copy.work.loans = exchange.work.loans.clone();
+        copy.pattern = Pattern::InOnly;
+        copy.properties.remove(&names::CORRELATION_ID);
+        Box::pin(async move {
+            self.errand.start(machine, copy).await;
+            Ok(())
+        })
+    }
+}
