@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use ecow::{EcoString, eco_format};
 
-use crate::model::{NamePattern, Recovery, Route, RouteConfiguration, RouteFile, Step, StepKind};
+use crate::model::{
+    NamePattern, Recovery, Role, Route, RouteConfiguration, RouteFile, Step, StepKind,
+};
 use crate::source::{Diagnostic, Report, Span, Text};
 
 /// Takes the routes out of every file, each with its id and all of its error handling.
@@ -32,6 +34,7 @@ pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
         }
     }
     check_unique(&routes, &configurations, report);
+    super::rest::inline(&mut routes);
     name_routes(&mut routes);
     routes
 }
@@ -119,7 +122,8 @@ fn check_unique(routes: &[Route], configurations: &[&RouteConfiguration], report
             claim("consumer of", eco_format!("{}:{}", uri.scheme, uri.path), uri.span());
         }
         Step::walk(&route.steps, &mut |step| {
-            step.id.iter().for_each(|id| claim("step", id.value().clone(), id.span()));
+            let prefix = route.options.step_prefix.as_deref().unwrap_or_default();
+            step.id.iter().for_each(|id| claim("step", eco_format!("{prefix}{id}"), id.span()));
         });
     }
 }
@@ -128,7 +132,14 @@ fn check_unique(routes: &[Route], configurations: &[&RouteConfiguration], report
 fn name_routes(routes: &mut [Route]) {
     let taken: HashSet<_> = routes.iter().map(|route| route.id.value().clone()).collect();
     let free = (1..).map(|number| eco_format!("route{number}")).filter(|id| !taken.contains(id));
-    for (route, id) in routes.iter_mut().filter(|route| route.id.is_empty()).zip(free) {
+    let is_unnamed =
+        |route: &&mut Route| route.id.is_empty() && !matches!(route.role, Role::Front(_));
+    for (route, id) in routes.iter_mut().filter(is_unnamed).zip(free) {
         route.id = Text::new(id, route.span);
+    }
+    for at in 0..routes.len() {
+        if let Role::Front(behind) = routes[at].role {
+            routes[at].id = routes[behind as usize].id.clone();
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use ecow::EcoString;
 
+use super::mounts;
+use super::templates::ROUTE_PROPERTIES;
 use crate::catalog::Scope;
 use crate::options;
 use crate::options::{Loader, Settings};
@@ -9,10 +11,17 @@ use crate::source::Text;
 use crate::yaml::Node;
 
 /// Prefixes that are read elsewhere, or that only tell Camel's launcher what to download.
-const READ_ELSEWHERE: [&str; 7] = [
+const READ_ELSEWHERE: &[&str] = &[
     "camel.beans.",
     "camel.component.",
     "camel.variable.",
+    "camel.rest.",
+    "camel.kamelet.",
+    ROUTE_PROPERTIES[0],
+    ROUTE_PROPERTIES[1],
+    mounts::PLAIN,
+    mounts::NAMED[0].0,
+    mounts::NAMED[1].0,
     "camel.server.",
     "camel.resilience4j.",
     "camel.jbang.",
@@ -34,6 +43,10 @@ options! {
         "camel.main.durationMaxMessages" => max_messages: i32 = "0",
         /// Whether an `onException` may use `useOriginalBody` when nothing uses the whole message.
         "camel.main.allowUseOriginalMessage" => allows_original: bool = "false",
+        /// Whether a message that has no header `breadcrumbId` gets its exchange's id as one.
+        "camel.main.useBreadcrumb" => leaves_breadcrumb: bool = "false",
+        /// Accepted: the file and line of each step are always known.
+        "camel.main.sourceLocationEnabled" => _knows_places: bool = "true",
     }
 }
 

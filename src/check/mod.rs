@@ -3,13 +3,18 @@
 mod limits;
 mod link;
 mod main_options;
+mod mounts;
 mod project;
+mod rest;
+mod templates;
 
 use std::sync::Arc;
 
 pub use main_options::MainOptions;
-pub use project::{Project, holds_routes};
+pub use project::{Project, holds_resource, holds_routes};
+pub use templates::LOCAL_FOLDERS;
 
+use crate::components::rest::Configuration;
 use crate::model::{BeanDeclaration, Document, Route, RouteFile};
 use crate::options::{Config, Loader};
 use crate::source::{Diagnostic, Sources};
@@ -33,6 +38,7 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let Project { mut sources, mut route_files, unread, properties, files, functions, report } =
         project;
     let mut config = Config { properties, files, ..Config::default() };
+    mounts::load(&mut sources, &mut config, &report);
     config.limits = limits::load(Loader { config: &config, report: &report });
     let size = config.limits.source_size;
     config.files.max_size = size;
@@ -48,10 +54,16 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let beans: Vec<_> = beans.collect();
     functions.into_iter().for_each(|(name, it)| config.beans.declare(name, Some(Arc::new(it))));
     BeanDeclaration::install(beans.clone(), &mut config, &report);
+    let of_rest = documents.iter_mut().flat_map(|it| std::mem::take(&mut it.rest_configurations));
+    Configuration::install(of_rest.collect(), &mut config, &report);
 
     let loader = Loader { config: &config, report: &report };
     let mut files: Vec<_> = documents.into_iter().map(|document| document.load(loader)).collect();
-    let routes = link::link(&mut files, &report);
+    let (made, ties) = templates::make_routes(&mut files, &mut sources, &mut config, &report);
+    files.push(made);
+    rest::add_routes(&mut files, Loader { config: &config, report: &report });
+    let mut routes = link::link(&mut files, &report);
+    templates::tie(&mut routes, &ties, &config);
     let diagnostics = report.finish().into_iter().map(|it| sources.blame_lookalikes(it));
     let mut diagnostics: Vec<_> = diagnostics.collect();
     config.properties.mask_secrets(&mut diagnostics);

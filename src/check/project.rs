@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::catalog::{self, Scope};
 use crate::limits::Limits;
 use crate::model::steps::Function;
-use crate::options::Properties;
+use crate::options::{INSTEAD_OF_CODE, Properties};
 use crate::source::{Diagnostic, FileId, Files, Report, Sources, Span, Text, glimpse};
 
 /// An application's files, read but not yet understood.
@@ -79,6 +79,31 @@ impl Project {
         self.add_application_properties(path, profile);
     }
 
+    /// Adds several paths. Among those that `*` names are some that are no part of the application:
+    /// folders with no routes, OpenAPI documents and compose files.
+    pub fn add_paths(&mut self, paths: &[PathBuf], profile: &str) {
+        let is_yaml = |path: &Path| path.extension().is_some_and(|it| it == "yaml" || it == "yml");
+        let is_aside = |path: &&PathBuf| match path.read_dir() {
+            Ok(entries) => !entries.flatten().any(|entry| {
+                let (name, path) = (entry.file_name(), entry.path());
+                name == "application.properties"
+                    || is_yaml(&path) && belongs(&name.to_string_lossy(), &path)
+            }),
+            Err(_) => {
+                let is_mark = |line: &str| {
+                    ["openapi:", "swagger:", "services:"].iter().any(|it| line.starts_with(it))
+                };
+                is_yaml(path) && glimpse(path).lines().any(is_mark)
+            }
+        };
+        let is_mixed = paths.len() > 1 && paths.iter().any(|path| is_yaml(path));
+        let paths: Vec<_> = paths.iter().filter(|path| !(is_mixed && is_aside(path))).collect();
+        if !paths.iter().any(|path| path.is_dir()) {
+            self.add_application_properties(Path::new("."), profile);
+        }
+        paths.into_iter().for_each(|path| self.add_path(path, profile));
+    }
+
     /// Adds a folder's `application.properties` and then its profile's, where they exist.
     pub fn add_application_properties(&mut self, folder: &Path, profile: &str) {
         for name in
@@ -113,11 +138,17 @@ impl Project {
                 self.properties.load(file, &self.sources[file].text, &self.report)
             }
             Some("yaml" | "yml") => self.route_files.push(file),
-            Some(kind @ ("java" | "groovy" | "xml")) => {
-                self.report.add(Diagnostic::unsupported(
-                    Span::new(file, 0..0),
-                    format!("a `.{kind}` file"),
-                ));
+            Some("xml") if holds_xml_routes(&self.sources[file].text) => {
+                let error = Diagnostic::unsupported(Span::new(file, 0..0), "a route file in XML");
+                self.report.add(error.help("Camel's `camel transform route` rewrites it as YAML"));
+            }
+            Some(kind @ ("java" | "groovy" | "kt")) => {
+                let (span, what) = (Span::new(file, 0..0), format!("a `.{kind}` file"));
+                let instead = match self.sources[file].text.contains("RouteBuilder") {
+                    true => "Camel's `camel transform route` rewrites its routes as YAML",
+                    false => INSTEAD_OF_CODE,
+                };
+                self.report.add(Diagnostic::needs_jvm(span, what, instead));
             }
             // Anything else is a resource, which the route that names it will read.
             _ => {}
@@ -127,21 +158,30 @@ impl Project {
 
 /// Whether a file that merely lies in the folder is a part of the application.
 fn belongs(name: &str, path: &Path) -> bool {
-    let mentions = |marks: &[&str]| {
-        let text = glimpse(path);
-        marks.iter().any(|mark| text.contains(mark))
-    };
     let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
     match extension {
         _ if name.starts_with('.') => false,
         "yaml" | "yml" if stem.ends_with(".camel") => true,
         "yaml" | "yml" if stem.ends_with(".test") || stem.contains(".citrus") => false,
-        "yaml" | "yml" => holds_routes(&glimpse(path)),
+        "yaml" | "yml" => {
+            Some(glimpse(path)).is_some_and(|it| holds_routes(&it) || holds_resource(&it))
+        }
         "properties" => stem != "application" && !stem.starts_with("application-"),
-        "xml" => mentions(&["<route", "<camel", "<rests"]),
-        "java" | "groovy" => true,
+        "xml" => holds_xml_routes(&glimpse(path)),
+        "java" | "groovy" | "kt" => true,
         _ => false,
     }
+}
+
+fn holds_xml_routes(text: &str) -> bool {
+    ["<route", "<camel", "<rest", "<beans", "<blueprint"].iter().any(|mark| text.contains(mark))
+}
+
+/// Whether YAML text is one Kamelet, Pipe or Integration.
+pub fn holds_resource(text: &str) -> bool {
+    let kinds = text.lines().filter_map(|line| line.strip_prefix("kind:"));
+    let kinds: Vec<_> = kinds.map(|kind| kind.trim().trim_matches(['"', '\''])).collect();
+    matches!(kinds[..], ["Kamelet" | "Pipe" | "Integration"]) && text.contains("camel.apache.org/")
 }
 
 /// Whether YAML text starts as a list of Camel's top-level elements, unlike compose files or data.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::check::{Program, Project, analyze};
+use crate::check::{LOCAL_FOLDERS, Program, Project, analyze};
 use crate::source::{Diagnostic, Sources, Span};
 
 /// Files and properties.
@@ -20,20 +20,22 @@ pub struct Application {
     /// Also reads application-<PROFILE>.properties
     #[arg(long, default_value = "dev")]
     profile: String,
+    /// Folders of `<name>.kamelet.yaml` files, separated by commas
+    #[arg(long, value_name = "FOLDERS")]
+    local_kamelet_dir: Option<String>,
 }
 
 impl Application {
     /// Reads its files as they are now.
     pub fn read(&self) -> Project {
         let mut project = in_this_environment();
-        if self.has_no_folder() {
-            project.add_application_properties(Path::new("."), &self.profile);
-        }
-        for path in &self.paths {
-            project.add_path(path, &self.profile);
-        }
+        project.add_paths(&self.paths, &self.profile);
         self.properties.iter().for_each(|path| project.add_properties(path));
-        self.prop.iter().for_each(|assignment| project.set_property(assignment));
+        let kamelets = self.local_kamelet_dir.iter().map(|list| format!("{LOCAL_FOLDERS}={list}"));
+        let profile =
+            (self.profile != "dev").then(|| format!("camel.main.profile={}", self.profile));
+        let assignments = self.prop.iter().cloned().chain(kamelets).chain(profile);
+        assignments.for_each(|assignment| project.set_property(&assignment));
         project
     }
 

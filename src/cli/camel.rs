@@ -16,7 +16,7 @@ const IDLE_OPTIONS: &str = "camel-spring-boot-version gav java-version kamelets-
 /// Switches and options that ask for something arriero lacks. A switch may still be turned off.
 const UNSUPPORTED_SWITCHES: &str = "background backlog-trace console empty health \
     ignore-loading-error jfr jvm-debug lazy-bean logging-color logging-json metrics observe prompt";
-const UNSUPPORTED_OPTIONS: &str = "code exclude jfr-profile local-kamelet-dir logging-category \
+const UNSUPPORTED_OPTIONS: &str = "code exclude jfr-profile logging-category \
     logging-config-path management-port open-api stub";
 
 /// What a command line of Camel's comes to.

@@ -75,11 +75,13 @@ fn print(text: &str) {
     std::io::stdout().write_all(text.as_bytes()).ok();
 }
 
-/// Writes diagnostics with their excerpts to standard error.
+/// Writes diagnostics with their excerpts to standard error, and then the list of what needs a JVM.
 fn print_diagnostics(sources: &Sources, diagnostics: &[Diagnostic]) {
     let mut stderr = std::io::stderr().lock();
     let colour = is_coloured(&stderr);
-    for diagnostic in diagnostics {
-        writeln!(stderr, "{}\n", sources.render(diagnostic, colour)).ok();
+    let others = diagnostics.iter().filter(|it| it.jvm_part().is_none());
+    let others = others.map(|diagnostic| sources.render(diagnostic, colour));
+    for text in others.chain(sources.render_jvm_parts(diagnostics, colour)) {
+        writeln!(stderr, "{text}\n").ok();
     }
 }

@@ -7,10 +7,12 @@ pub mod idempotent;
 pub mod jsonata;
 #[cfg(feature = "kafka")]
 mod kafka;
+pub mod kamelet;
 mod language;
 mod log;
 mod mustache;
 mod resource;
+pub mod rest;
 pub mod saga;
 mod seda;
 pub mod sql;
@@ -28,6 +30,9 @@ pub static COMPONENTS: &[&Component] = &[
     &log::COMPONENT,
     &http::PLATFORM_HTTP,
     &http::HTTP,
+    &rest::REST,
+    &rest::OPENAPI,
+    &kamelet::COMPONENT,
     &file::FILE,
     &file::SFTP,
     &jsonata::COMPONENT,

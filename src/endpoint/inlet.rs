@@ -37,6 +37,11 @@ impl Inlet {
         Inlet { counts: false, ..self }
     }
 
+    /// The same, with something around the route.
+    pub fn around(self, wrap: impl FnOnce(Arc<dyn RouteEntry>) -> Arc<dyn RouteEntry>) -> Inlet {
+        Inlet { route: wrap(self.route), ..self }
+    }
+
     /// An empty exchange to fill and [process](Inlet::process).
     pub fn exchange(&self, pattern: Pattern) -> Exchange {
         Exchange::new(self.context.clone(), pattern)

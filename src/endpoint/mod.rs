@@ -81,6 +81,8 @@ pub enum Delivery {
     /// By running the route that consumes from this `direct` name, on the same task. If there is
     /// none, by `otherwise`.
     Route { name: EcoString, otherwise: Arc<dyn Producer> },
+    /// By running the route at this index, likewise.
+    Call(u32),
 }
 
 /// Work that never waits, and so costs no future. If it fails, the message is as it was.

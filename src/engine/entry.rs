@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Event;
-use super::machine::Machine;
+use super::machine::{Halt, Machine};
 use crate::endpoint::{BoxFuture, RouteEntry};
-use crate::exchange::{Exchange, Level};
+use crate::exchange::{Exchange, Level, Name};
+
+static BREADCRUMB: Name = Name::known("breadcrumbId");
 
 /// One route of a machine, as consumers see it.
 pub struct Entry {
@@ -23,6 +25,9 @@ impl Entry {
 impl RouteEntry for Entry {
     fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>> {
         let machine = &*self.machine;
+        if machine.leaves_breadcrumb && exchange.message.headers.get(&BREADCRUMB).is_none() {
+            exchange.message.headers.set(&BREADCRUMB, exchange.id());
+        }
         if machine.keeps_original {
             exchange.work.original = Some(Arc::new(exchange.message.clone()));
         }
@@ -30,10 +35,18 @@ impl RouteEntry for Entry {
             exchange.work.loans.get_or_insert_default();
         }
         exchange.progress.first_route = self.route;
-        exchange.fault = machine.enter(self.route, exchange).err();
+        // A consumer may leave a failure for the error handler of the first step.
+        let is_failed = exchange.fault.is_some();
+        if let Err(fault) = machine.enter(self.route, exchange) {
+            exchange.fault = Some(fault);
+        }
         machine.observe(Event::Begin, exchange);
         let block = &machine.routes[self.route as usize].block;
-        let Some(halt) = machine.advance(block, 0, exchange) else {
+        let halt = match is_failed && !block.is_empty() {
+            true => Some(Halt::FAILED_AT_START),
+            false => machine.advance(block, 0, exchange),
+        };
+        let Some(halt) = halt else {
             report_unseen_failure(exchange);
             machine.observe(Event::End, exchange);
             return None;

@@ -43,6 +43,7 @@ pub fn program(
         observer,
         max_depth,
         keeps_original: false,
+        leaves_breadcrumb: program.main.as_ref().is_some_and(|main| main.leaves_breadcrumb),
         has_loans: false.into(),
         names_endpoints: [&TO_ENDPOINT, &FAILURE_ENDPOINT]
             .iter()

@@ -36,6 +36,8 @@ pub struct Machine {
     pub max_depth: u32,
     /// Whether any error handler wants the message as it arrived.
     pub keeps_original: bool,
+    /// `camel.main.useBreadcrumb`.
+    pub leaves_breadcrumb: bool,
     /// Whether any step is a `pollEnrich`; lowering one sets it.
     pub has_loans: AtomicBool,
     /// Whether any route reads the property that names the last endpoint called.
@@ -46,6 +48,11 @@ pub struct Machine {
 pub struct Halt {
     at: usize,
     reason: Reason,
+}
+
+impl Halt {
+    /// As if the first instruction had failed.
+    pub const FAILED_AT_START: Halt = Halt { at: 0, reason: Reason::Failed };
 }
 
 enum Reason {

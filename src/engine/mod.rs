@@ -24,6 +24,7 @@ use crate::check::{MainOptions, Program};
 use crate::components::direct;
 use crate::endpoint::{Delivery, Inlet, Wiring};
 use crate::exchange::{Clock, Context, Exchange, Level, Log, Name, Pattern, TracingLog};
+use crate::model::Role;
 use crate::options::Uri;
 use crate::value::{Fault, Value};
 use entry::Entry;
@@ -90,9 +91,12 @@ impl Engine {
             program.routes.iter().enumerate().filter(|(_, route)| route.options.starts)
         {
             let from = route.from.as_ref().ok_or_else(lower::has_errors)?;
-            let inlet = Inlet::new(Arc::new(Entry::new(&machine, index as u32)), &machine.wiring);
+            let index = if let Role::Front(behind) = route.role { behind } else { index as u32 };
+            let inlet = Inlet::new(Arc::new(Entry::new(&machine, index)), &machine.wiring);
             from.config.clone().ok_or_else(lower::has_errors)?.wire(inlet, &machine.wiring)?;
-            started_lines.push(format!("{} ({})", route.id, from.uri));
+            if route.role.is_announced() {
+                started_lines.push(format!("{} ({})", route.id, from.uri));
+            }
         }
         Ok(Engine { machine, main, started_lines })
     }

@@ -59,8 +59,11 @@ impl OptionValue for Shape {
             "java.util.Map" | "java.util.LinkedHashMap" | "java.util.HashMap" => Ok(Shape::Map),
             "java.util.List" | "java.util.ArrayList" => Ok(Shape::List),
             "com.fasterxml.jackson.databind.JsonNode" => Ok(Shape::Node),
-            _ => Err(Diagnostic::unsupported(text.span(), format!("unmarshalling to `{text}`"))
-                .help("leave `unmarshalType` out to get maps and lists")),
+            _ => Err(Diagnostic::needs_jvm(
+                text.span(),
+                format!("unmarshalling to `{text}`"),
+                "leave `unmarshalType` out to get maps and lists",
+            )),
         }
     }
 }

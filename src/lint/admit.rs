@@ -35,6 +35,12 @@ pub(super) fn admit(
     let is_near_miss = error.help.as_ref().is_some_and(|help| help.starts_with("did you mean"));
     let is_certain = match error.rule {
         "unset-environment" => return None,
+        // Spring Boot reads these by rules of its own.
+        _ if is_in_properties(&error, program)
+            && line_of(error.span, program).starts_with("spring.") =>
+        {
+            false
+        }
         // A class that is nearly one of the well-known ones is no library's.
         Diagnostic::UNSUPPORTED if error.fix.is_some() && written.contains('.') => {
             let message = format!("there is no class `{written}`");

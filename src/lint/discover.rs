@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Linted, Options, lint};
-use crate::check::{Project, holds_routes};
+use crate::check::{Project, holds_resource, holds_routes};
 use crate::source::{Diagnostic, Span, glimpse, read_text};
 
 /// Where a Java project keeps its routes, at any depth, and its properties.
@@ -151,16 +151,14 @@ fn unreadable(error: io::Error) -> Diagnostic {
     Diagnostic::error("unreadable-file", Span::NONE, error.to_string())
 }
 
-/// Whether YAML holds routes, a Kamelet or an Integration, and not data that starts with `- from: a`.
+/// Whether YAML holds routes, or a resource such as a Kamelet, and not data that starts with `- from: a`.
 fn is_route_file(path: &Path, text: &str) -> bool {
     if name(path).contains(".test.") || name(path).contains(".citrus.") {
         return false;
     }
-    let is_resource =
-        text.lines().any(|line| matches!(line.trim_end(), "kind: Kamelet" | "kind: Integration"));
     let first = text.lines().map(str::trim).find(|line| line.starts_with("- "));
     let value = first.and_then(|line| line.split_once(':')).map_or("", |(_, value)| value.trim());
-    (is_resource && text.contains("camel.apache.org/") && !text.contains("\n---\n"))
+    holds_resource(text)
         || (holds_routes(text) && (value.is_empty() || value.starts_with(['{', '[', '#'])))
 }
 

@@ -5,7 +5,7 @@ use super::endpoint::component;
 use crate::catalog::Scope;
 use crate::components::{BEAN_CLASSES, COMPONENTS};
 use crate::options;
-use crate::options::{BeanClass, Config, Loader, Settings, same_name};
+use crate::options::{BeanClass, Config, INSTEAD_OF_CODE, Loader, Settings, same_name};
 use crate::source::{Diagnostic, Report, Text};
 use crate::yaml::Node;
 
@@ -45,6 +45,11 @@ impl BeanDeclaration {
     /// Loads these beans, and those that properties declare or change, into `config`.
     pub fn install(mut declared: Vec<Self>, config: &mut Config, report: &Report) {
         apply_properties(&mut declared, Loader { config, report });
+        Self::install_only(declared, config, report);
+    }
+
+    /// Loads these beans, as they are, into `config`.
+    pub fn install_only(mut declared: Vec<Self>, config: &mut Config, report: &Report) {
         let class_of = |bean: &Self| {
             classes().enumerate().find(|(_, (class, _))| class.names.contains(&&*bean.class))
         };
@@ -80,7 +85,19 @@ fn classes() -> impl Iterator<Item = (&'static BeanClass, Option<Scope<'static>>
 }
 
 fn unknown_class(class: &Text) -> Diagnostic {
-    Diagnostic::unsupported(class.span(), format!("a bean of the Java class `{class}`"))
+    let instead = match class.rsplit('.').next().unwrap_or_default() {
+        name if name.ends_with("DataSource") => {
+            "use `com.zaxxer.hikari.HikariDataSource` with PostgreSQL, MariaDB or SQLite"
+        }
+        name if name.contains("Aggregat") => {
+            "use a stock strategy such as `GroupedBodyAggregationStrategy`, and then reshape the list"
+        }
+        _ if class.starts_with("org.apache.camel.") => {
+            "the reference lists the bean classes that work"
+        }
+        _ => INSTEAD_OF_CODE,
+    };
+    Diagnostic::needs_jvm(class.span(), format!("a bean of the Java class `{class}`"), instead)
         .suggest(class, classes().flat_map(|(class, _)| class.names).copied())
 }
 
@@ -95,6 +112,17 @@ fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
         declared.retain(|bean| bean.name != *name);
         let class = class.part(class.trim_start_matches("#class:"));
         declared.push(BeanDeclaration { name, class, properties: vec![] });
+    }
+    // Camel's launcher makes a pool of Spring Boot's properties.
+    let of_spring = under("spring.datasource.").map(|(key, value)| match &*key {
+        "url" => (Text::new("jdbcUrl", key.span()), value),
+        _ => (key.part(key.trim_start_matches("hikari.")), value),
+    });
+    let properties: Vec<_> = of_spring.collect();
+    if let Some((key, _)) = properties.first() {
+        let [name, class] = ["springDataSource", "com.zaxxer.hikari.HikariDataSource"]
+            .map(|it| Text::new(it, key.span()));
+        declared.push(BeanDeclaration { name, class, properties });
     }
     let of_beans = under("camel.beans.").map(|property| (property, false));
     for ((key, value), is_component) in

@@ -8,7 +8,6 @@ use crate::components::{self, COMPONENTS};
 use crate::endpoint::{Component, ConsumerConfig, ProducerConfig, Side};
 use crate::options::{Loader, Millis, Settings, Uri, unknown_name};
 use crate::source::{Diagnostic, Text};
-use crate::yaml::Node;
 
 /// An endpoint that routes send to.
 pub type Target = Endpoint<dyn ProducerConfig>;
@@ -55,13 +54,8 @@ impl<T: ?Sized> Endpoint<T> {
         if side.is_none() {
             uri.check_options(loader);
         }
-        let config = side.and_then(|side| {
-            let options =
-                uri.options.iter().map(|(name, value)| (name.clone(), Node::scalar(value.clone())));
-            let scope = Some(Scope::Endpoint(&uri.scheme));
-            Settings::of_options(loader, &uri.scheme, scope, options.collect())
-                .read(|settings| (side.load)(&uri, settings))
-        });
+        let config =
+            side.and_then(|side| uri.settings(loader).read(|settings| (side.load)(&uri, settings)));
         Endpoint { uri, config }
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::element::first_key;
+use super::rest::Rest;
 use super::{
-    BeanDeclaration, ErrorHandler, Foreign, HOOKS, Hook, OnException, Recovery, Route,
-    RouteConfiguration,
+    BeanDeclaration, ContractFirst, ErrorHandler, Foreign, HOOKS, Hook, OnException, Recovery,
+    Route, RouteConfiguration, Template, TemplatedRoute, pipe,
 };
 use crate::catalog::{self, Scope};
 use crate::options::{Loader, unknown_name};
@@ -13,7 +14,7 @@ use crate::source::{Diagnostic, FileId, Text};
 use crate::yaml::{self, Kind, Node};
 
 /// The top-level elements that arriero runs.
-pub const TOP_LEVEL: [&str; 10] = [
+pub const TOP_LEVEL: [&str; 14] = [
     "route",
     "from",
     "beans",
@@ -24,6 +25,10 @@ pub const TOP_LEVEL: [&str; 10] = [
     HOOKS[1],
     HOOKS[2],
     HOOKS[3],
+    "rest",
+    "restConfiguration",
+    "routeTemplate",
+    "templatedRoute",
 ];
 
 /// A parsed file, with its placeholders resolved. The beans of every file are loaded before the
@@ -31,6 +36,8 @@ pub const TOP_LEVEL: [&str; 10] = [
 #[derive(Debug, Default)]
 pub struct Document {
     pub beans: Vec<BeanDeclaration>,
+    pub templates: Vec<Template>,
+    pub rest_configurations: Vec<(Text, Node)>,
     elements: Vec<(Text, Node)>,
     /// Whether every item of the file could be told apart.
     is_whole: bool,
@@ -45,6 +52,13 @@ pub struct RouteFile {
     pub recovery: Recovery,
     /// The top-level interceptors and `onCompletion`s.
     pub hooks: Vec<Arc<Hook>>,
+    pub templates: Vec<Template>,
+    pub templated: Vec<TemplatedRoute>,
+    /// The routes of the templates that nothing uses, with their placeholders still in them.
+    pub unused: Vec<Route>,
+    /// Each `rest` as it was written, for the API document.
+    pub rests: Vec<Node>,
+    pub contracts: Vec<ContractFirst>,
     /// The top-level elements that only Camel has.
     pub foreign: Vec<Foreign>,
     /// Whether an error may have cost it a route or a bean, or a route its consumer.
@@ -65,10 +79,23 @@ impl Document {
             );
             return document;
         }
-        if let Some((kind, inside)) = unwrap_resource(&root) {
-            let what = format!("a resource of the kind `{kind}`");
-            loader.report.add(Diagnostic::unsupported(kind.span(), what));
-            root = inside;
+        match root.get("kind").and_then(Node::as_text).cloned() {
+            Some(kind) if kind == *"Kamelet" => {
+                document.templates.extend(Template::of_kamelet(&root, &kind, loader));
+                return Document { is_whole: !document.templates.is_empty(), ..document };
+            }
+            Some(kind) if kind == *"Pipe" => {
+                let Some(route) = pipe::route(&root, &kind, loader) else { return document };
+                root = Node::list(root.span, vec![Node::map(root.span, vec![route])]);
+            }
+            Some(kind) if root.get("spec").is_some() => {
+                let what = format!("a resource of the kind `{kind}`");
+                let error = Diagnostic::unsupported(kind.span(), what);
+                loader.report.add(error.help("write its routes as a plain list"));
+                let Some(flows) = root.at(&["spec", "flows"]) else { return document };
+                root = flows.clone();
+            }
+            _ => {}
         }
         document.is_whole = matches!(root.kind, Kind::List(_));
         for item in loader.list("a route file", root) {
@@ -76,11 +103,17 @@ impl Document {
                 document.is_whole = false;
                 continue;
             };
-            match &*key {
-                "routeTemplate" => leave_unresolved(&node, loader),
-                _ => loader.config.properties.resolve_tree(&mut node, loader.report),
+            // A template's placeholders get their values only when a route is made from it.
+            if key == *"routeTemplate" {
+                let template = loader.element(&key, node, Template::load);
+                document.is_whole &= template.is_some();
+                document.templates.extend(template);
+                continue;
             }
-            if key == *"beans" {
+            loader.config.properties.resolve_tree(&mut node, loader.report);
+            if key == *"restConfiguration" {
+                document.rest_configurations.push((key, node));
+            } else if key == *"beans" {
                 document.is_whole &= matches!(node.kind, Kind::List(_));
                 for item in loader.list(&key, node) {
                     let bean = loader.element(
@@ -100,7 +133,8 @@ impl Document {
 
     /// Loads everything but the beans.
     pub fn load(self, loader: Loader) -> RouteFile {
-        let mut file = RouteFile::default();
+        let mut file = RouteFile { templates: self.templates, ..RouteFile::default() };
+        let (mut operations, mut is_whole) = (Vec::new(), self.is_whole);
         let may_be_route = |key: &Text| {
             matches!(&**key, "route" | "from") || catalog::find(Scope::TopLevel, key).is_none()
         };
@@ -120,6 +154,19 @@ impl Document {
             match &*key {
                 "route" => file.routes.extend(loader.element(&key, node, Route::load)),
                 "from" => file.routes.extend(loader.element(&key, node, Route::load_from)),
+                "rest" => {
+                    file.rests.push(node.clone());
+                    let rest = loader.element(&key, node, Rest::load);
+                    is_whole &= rest.is_some();
+                    let Rest { routes, contract } = rest.unwrap_or_default();
+                    operations.extend(routes);
+                    file.contracts.extend(contract);
+                }
+                "templatedRoute" => {
+                    let request = loader.element(&key, node, TemplatedRoute::load);
+                    is_whole &= request.is_some();
+                    file.templated.extend(request);
+                }
                 "routeConfiguration" => {
                     file.configurations.extend(loader.element(&key, node, RouteConfiguration::load))
                 }
@@ -138,39 +185,7 @@ impl Document {
             }
         }
         let loaded = file.routes.iter().filter(|route| route.from.is_some()).count();
-        RouteFile { is_partial: !self.is_whole || loaded < written, ..file }
-    }
-}
-
-/// The kind of a Kamelet or an Integration, and the list of top-level elements that it stands for.
-fn unwrap_resource(root: &Node) -> Option<(Text, Node)> {
-    let (kind, spec) = (root.get("kind")?.as_text()?, root.get("spec")?);
-    let inside = match &**kind {
-        "Integration" => spec.get("flows")?.clone(),
-        "Kamelet" => {
-            let mut template = spec.get("template")?.clone();
-            let key = |name: &str| Text::new(name, kind.span());
-            if let Kind::Map(entries) = &mut template.kind {
-                entries.retain(|(key, _)| key != "id");
-                entries.push((key("id"), Node::scalar(kind.clone())));
-            }
-            let span = template.span;
-            let item = Node { span, kind: Kind::Map(vec![(key("routeTemplate"), template)]) };
-            Node { span, kind: Kind::List(vec![item]) }
-        }
-        _ => return None,
-    };
-    Some((kind.clone(), inside))
-}
-
-/// A template's placeholders get their values only when a route is made from it.
-fn leave_unresolved(node: &Node, loader: Loader) {
-    match &node.kind {
-        Kind::Scalar { text, .. } if text.contains("{{") => {
-            loader.report.leave_unresolved(text, None)
-        }
-        Kind::List(items) => items.iter().for_each(|item| leave_unresolved(item, loader)),
-        Kind::Map(entries) => entries.iter().for_each(|(_, node)| leave_unresolved(node, loader)),
-        _ => {}
+        file.routes.extend(operations);
+        RouteFile { is_partial: !is_whole || loaded < written, ..file }
     }
 }

@@ -1,8 +1,8 @@
 //! What Camel has and arriero does not run. It is refused by name, but still checked against Camel's
 //! catalog and kept, since `lint` must know what it may send to, read and set.
 
+use super::Step;
 use super::element::with_camel_case_keys;
-use super::{Route, Step};
 use crate::catalog::{self, Entry, Kind as Holds, Scope};
 use crate::lang::{Expression, Unsupported, Usage};
 use crate::options::{Loader, Settings, check_value};
@@ -20,14 +20,12 @@ pub struct Foreign {
     pub values: Vec<(Text, Text)>,
     pub expressions: Vec<Expression>,
     pub blocks: Vec<Vec<Step>>,
-    /// The route of a template, with its parameters still as placeholders.
-    pub routes: Vec<Route>,
 }
 
 impl Foreign {
     fn named(name: &Text) -> Foreign {
-        let (values, expressions, blocks, routes) = Default::default();
-        Foreign { name: name.clone(), values, expressions, blocks, routes }
+        let (values, expressions, blocks) = Default::default();
+        Foreign { name: name.clone(), values, expressions, blocks }
     }
 
     /// The first value under a key of this name.
@@ -42,15 +40,6 @@ impl Foreign {
             (Holds::Expression, _) => {
                 let expression = loader.element(&key, node, |it| it.expression(usage(it)));
                 self.expressions.extend(expression);
-            }
-            _ if key == *"route" => self.routes.extend(loader.element(&key, node, Route::load)),
-            _ if key == *"from" && matches!(node.kind, Kind::Map(_)) => {
-                self.routes.extend(loader.exact_element(&key, node, Route::load_from))
-            }
-            (Holds::Element(_), _) if key == *"to" => {
-                let span = node.span;
-                let step = Node { span, kind: Kind::Map(vec![(key, node)]) };
-                self.blocks.push(loader.steps(vec![step]));
             }
             (_, Some(Scope::Element(name))) => {
                 let name = Text::new(name, key.span());

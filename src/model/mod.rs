@@ -11,9 +11,12 @@ mod file;
 mod foreign;
 mod hook;
 mod name_pattern;
+mod pipe;
 mod redelivery;
+mod rest;
 mod route;
 pub mod steps;
+mod template;
 mod uri_template;
 
 pub use address_list::{AddressList, Delimiter};
@@ -32,6 +35,10 @@ pub use hook::{
 };
 pub use name_pattern::NamePattern;
 pub use redelivery::{ClausePolicy, DelayPattern, RedeliveryPolicy};
-pub use route::{Route, RouteOptions};
+pub use rest::{ContractFirst, ParameterOptions, PathOptions, VerbOptions, api_route};
+pub use route::{Role, Route, RouteOptions};
 pub use steps::{Step, StepKind};
+pub use template::{
+    Arguments, Parameter, Template, TemplatedOptions, TemplatedRoute, leave_unresolved,
+};
 pub use uri_template::{UriTemplate, unresolved};

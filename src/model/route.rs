@@ -6,8 +6,9 @@ use super::element::Labels;
 use super::{ErrorHandler, Hook, Recovery, Source, Step, StepKind};
 use crate::endpoint::TransactionPolicy;
 use crate::options;
-use crate::options::Settings;
+use crate::options::{Loader, Settings};
 use crate::source::{Diagnostic, Span, Text};
+use crate::yaml::Node;
 
 /// A route.
 #[derive(Debug)]
@@ -25,6 +26,43 @@ pub struct Route {
     pub recovery: Recovery,
     /// The interceptors and `onCompletion`s that linking gives it, in the order written.
     pub hooks: Vec<Arc<Hook>>,
+    pub role: Role,
+}
+
+/// How a route came to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// It was written as a route, or made from a template.
+    Own,
+    /// An operation of a `rest`.
+    Operation,
+    /// An operation of an OpenAPI contract, or the API document.
+    Promised,
+    /// Either of those, once it feeds the route at this index. Its own steps never run.
+    Front(u32),
+    /// Made for one use of a Kamelet.
+    Kamelet,
+    /// The same, for one of arriero's own.
+    BuiltIn,
+    /// The steps that a `kamelet` step holds.
+    Sequel,
+}
+
+impl Role {
+    /// Whether the route is that of a Kamelet.
+    pub fn is_kamelet(self) -> bool {
+        matches!(self, Role::Kamelet | Role::BuiltIn)
+    }
+
+    /// Whether the log names the route as it starts.
+    pub fn is_announced(self) -> bool {
+        !self.is_kamelet() && self != Role::Sequel
+    }
+
+    /// Whether its steps stand in a file of the application, and can run.
+    pub fn runs_written_steps(self) -> bool {
+        !matches!(self, Role::Promised | Role::Front(_) | Role::BuiltIn)
+    }
 }
 
 options! {
@@ -36,6 +74,8 @@ options! {
         "autoStartup" => starts: bool = "true",
         /// The group that it belongs to.
         "group" => group: Option<Text>,
+        /// What sets the ids of its steps apart from those of other routes.
+        "nodePrefixId" => step_prefix: Option<Text>,
         /// Accepted: a body can always be read again.
         "streamCache" => caches_streams: bool = "true",
         /// The older name of `streamCache`.
@@ -71,20 +111,33 @@ impl Route {
         Labels::read(settings);
         let (span, loader) = (settings.owner.span(), settings.loader);
         Some(Route {
-            id: Text::new("", span),
-            span,
             from: settings.uri().map(|uri| Source::consumer(uri, loader)),
             variable_receive: settings.option("variableReceive", None).flatten(),
             steps: if steps_are_misplaced { settings.steps() } else { settings.required_steps() },
-            options: RouteOptions::read(&mut Settings::of_options(
-                loader,
-                &settings.owner,
-                None,
-                vec![],
-            ))?,
+            ..Route::empty(span, loader)
+        })
+    }
+
+    /// A route that was not written as one, with the items of a `steps` list.
+    pub fn of_steps(from: Source, steps: Vec<Node>, loader: Loader) -> Route {
+        let empty = Route::empty(from.uri.scheme.span(), loader);
+        Route { from: Some(from), steps: loader.steps(steps), ..empty }
+    }
+
+    fn empty(span: Span, loader: Loader) -> Route {
+        let id = Text::new("", span);
+        let options = RouteOptions::read(&mut Settings::of_options(loader, &id, None, vec![]));
+        Route {
+            id,
+            span,
+            from: None,
+            variable_receive: None,
+            steps: vec![],
+            options: options.expect("each option has a default"),
             recovery: Recovery::default(),
             hooks: vec![],
-        })
+            role: Role::Own,
+        }
     }
 
     /// The policy of the route's `transacted` step. As in Camel, it covers the whole route,

@@ -143,6 +143,9 @@ impl UriTemplate {
                     .help("write the name, and let the data be its value; or set the `CamelHttpQuery` header"),
             );
         }
+        if uri.scheme == *"kamelet" {
+            return loader.report.refuse(components::kamelet::dynamic(uri));
+        }
         if uri.scheme == *"language" {
             // There it is not the component, but an expression that gives the address.
             let error = Diagnostic::unsupported(uri.span(), "`language:` in a dynamic address");

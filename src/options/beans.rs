@@ -27,8 +27,11 @@ impl OptionValue for BeanRef {
 
     fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
         if text.starts_with("#class:") || text.starts_with("#type:") {
-            return Err(Diagnostic::unsupported(text.span(), "a bean given by its class")
-                .help("declare it under `beans` and write `#` and its name here"));
+            return Err(Diagnostic::needs_jvm(
+                text.span(),
+                format!("the bean `{text}`"),
+                "declare it under `beans` and write `#` and its name here",
+            ));
         }
         Ok(BeanRef(text.part(text.trim_start_matches("#bean:").trim_start_matches('#'))))
     }

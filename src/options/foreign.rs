@@ -1,9 +1,10 @@
 //! Checks options that arriero does not read against what Camel's catalog says of them.
 
 use super::settings::find;
-use super::{Loader, Millis, OptionKind, Uri, invalid_value, same_name, unknown_name};
+use super::{Loader, Millis, OptionKind, Settings, Uri, invalid_value, same_name, unknown_name};
 use crate::catalog::{self, Entry, Kind, Scope};
 use crate::source::{Diagnostic, Text};
+use crate::yaml::Node;
 
 /// Options whose choices in the catalog are only examples.
 const OPEN_CHOICES: [&str; 2] = ["region", "component"];
@@ -39,6 +40,14 @@ pub fn check_value(entry: Entry, value: &Text) -> Result<(), Diagnostic> {
 }
 
 impl Uri {
+    /// The endpoint's options, waiting to be read.
+    pub fn settings<'a>(&'a self, loader: Loader<'a>) -> Settings<'a> {
+        let options =
+            self.options.iter().map(|(name, it)| (name.clone(), Node::scalar(it.clone())));
+        let scope = Some(Scope::Endpoint(&self.scheme));
+        Settings::of_options(loader, &self.scheme, scope, options.collect())
+    }
+
     /// What the catalog says of one of this endpoint's options.
     pub fn described(&self, option: &str) -> Option<Entry> {
         find(Some(Scope::Endpoint(&self.scheme)), option)

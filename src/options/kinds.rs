@@ -188,8 +188,12 @@ impl OptionValue for JavaType {
 
     fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
         JavaType::named(text).ok_or_else(|| match JavaType::may_exist(text) {
-            true => Diagnostic::unsupported(text.span(), format!("converting to `{text}`"))
-                .suggest(text, JavaType::names().filter(|name| distance(name, text) <= 1)),
+            true => Diagnostic::needs_jvm(
+                text.span(),
+                format!("converting to `{text}`"),
+                "convert to `String`, `byte[]` or a number, or use `unmarshal`",
+            )
+            .suggest(text, JavaType::names().filter(|name| distance(name, text) <= 1)),
             false => {
                 invalid_value(text, Self::KIND).help("write a name such as `java.lang.String`")
             }

@@ -3,6 +3,8 @@
 
 mod beans;
 mod foreign;
+mod jvm;
+mod kamelets;
 mod kinds;
 mod placeholders;
 mod properties;
@@ -13,6 +15,8 @@ use std::sync::atomic::AtomicBool;
 
 pub use beans::{Bean, BeanClass, BeanRef, Beans};
 pub use foreign::check_value;
+pub use jvm::INSTEAD_OF_CODE;
+pub use kamelets::{KameletUse, Kamelets, Ledger, Port, Purpose, Within};
 pub use kinds::{Millis, OptionKind, OptionValue, Secret, invalid_value, same_name};
 pub use properties::Properties;
 pub use settings::{Settings, unknown_name};
@@ -29,6 +33,7 @@ pub struct Config {
     pub limits: Limits,
     pub beans: Beans,
     pub uses: Uses,
+    pub kamelets: Kamelets,
 }
 
 /// What some expression of the application turned out to use, noted as it was compiled.

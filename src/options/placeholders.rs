@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ecow::EcoString;
 
-use super::Properties;
+use super::{Properties, same_name};
 use crate::catalog::{self, Scope};
 use crate::source::{Diagnostic, Report, Span, Text};
 use crate::yaml::{Kind, Node};
@@ -12,30 +12,50 @@ use crate::yaml::{Kind, Node};
 /// How many placeholders one text may need, counting those inside values. It ends cycles too.
 const MAX_EXPANSIONS: usize = 1_000;
 const MAX_NESTING: usize = 32;
-/// Camel's other functions: they reach a JVM, a vault or a cluster.
-const OTHER_FUNCTIONS: [&str; 11] = [
-    "bean",
-    "base64",
-    "service",
-    "service.host",
-    "service.port",
-    "secret",
-    "configmap",
-    "aws",
-    "azure",
-    "gcp",
-    "hashicorp",
-];
+/// Camel's other functions: they reach a vault or a cluster.
+const OTHER_FUNCTIONS: [&str; 8] =
+    ["base64", "service", "service.host", "service.port", "aws", "azure", "gcp", "hashicorp"];
 
 impl Properties {
     /// The text with its placeholders filled in; `None` if it is just an optional one with no value.
     pub fn resolve(&self, text: &Text) -> Result<Option<Text>, Diagnostic> {
-        self.resolve_under("", text)
+        self.resolve_parameter(&[], text)
+    }
+
+    /// The same within a template, whose `arguments` come before the properties.
+    pub fn resolve_parameter(
+        &self,
+        arguments: &Arguments,
+        text: &Text,
+    ) -> Result<Option<Text>, Diagnostic> {
+        Resolver { properties: self, arguments }.resolve_under("", text)
     }
 
     /// Resolves every scalar in a tree. A key whose optional placeholder has no value is dropped.
     pub fn resolve_tree(&self, node: &mut Node, report: &Report) {
-        self.resolve_node("", node, report);
+        self.resolve_template(&[], node, report);
+    }
+
+    /// The same within a template.
+    pub fn resolve_template(&self, arguments: &Arguments, node: &mut Node, report: &Report) {
+        Resolver { properties: self, arguments }.resolve_node("", node, report);
+    }
+}
+
+/// The values of a template's parameters. They hold no more placeholders.
+type Arguments = [(Text, Text)];
+
+#[derive(Clone, Copy)]
+struct Resolver<'a> {
+    properties: &'a Properties,
+    arguments: &'a Arguments,
+}
+
+impl<'a> Resolver<'a> {
+    /// The argument that a placeholder's `key` names.
+    fn argument(self, key: &str) -> Option<&'a Text> {
+        let name = key.trim_start_matches('?').split(':').next()?;
+        self.arguments.iter().find(|(other, _)| same_name(other, name)).map(|(_, value)| value)
     }
 
     /// Resolves the value of `key`, and says whether any is left.
@@ -60,7 +80,7 @@ impl Properties {
     fn resolve_under(&self, key: &str, text: &Text) -> Result<Option<Text>, Diagnostic> {
         let is_uri = matches!(key, "uri" | "to" | "toD" | "deadLetterUri");
         let resolved =
-            Expansion { properties: self, budget: MAX_EXPANSIONS, is_uri }.expand(text, 0)?;
+            Expansion { resolver: *self, budget: MAX_EXPANSIONS, is_uri }.expand(text, 0)?;
         if resolved.is_none()
             && (key == "expression" || catalog::find(Scope::Languages, key).is_some())
         {
@@ -75,7 +95,7 @@ impl Properties {
 }
 
 struct Expansion<'a> {
-    properties: &'a Properties,
+    resolver: Resolver<'a>,
     budget: usize,
     /// Whether an option whose optional placeholder has no value is dropped from the text.
     is_uri: bool,
@@ -99,6 +119,15 @@ impl Expansion<'_> {
             let key = self.expand(&text.slice(range.start + 2..range.end - 2), depth + 1)?;
             let verbatim = key.as_deref().and_then(|key| key.strip_suffix("?nested=false"));
             let name = verbatim.or(key.as_deref().map(|key| key.trim_end_matches("?nested=true")));
+            match name.and_then(|name| self.resolver.argument(name)) {
+                // It keeps its own place, so that a bad value is blamed where it was written.
+                Some(value) if range.len() == text.len() => return Ok(Some(value.clone())),
+                Some(value) => {
+                    edits.push((range, value.value().clone()));
+                    continue;
+                }
+                None => {}
+            }
             let value = match name.map(|name| self.look_up(name, span)).transpose()?.flatten() {
                 Some(value) if verbatim.is_none() => {
                     self.expand(&value, depth + 1).map_err(|error| Diagnostic { span, ..error })?
@@ -128,6 +157,34 @@ impl Expansion<'_> {
         Ok(Some(resolved.replacing(escapes.filter(|_| depth == 0).map(|at| (at..at + 1, "")))))
     }
 
+    /// The value of `secret:` or `configmap:`, which the front end has read from its folder.
+    fn mounted(
+        &self,
+        function: &str,
+        rest: &str,
+        is_optional: bool,
+        span: Span,
+    ) -> Result<Option<Text>, Diagnostic> {
+        let (name, default) =
+            rest.split_once(':').map_or((rest, None), |(name, it)| (name, Some(it)));
+        let mounted = self.resolver.properties.get(&format!("{function}:{name}"));
+        let folder = format!("camel.kubernetes-config.mount-path-{function}s");
+        let is_mounted = self.resolver.properties.get(&folder).is_some();
+        match mounted.or(default.filter(|_| is_mounted)) {
+            None if is_mounted && !is_optional => Err(Diagnostic::error(
+                "unset-environment",
+                span,
+                format!("`{name}` is not a file in `{folder}`"),
+            )),
+            None if !is_mounted => {
+                let what = format!("reading a `{function}:` from the cluster");
+                Err(Diagnostic::unsupported(span, what)
+                    .help(format!("mount it, and set `{folder}`")))
+            }
+            value => Ok(value.map(|value| Text::new(value, span))),
+        }
+    }
+
     fn look_up(&self, key: &str, span: Span) -> Result<Option<Text>, Diagnostic> {
         if let Some(key) = key.strip_prefix('!') {
             let negate = |value: Text| match value.to_ascii_lowercase().parse::<bool>() {
@@ -139,6 +196,17 @@ impl Expansion<'_> {
         let (is_optional, key) = key.strip_prefix('?').map_or((false, key), |key| (true, key));
         let (function, key) = match key.split_once(':') {
             Some((function @ ("env" | "sys"), rest)) => (Some(function), rest),
+            Some((function @ ("secret" | "configmap"), rest)) => {
+                return self.mounted(function, rest, is_optional, span);
+            }
+            Some(("bean", _)) => {
+                let instead = "use a property, or `env:`";
+                return Err(Diagnostic::needs_jvm(
+                    span,
+                    "the placeholder function `bean:`",
+                    instead,
+                ));
+            }
             Some((function, _)) if OTHER_FUNCTIONS.contains(&function) => {
                 return Err(Diagnostic::unsupported(
                     span,
@@ -149,11 +217,12 @@ impl Expansion<'_> {
         };
         let (name, default) =
             key.split_once(':').map_or((key, None), |(name, default)| (name, Some(default)));
+        let properties = self.resolver.properties;
         let value = match function {
-            Some("env") => self.properties.variable(name),
+            Some("env") => properties.variable(name),
             // There is no JVM, so no system property is ever set.
             Some(_) => None,
-            None => self.properties.get(name),
+            None => self.resolver.argument(name).map(|it| &**it).or_else(|| properties.get(name)),
         };
         match (value.or(default), function) {
             (Some(value), _) => Ok(Some(Text::new(value, span))),
@@ -164,7 +233,7 @@ impl Expansion<'_> {
             }
             (None, None) => Err(error(span, format!("the property `{name}` is not defined"))
                 .help(format!("add it to application.properties, pass `--prop={name}=…`, or give a default: `{{{{{name}:value}}}}`"))
-                .suggest(name, self.properties.keys())),
+                .suggest(name, properties.keys().chain(self.resolver.arguments.iter().map(|(name, _)| &**name)))),
         }
     }
 }

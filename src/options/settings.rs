@@ -235,7 +235,11 @@ pub fn unknown_name<'a>(
         let (kind, owner) = what
             .split_once(" of ")
             .map_or((what, String::new()), |(kind, owner)| (kind, format!(" of {owner}")));
-        return Diagnostic::unsupported(name.span(), format!("the {kind} `{name}`{owner}"));
+        let (span, what) = (name.span(), format!("the {kind} `{name}`{owner}"));
+        return match scope.and_then(|scope| super::jvm::instead_of(scope, name)) {
+            Some(instead) => Diagnostic::needs_jvm(span, what, instead),
+            None => Diagnostic::unsupported(span, what),
+        };
     }
     let article = if what.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
     let camel = scope.into_iter().flat_map(catalog::entries).map(|entry| -> &'a str { entry.name });

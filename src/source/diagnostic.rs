@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use super::redact::redact_quoted;
 use super::{Span, Text};
 
+const NEEDS_JVM: &str = " needs a JVM, which arriero does not have";
+
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -56,6 +58,16 @@ impl Diagnostic {
     pub fn unsupported(span: Span, what: impl std::fmt::Display) -> Self {
         let message = format!("{what} is valid in Camel, but arriero does not support it");
         Self::error(Self::UNSUPPORTED, span, message)
+    }
+
+    /// Refuses something that is Java code or needs some, and names what comes nearest `instead`.
+    pub fn needs_jvm(span: Span, what: impl std::fmt::Display, instead: &str) -> Self {
+        Self::error(Self::UNSUPPORTED, span, format!("{what}{NEEDS_JVM}")).help(instead)
+    }
+
+    /// What needs a JVM, if [that](Diagnostic::needs_jvm) is what this says.
+    pub fn jvm_part(&self) -> Option<&str> {
+        self.message.strip_suffix(NEEDS_JVM)
     }
 
     /// Says what to write instead.

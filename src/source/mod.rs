@@ -38,9 +38,9 @@ impl Span {
         Span { file, start: range.start as u32, end: range.end as u32 }
     }
 
-    /// From the start of this span to the end of `last`.
+    /// From the start of this span to the end of `last`, if that is in the same file.
     pub fn to(self, last: Span) -> Span {
-        Span { end: last.end.max(self.end), ..self }
+        if last.file == self.file { Span { end: last.end.max(self.end), ..self } } else { self }
     }
 
     /// Whether the two share a byte, or touch.

@@ -1,6 +1,7 @@
 //! Diagnostics as a person reads them: the message, an excerpt, and what to write.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use indexmap::IndexMap;
 
 use super::{Diagnostic, Severity, Sources, Span, redact};
 
@@ -38,6 +39,32 @@ impl Sources {
             .elements(snippets)
             .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+
+    /// Everything among `diagnostics` that needs a JVM, as one list, with the nearest thing that works.
+    pub fn render_jvm_parts(&self, diagnostics: &[Diagnostic], colour: bool) -> Option<String> {
+        let mut places = IndexMap::<_, Vec<_>>::new();
+        for diagnostic in diagnostics {
+            if let Some(what) = diagnostic.jvm_part() {
+                let line = format!("{}: {what}", self.place(diagnostic.span));
+                places
+                    .entry(diagnostic.help.as_deref().unwrap_or_default())
+                    .or_default()
+                    .push(line);
+            }
+        }
+        let title = match places.values().map(Vec::len).sum() {
+            0 => return None,
+            1 => "this needs a JVM, which arriero does not have".into(),
+            count => format!("these {count} parts need a JVM, which arriero does not have"),
+        };
+        let title =
+            Group::with_title(Level::ERROR.primary_title(title).id(Diagnostic::UNSUPPORTED));
+        let mut list = if colour { Renderer::styled() } else { Renderer::plain() }.render(&[title]);
+        for (instead, lines) in places {
+            list += &format!("\n  {}\n    = help: {instead}", lines.join("\n  "));
+        }
+        Some(list)
     }
 
     fn excerpt(&self, span: Span) -> Option<Excerpt> {

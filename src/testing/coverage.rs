@@ -1,6 +1,6 @@
 //! Which steps and branches there are, so that a report can say which of them ran.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +42,9 @@ pub struct Points {
 impl Points {
     /// Adds a service's points. `is_editable` is asked about paths.
     pub fn add(&mut self, service: usize, program: &Program, is_editable: impl Fn(&str) -> bool) {
-        for unit in outline(program) {
+        let unwritten = program.routes.iter().filter(|route| !route.role.runs_written_steps());
+        let unwritten: HashSet<_> = unwritten.map(|route| route.span).collect();
+        for unit in outline(program).iter().filter(|unit| !unwritten.contains(&unit.span)) {
             unit.walk(&mut |part, holders| {
                 let place = program.sources.place(part.span);
                 let file = program.sources.place(unit.span);

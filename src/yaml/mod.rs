@@ -41,6 +41,43 @@ impl Node {
         Node { span: text.span(), kind: Kind::Scalar { text, plain: false } }
     }
 
+    /// A list that was not read from YAML.
+    pub fn list(span: Span, items: Vec<Node>) -> Node {
+        Node { span, kind: Kind::List(items) }
+    }
+
+    /// A map that was not read from YAML.
+    pub fn map(span: Span, entries: Vec<(Text, Node)>) -> Node {
+        Node { span, kind: Kind::Map(entries) }
+    }
+
+    /// Whether nothing was written.
+    pub fn is_blank(&self) -> bool {
+        matches!(self.kind, Kind::Empty)
+    }
+
+    /// The items of a list; none for anything else.
+    pub fn items(&self) -> &[Node] {
+        if let Kind::List(items) = &self.kind { items } else { &[] }
+    }
+
+    /// The entries of a map; none for anything else.
+    pub fn entries(&self) -> &[(Text, Node)] {
+        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
+    }
+
+    /// The value that a path of keys leads to.
+    pub fn at(&self, path: &[&str]) -> Option<&Node> {
+        path.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    /// Calls `visit` on every scalar, at any depth.
+    pub fn visit_texts(&self, visit: &mut impl FnMut(&Text)) {
+        self.as_text().into_iter().for_each(&mut *visit);
+        let values = self.entries().iter().map(|(_, value)| value);
+        self.items().iter().chain(values).for_each(|node| node.visit_texts(visit));
+    }
+
     /// The text of a scalar.
     pub fn as_text(&self) -> Option<&Text> {
         match &self.kind {

@@ -108,3 +108,8 @@
     - properties: { camel.component.direct.timeuot: 5 }
     - properties: { camel.component.nowhere.timeout: 5 }
     - { properties: { camel.nothing.here: 5 }, differs: ignored-mistakes }
+
+- name: useBreadcrumb
+  properties: { camel.main.useBreadcrumb: true }
+  steps: [log: "${header.breadcrumbId}"]
+  script: [send: {}, send: { headers: { breadcrumbId: given } }]

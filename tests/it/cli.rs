@@ -1,5 +1,7 @@
 //! `arriero run` as a person calls it.
 
+mod projects;
+
 use std::fs;
 use std::process::Command;
 

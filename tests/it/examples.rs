@@ -5,8 +5,16 @@ use std::process::Command;
 
 use crate::process::{Process, Runtime, free_address, repository};
 
-const THEMES: [&str; 7] =
-    ["file-drop", "mapping", "transaction", "edi-sftp", "breaker", "throttle", "outbox-kafka"];
+const THEMES: [&str; 8] = [
+    "file-drop",
+    "mapping",
+    "transaction",
+    "edi-sftp",
+    "breaker",
+    "throttle",
+    "outbox-kafka",
+    "rest-kamelet",
+];
 
 #[test]
 fn each_example_passes_its_suite() {

@@ -1,6 +1,7 @@
 //! What the conformance cases cannot show of HTTP: shutdown, limits, connections and TLS.
 
 mod client;
+mod rest;
 mod seams;
 mod server;
 

@@ -4,6 +4,7 @@ use std::fs;
 
 use arriero::check::MainOptions;
 use arriero::components::http::ServerOptions;
+use arriero::components::rest::{BindingOptions, MediaOptions, RestOptions, ServingOptions};
 use arriero::components::{BEAN_CLASSES, COMPONENTS};
 use arriero::endpoint::Component;
 use arriero::formats::DATA_FORMATS;
@@ -13,7 +14,8 @@ use arriero::limits::{Limit, Limits};
 use arriero::model::steps::{STEPS, StepType};
 use arriero::model::{
     AGGREGATION_CLASSES, ArrivalOptions, CompletionOptions, DeadLetterOptions, Labels,
-    OriginalOptions, RedeliveryPolicy, RouteOptions, SendHookOptions, TOP_LEVEL,
+    OriginalOptions, Parameter, ParameterOptions, PathOptions, RedeliveryPolicy, RouteOptions,
+    SendHookOptions, TOP_LEVEL, TemplatedOptions, VerbOptions,
 };
 use arriero::options::{BeanClass, OptionSpec};
 
@@ -137,6 +139,42 @@ fn the_reference_is_current() {
     ] {
         page += &entry(&list([name]), help, &[table]);
     }
+    page += "\n## REST and templates\n";
+    page += &entry(
+        "`restConfiguration`",
+        "It also takes the lists `corsHeaders`, `dataFormatProperty`, `endpointProperty` and `apiProperty`. Each option can be a `camel.rest.*` property.",
+        &[RestOptions::OPTIONS, BindingOptions::OPTIONS],
+    );
+    page += &entry(
+        "`rest`",
+        "It also takes the lists `get`, `post`, `put`, `patch`, `delete` and `head`, or else `openApi`; and for the API document `tag`, `securityDefinitions` and `securityRequirements`.",
+        &[PathOptions::OPTIONS, MediaOptions::OPTIONS, BindingOptions::OPTIONS],
+    );
+    page += &entry(
+        "An operation",
+        "It takes the options of `rest`, and also `to`, `param`, `responseMessage` and `security`.",
+        &[VerbOptions::OPTIONS],
+    );
+    page += &entry(
+        "`param`",
+        "It also takes `allowableValues`, and the keys that describe it in the API document.",
+        &[ParameterOptions::OPTIONS],
+    );
+    page += &entry(
+        "`openApi`",
+        "It also takes `specification`, `routeId` and `disabled`.",
+        &[ServingOptions::OPTIONS],
+    );
+    page += &entry(
+        "`routeTemplate`",
+        "It takes `id`, `beans`, `route` or `from`, and `parameters`, each of which has these options.",
+        &[Parameter::OPTIONS],
+    );
+    page += &entry(
+        "`templatedRoute`",
+        "It also takes `beans`, and `parameters`, each with `name` and `value`.",
+        &[TemplatedOptions::OPTIONS],
+    );
     page += "\n## Steps\n";
     page.extend(steps().map(|step| entry(&list([step.name]), step.help, step.options)));
     page += "\n## Components\n";

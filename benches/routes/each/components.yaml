@@ -11,3 +11,4 @@
 - name: sql on SQLite
   steps: [to: "sql:SELECT :#${header.number} AS n?dataSource=#scratch&outputType=SelectOne"]
   routes: [beans: [{ name: scratch, type: com.zaxxer.hikari.HikariDataSource, properties: { jdbcUrl: "jdbc:sqlite:scratch.db" } }]]
+- { name: kamelet, steps: [to: "kamelet:insert-header-action?name=result&value=set"] }

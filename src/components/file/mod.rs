@@ -9,6 +9,7 @@ mod producer;
 mod sftp;
 mod storage;
 
+pub use self::consumer::AntPatterns;
 use crate::endpoint::{Component, Side};
 use consumer::{ConsumerOptions, FilterOptions, LockOptions};
 use folder::{Folder, FolderOptions};

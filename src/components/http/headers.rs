@@ -8,10 +8,15 @@ use http::{HeaderName, HeaderValue};
 use crate::exchange::{Headers, Name};
 use crate::value::Value;
 
+/// Header: the method of a request.
 pub static METHOD: Name = Name::known("CamelHttpMethod");
+/// Header: where a request goes.
 pub static URI: Name = Name::known("CamelHttpUri");
+/// Header: the path of a request.
 pub static PATH: Name = Name::known("CamelHttpPath");
+/// Header: its query.
 pub static QUERY: Name = Name::known("CamelHttpQuery");
+/// Header: its query, as it was sent.
 pub static RAW_QUERY: Name = Name::known("CamelHttpRawQuery");
 pub static HOST: Name = Name::known("Host");
 

@@ -10,5 +10,6 @@ mod server;
 mod withheld;
 
 pub use client::{Connecting, HTTP, NetworkFailure, Reply, ReplyBody, Transport, reply_body};
+pub use headers::{METHOD, PATH, QUERY, RAW_QUERY, URI};
 pub use server::{PLATFORM_HTTP, Port, Server, ServerOptions};
 pub use withheld::is_secret;

@@ -80,6 +80,7 @@ pub(super) fn deliver_by(
     let op = match stub.map_or_else(|| wire(config, &machine.wiring), Ok)? {
         Delivery::Inline(processor) => Op::Do(processor),
         Delivery::Awaited(producer) => Op::Send(producer),
+        Delivery::Call(route) => Op::Call(route),
         Delivery::Route { name, otherwise } => {
             machine.direct.get(&name).map_or(Op::Send(otherwise), |&route| Op::Call(route))
         }

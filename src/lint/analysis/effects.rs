@@ -54,6 +54,12 @@ pub fn arrival(uri: &Uri) -> State {
             (state.body, state.awaited) = (Fact::Known(body, span), known);
             state.request = if is_proxy { Fact::Unknown } else { known };
         }
+        "rest" => {
+            if uri.path.starts_with("get:") {
+                state.body = Fact::Known(Body::Null, span);
+            }
+            (state.request, state.awaited) = (known, known);
+        }
         _ => state.is_opaque = runs_code(uri),
     }
     state

@@ -55,10 +55,6 @@ pub(super) fn follow(app: &mut App) {
             (Owner::Clause(_) | Owner::Hook(_), _) => {
                 State { is_opaque: anywhere.is_opaque || app.is_open, ..anywhere.clone() }
             }
-            (Owner::Foreign(rest), _) if rest.name == *"rest" => {
-                let known = Fact::Known((), rest.name.span());
-                State { request: known, awaited: known, ..State::fresh() }
-            }
             _ => State::unknown(),
         };
         if let Some(route) = unit.route() {
@@ -98,7 +94,6 @@ fn has_unknown_callers(app: &App) -> bool {
         || app.sites.iter().any(sends_anywhere)
         || app.dead_letters().any(is_internal)
         || app.hooks().any(|hook| matches!(hook.moment, Moment::Send { after: Some(_), .. }))
-        || app.foreign.iter().any(|foreign| foreign.value("specification").is_some())
 }
 
 /// The units with each before those that it calls, and which of them no such order can place.

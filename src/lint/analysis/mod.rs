@@ -19,7 +19,9 @@ use self::state::State;
 use self::values::Values;
 use crate::check::Program;
 use crate::lang::Expression;
-use crate::model::{ErrorHandler, Foreign, Hook, OnException, Recovery, Route, Step, StepKind};
+use crate::model::{
+    ErrorHandler, Foreign, Hook, OnException, Recovery, Role, Route, Step, StepKind,
+};
 use crate::options::Uri;
 use crate::source::{Diagnostic, Span};
 
@@ -59,7 +61,7 @@ pub struct Unit<'a> {
 #[derive(Clone, Copy)]
 pub enum Owner<'a> {
     Route(&'a Route),
-    /// The route of a template or a Kamelet, which is a part of some other application.
+    /// The route of a template that nothing here uses, which is a part of some other application.
     Template(&'a Route),
     Clause(&'a OnException),
     Hook(&'a Hook),
@@ -109,14 +111,18 @@ impl<'a> App<'a> {
             values: Values::default(),
             consumers: HashMap::default(),
         };
-        program.routes.iter().for_each(|route| app.add(Owner::Route(route), &route.steps));
+        for route in program.routes.iter().filter(|route| route.role != Role::BuiltIn) {
+            app.add(Owner::Route(route), &route.steps);
+        }
+        for route in program.files.iter().flat_map(|file| &file.unused) {
+            app.add(Owner::Template(route), &route.steps);
+        }
         for clause in clauses(program) {
             app.add(Owner::Clause(clause), &clause.steps);
         }
         app.hooks().for_each(|hook| app.add(Owner::Hook(hook), &hook.steps));
         for foreign in app.foreign.clone() {
             foreign.blocks.iter().for_each(|steps| app.add(Owner::Foreign(foreign), steps));
-            foreign.routes.iter().for_each(|route| app.add(Owner::Template(route), &route.steps));
         }
         app.mark_garbled(errors);
         flow::follow(&mut app);

@@ -13,6 +13,7 @@ mod fan_out;
 mod flow;
 mod function;
 mod idempotent;
+mod kamelet;
 mod message;
 mod order;
 mod pace;
@@ -59,7 +60,7 @@ use crate::exchange::Pattern;
 use crate::formats::Codec;
 use crate::lang::Expression;
 use crate::options::{Loader, OptionTables, Settings, unknown_name};
-use crate::source::{Diagnostic, Text};
+use crate::source::{Diagnostic, Span, Text};
 use crate::yaml::{Kind, Node};
 
 /// Every step that arriero runs.
@@ -68,6 +69,7 @@ pub static STEPS: &[&[StepType]] = &[
     poll::STEPS,
     enrich::STEPS,
     recipients::STEPS,
+    kamelet::STEPS,
     message::STEPS,
     convert::STEPS,
     branch::STEPS,
@@ -264,7 +266,10 @@ impl Item {
 
 impl Loader<'_> {
     /// Loads the items of a `steps` list. A disabled step is checked like any other, then left out.
-    pub(super) fn steps(self, items: Vec<Node>) -> Vec<Step> {
+    pub(super) fn steps(self, mut items: Vec<Node>) -> Vec<Step> {
+        if self.report.ok(kamelet::adopt_following(&mut items)).is_none() {
+            return vec![];
+        }
         let items = items.into_iter().map(|item| {
             let name = Text::new("", item.span);
             let Some((name, node)) = self.named_item("a step", item) else {
@@ -292,6 +297,12 @@ impl Loader<'_> {
         }
         reversed.reverse();
         reversed
+    }
+
+    /// A `to` that nobody wrote, blamed on `span`.
+    pub fn send_to(self, address: &str, span: Span) -> Vec<Step> {
+        let to = (Text::new("to", span), Node::scalar(Text::new(address, span)));
+        self.steps(vec![Node::map(span, vec![to])])
     }
 
     fn item(self, name: Text, node: Node) -> Item {

@@ -32,6 +32,9 @@ const LOCAL: &[&str] = &[
     "language",
     "mustache",
     "platform-http",
+    "rest",
+    "rest-openapi",
+    "kamelet",
     "http",
     "https",
 ];

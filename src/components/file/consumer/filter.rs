@@ -48,7 +48,7 @@ impl FilterOptions {
     /// Whether the file with this name, at this path inside the folder, is taken.
     pub fn takes(&self, name: &str, relative: &str, depth: u32) -> bool {
         let by_name = |pattern: &NamePattern| matches(&pattern.0, name);
-        let by_path = |patterns: &AntPatterns| matches(&patterns.0, relative);
+        let by_path = |patterns: &AntPatterns| patterns.matches(relative);
         let by_extension = |extensions: &EcoString| {
             let (name, extensions) = (name.to_lowercase(), extensions.to_lowercase());
             let mut stems = extensions.split(',').filter_map(|ending| name.strip_suffix(ending));
@@ -95,6 +95,13 @@ impl OptionValue for NamePattern {
 /// Patterns in which `?` and `*` stay inside a name, and `**` crosses folders.
 #[derive(Clone, Debug)]
 pub struct AntPatterns(Arc<Regex>);
+
+impl AntPatterns {
+    /// Whether a path matches one of them.
+    pub fn matches(&self, path: &str) -> bool {
+        matches(&self.0, path)
+    }
+}
 
 impl OptionValue for AntPatterns {
     const KIND: OptionKind = OptionKind::Text;

@@ -22,7 +22,7 @@ use crate::lang::Expression;
 use crate::options;
 use crate::options::{Millis, Secret, Settings, Uri};
 use crate::value::Fault;
-pub use filter::FilterOptions;
+pub use filter::{AntPatterns, FilterOptions};
 use inbox::Inbox;
 pub use lock::LockOptions;
 use lock::ReadLock;

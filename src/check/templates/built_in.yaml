@@ -1,0 +1,377 @@
+# The Kamelets that work with no set-up. Each takes the parameters of its namesake in Camel's catalog.
+
+- routeTemplate:
+    id: timer-source
+    parameters:
+      - { name: message }
+      - { name: period, defaultValue: 1000 }
+      - { name: repeatCount, required: false }
+      - { name: contentType, defaultValue: text/plain }
+    from:
+      uri: timer:tick
+      parameters: { period: "{{period}}", repeatCount: "{{?repeatCount}}" }
+      steps:
+        - setBody: { constant: "{{message}}" }
+        - setHeader: { name: Content-Type, constant: "{{contentType}}" }
+
+- routeTemplate:
+    id: cron-source
+    parameters:
+      - { name: schedule }
+      - { name: message }
+    from:
+      uri: cron:tick
+      parameters: { schedule: "{{schedule}}" }
+      steps:
+        - setBody: { constant: "{{message}}" }
+
+- routeTemplate:
+    id: webhook-source
+    parameters:
+      - { name: subpath, defaultValue: webhook }
+    from:
+      uri: "platform-http:/{{subpath}}"
+      steps:
+        - to: kamelet:sink
+
+- routeTemplate:
+    id: http-source
+    parameters:
+      - { name: url }
+      - { name: period, defaultValue: 10000 }
+      - { name: contentType, defaultValue: application/json }
+    from:
+      uri: timer:fetch
+      parameters: { period: "{{period}}" }
+      steps:
+        - setHeader: { name: Accept, constant: "{{contentType}}" }
+        - to: "{{url}}"
+
+- routeTemplate:
+    id: http-sink
+    parameters:
+      - { name: url }
+      - { name: method, defaultValue: POST }
+    from:
+      uri: kamelet:source
+      steps:
+        - removeHeader: CamelHttpUri
+        - setHeader: { name: CamelHttpMethod, constant: "{{method}}" }
+        - to: "{{url}}"
+
+- routeTemplate:
+    id: rest-openapi-sink
+    parameters:
+      - { name: specification }
+      - { name: operation }
+      - { name: host, required: false }
+      - { name: basePath, required: false }
+    from:
+      uri: kamelet:source
+      steps:
+        - to:
+            uri: "rest-openapi:{{specification}}#{{operation}}"
+            parameters: { host: "{{?host}}", basePath: "{{?basePath}}" }
+
+- routeTemplate:
+    id: log-sink
+    parameters:
+      - { name: loggerName, defaultValue: log-sink }
+      - { name: level, defaultValue: INFO }
+      - { name: multiline, defaultValue: false }
+      - { name: showBody, defaultValue: true }
+      - { name: showBodyType, defaultValue: true }
+      - { name: showExchangePattern, defaultValue: true }
+      - { name: showHeaders, defaultValue: false }
+      - { name: showProperties, defaultValue: false }
+      - { name: showStreams, defaultValue: false }
+    from:
+      uri: kamelet:source
+      steps:
+        - to:
+            uri: "log:{{loggerName}}"
+            parameters:
+              level: "{{level}}"
+              multiline: "{{multiline}}"
+              showBody: "{{showBody}}"
+              showBodyType: "{{showBodyType}}"
+              showExchangePattern: "{{showExchangePattern}}"
+              showHeaders: "{{showHeaders}}"
+              showProperties: "{{showProperties}}"
+              showStreams: "{{showStreams}}"
+
+- routeTemplate:
+    id: log-action
+    parameters:
+      - { name: loggerName, defaultValue: log-action }
+      - { name: level, defaultValue: INFO }
+      - { name: multiline, defaultValue: false }
+      - { name: showBody, defaultValue: true }
+      - { name: showBodyType, defaultValue: true }
+      - { name: showExchangePattern, defaultValue: true }
+      - { name: showHeaders, defaultValue: false }
+      - { name: showProperties, defaultValue: false }
+      - { name: showStreams, defaultValue: false }
+    from:
+      uri: kamelet:source
+      steps:
+        - to:
+            uri: "log:{{loggerName}}"
+            parameters:
+              level: "{{level}}"
+              multiline: "{{multiline}}"
+              showBody: "{{showBody}}"
+              showBodyType: "{{showBodyType}}"
+              showExchangePattern: "{{showExchangePattern}}"
+              showHeaders: "{{showHeaders}}"
+              showProperties: "{{showProperties}}"
+              showStreams: "{{showStreams}}"
+
+- routeTemplate:
+    id: kafka-sink
+    parameters:
+      - { name: topic }
+      - { name: bootstrapServers }
+      - { name: saslAuthType, required: false }
+      - { name: saslUsername, required: false }
+      - { name: saslPassword, required: false }
+    from:
+      uri: kamelet:source
+      steps:
+        - choice:
+            when:
+              - simple: "${header.key}"
+                steps: [setHeader: { name: CamelKafkaKey, header: key }]
+              - simple: "${header.ce-key}"
+                steps: [setHeader: { name: CamelKafkaKey, header: ce-key }]
+        - choice:
+            when:
+              - simple: "${header.partition-key}"
+                steps: [setHeader: { name: CamelKafkaPartitionKey, header: partition-key }]
+              - simple: "${header.ce-partitionkey}"
+                steps: [setHeader: { name: CamelKafkaPartitionKey, header: ce-partitionkey }]
+        - to:
+            uri: "kafka:{{topic}}"
+            parameters:
+              brokers: "{{bootstrapServers}}"
+              saslAuthType: "{{?saslAuthType}}"
+              saslUsername: "{{?saslUsername}}"
+              saslPassword: "{{?saslPassword}}"
+
+- routeTemplate:
+    id: kafka-source
+    parameters:
+      - { name: topic }
+      - { name: bootstrapServers }
+      - { name: saslAuthType, required: false }
+      - { name: saslUsername, required: false }
+      - { name: saslPassword, required: false }
+      - { name: consumerGroup, required: false }
+      - { name: autoOffsetReset, defaultValue: latest }
+      - { name: autoCommitEnable, defaultValue: true }
+      - { name: allowManualCommit, defaultValue: false }
+    from:
+      uri: "kafka:{{topic}}"
+      parameters:
+        brokers: "{{bootstrapServers}}"
+        saslAuthType: "{{?saslAuthType}}"
+        saslUsername: "{{?saslUsername}}"
+        saslPassword: "{{?saslPassword}}"
+        groupId: "{{?consumerGroup}}"
+        autoOffsetReset: "{{autoOffsetReset}}"
+        autoCommitEnable: "{{autoCommitEnable}}"
+        allowManualCommit: "{{allowManualCommit}}"
+        headerDeserializer: "#class:org.apache.camel.component.kafka.serde.ToStringKafkaHeaderDeserializer"
+      steps:
+        - to: kamelet:sink
+
+- routeTemplate:
+    id: postgresql-sink
+    parameters:
+      - { name: serverName }
+      - { name: serverPort, defaultValue: 5432 }
+      - { name: databaseName }
+      - { name: username }
+      - { name: password }
+      - { name: query }
+    beans:
+      - name: pool
+        type: org.apache.commons.dbcp2.BasicDataSource
+        properties:
+          url: "jdbc:postgresql://{{serverName}}:{{serverPort}}/{{databaseName}}"
+          username: "{{username}}"
+          password: "{{password}}"
+    from:
+      uri: kamelet:source
+      steps:
+        - unmarshal: { json: {} }
+        - to: { uri: sql, parameters: { query: "{{query}}", dataSource: "#{{pool}}" } }
+
+- routeTemplate:
+    id: postgresql-source
+    parameters:
+      - { name: serverName }
+      - { name: serverPort, defaultValue: 5432 }
+      - { name: databaseName }
+      - { name: username }
+      - { name: password }
+      - { name: query }
+      - { name: consumedQuery, required: false }
+      - { name: delay, defaultValue: 500 }
+    beans:
+      - name: pool
+        type: org.apache.commons.dbcp2.BasicDataSource
+        properties:
+          url: "jdbc:postgresql://{{serverName}}:{{serverPort}}/{{databaseName}}"
+          username: "{{username}}"
+          password: "{{password}}"
+    from:
+      uri: sql
+      parameters:
+        query: "{{query}}"
+        dataSource: "#{{pool}}"
+        onConsume: "{{?consumedQuery}}"
+        delay: "{{delay}}"
+      steps:
+        - marshal: { json: {} }
+
+- routeTemplate:
+    id: mariadb-sink
+    parameters:
+      - { name: serverName }
+      - { name: serverPort, defaultValue: 3306 }
+      - { name: databaseName }
+      - { name: username }
+      - { name: password }
+      - { name: query }
+    beans:
+      - name: pool
+        type: org.apache.commons.dbcp2.BasicDataSource
+        properties:
+          url: "jdbc:mariadb://{{serverName}}:{{serverPort}}/{{databaseName}}"
+          username: "{{username}}"
+          password: "{{password}}"
+    from:
+      uri: kamelet:source
+      steps:
+        - unmarshal: { json: {} }
+        - to: { uri: sql, parameters: { query: "{{query}}", dataSource: "#{{pool}}" } }
+
+- routeTemplate:
+    id: mariadb-source
+    parameters:
+      - { name: serverName }
+      - { name: serverPort, defaultValue: 3306 }
+      - { name: databaseName }
+      - { name: username }
+      - { name: password }
+      - { name: query }
+      - { name: consumedQuery, required: false }
+      - { name: delay, defaultValue: 500 }
+    beans:
+      - name: pool
+        type: org.apache.commons.dbcp2.BasicDataSource
+        properties:
+          url: "jdbc:mariadb://{{serverName}}:{{serverPort}}/{{databaseName}}"
+          username: "{{username}}"
+          password: "{{password}}"
+    from:
+      uri: sql
+      parameters:
+        query: "{{query}}"
+        dataSource: "#{{pool}}"
+        onConsume: "{{?consumedQuery}}"
+        delay: "{{delay}}"
+      steps:
+        - marshal: { json: {} }
+
+- routeTemplate:
+    id: set-body-action
+    parameters:
+      - { name: value }
+    from:
+      uri: kamelet:source
+      steps:
+        - setBody: { simple: "{{value}}" }
+
+- routeTemplate:
+    id: insert-header-action
+    parameters:
+      - { name: name }
+      - { name: value }
+    from:
+      uri: kamelet:source
+      steps:
+        - setHeader: { name: "{{name}}", simple: "{{value}}" }
+
+- routeTemplate:
+    id: drop-header-action
+    parameters:
+      - { name: name }
+    from:
+      uri: kamelet:source
+      steps:
+        - removeHeader: "{{name}}"
+
+- routeTemplate:
+    id: drop-headers-action
+    parameters:
+      - { name: pattern }
+      - { name: excludePattern, required: false }
+    from:
+      uri: kamelet:source
+      steps:
+        - removeHeaders: { pattern: "{{pattern}}", excludePattern: "{{?excludePattern}}" }
+
+- routeTemplate:
+    id: json-serialize-action
+    from:
+      uri: kamelet:source
+      steps:
+        - marshal: { json: {} }
+
+- routeTemplate:
+    id: json-deserialize-action
+    from:
+      uri: kamelet:source
+      steps:
+        - unmarshal: { json: { unmarshalType: com.fasterxml.jackson.databind.JsonNode } }
+        - removeHeader: Content-Type
+
+- routeTemplate:
+    id: delay-action
+    parameters:
+      - { name: milliseconds }
+    from:
+      uri: kamelet:source
+      steps:
+        - delay: { constant: "{{milliseconds}}" }
+
+- routeTemplate:
+    id: throttle-action
+    parameters:
+      - { name: messages }
+      - { name: timePeriod, defaultValue: 1000 }
+    from:
+      uri: kamelet:source
+      steps:
+        - throttle: { constant: "{{messages}}", timePeriodMillis: "{{timePeriod}}" }
+
+- routeTemplate:
+    id: simple-filter-action
+    parameters:
+      - { name: expression }
+    from:
+      uri: kamelet:source
+      steps:
+        # As in the catalog, what matches is dropped.
+        - filter: { simple: "{{expression}}", steps: [stop: {}] }
+
+- routeTemplate:
+    id: topic-name-matches-filter-action
+    parameters:
+      - { name: regex }
+    from:
+      uri: kamelet:source
+      steps:
+        - filter: { simple: "${header.CamelKafkaTopic} !regex '{{regex}}'", steps: [stop: {}] }

@@ -1,0 +1,114 @@
+//! `rest` and `rest-openapi`: operations served through `platform-http` and called through `http`.
+
+mod binding;
+mod call;
+mod configuration;
+mod contract;
+mod mock;
+mod openapi;
+mod service;
+mod validation;
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+
+use self::call::{Call, CallOptions, Shape};
+pub use self::configuration::{BindingOptions, Configuration, RestOptions};
+pub use self::contract::Contract;
+pub use self::mock::Mocks;
+pub use self::openapi::{MissingOperation, OPENAPI, OpenApiOptions, ServingOptions};
+pub use self::service::{Answer, Operation};
+pub use self::validation::Expectations;
+use crate::endpoint::{Component, ConsumerConfig, ProducerConfig, Side};
+use crate::options::{BeanClass, Settings, Uri};
+use crate::source::{Diagnostic, Text};
+use crate::{choices, options};
+
+/// The `rest` component.
+pub static REST: Component = Component {
+    schemes: &["rest"],
+    help: "Serves or calls one operation, as in `rest:get:orders/{id}`. In a call, `{id}` is the \
+           header or variable of that name, and other options are those of `http` or query parameters.",
+    producer: Some(Side {
+        options: &[HostOption::OPTIONS, MediaOptions::OPTIONS, CallOptions::OPTIONS],
+        load: call,
+    }),
+    consumer: Some(Side { options: &[MediaOptions::OPTIONS], load: serve }),
+    bean: Some(&BeanClass {
+        names: &["org.apache.camel.component.rest.RestComponent"],
+        help: "The options of every `rest` endpoint, when it is named `rest`.",
+        options: &[HostOption::OPTIONS],
+        load: |settings| Some(Arc::new(HostOption::read(settings)?)),
+    }),
+    escape: call::escape,
+};
+
+choices! {
+    enum Method {
+        Get = "GET",
+        Post = "POST",
+        Put = "PUT",
+        Delete = "DELETE",
+        Patch = "PATCH",
+        Head = "HEAD",
+        Options = "OPTIONS",
+        Trace = "TRACE",
+    }
+}
+
+options! {
+    struct HostOption {
+        /// The server to call, as `host:port` or with a scheme; by default that of `restConfiguration`.
+        "host" => host: Option<EcoString>,
+    }
+}
+
+options! {
+    /// The media types of an operation.
+    pub struct MediaOptions {
+        /// The media types that it takes, separated by commas. A call sends them as `Accept`.
+        "consumes" => consumes: Option<EcoString>,
+        /// The media types that it gives. A call sends them as `Content-Type`.
+        "produces" => produces: Option<EcoString>,
+    }
+}
+
+/// The method and the path of `rest:method:path:template`.
+fn address(uri: &Uri, settings: &Settings) -> Option<(Method, String)> {
+    let Some((method, path)) = uri.path.split_once(':') else {
+        let error = Diagnostic::error("endpoint-uri", uri.span(), "this needs a method and a path");
+        return settings.loader.report.refuse(error.help("write one such as `rest:get:orders`"));
+    };
+    let method = crate::options::OptionValue::parse(&uri.path.part(method), settings.loader);
+    let (base, template) = path.split_once(':').unwrap_or((path, ""));
+    Some((settings.loader.report.ok(method)?, joined(&[base, template])))
+}
+
+/// Parts of a path, each after one slash.
+pub fn joined(parts: &[&str]) -> String {
+    let parts = parts.iter().map(|part| part.trim_matches('/')).filter(|part| !part.is_empty());
+    format!("/{}", parts.collect::<Vec<_>>().join("/"))
+}
+
+fn serve(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ConsumerConfig>> {
+    let (media, (method, path)) = (MediaOptions::read(settings)?, address(uri, settings)?);
+    settings.entry("description");
+    let configuration = Configuration::of(settings.loader)?;
+    let path = Text::new(joined(&[&configuration.options.context_path, &path]), uri.path.span());
+    service::listener(&method.to_string(), &path, &media, &configuration, settings.loader)
+}
+
+fn call(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
+    let loader = settings.loader;
+    let (own, media) = (HostOption::read(settings), MediaOptions::read(settings));
+    let (options, (method, path)) = (CallOptions::read(settings)?, address(uri, settings)?);
+    let configuration = Configuration::of(loader)?;
+    let shared = || loader.config.beans.find::<HostOption>("rest")?.host.clone();
+    let origin = own?.host.or_else(shared).or_else(|| configuration.host());
+    let origin = origin.or_else(|| settings.missing("host"))?;
+    let written = options.query.as_deref().unwrap_or_default().as_bytes();
+    let query =
+        form_urlencoded::parse(written).map(|(name, it)| (name.into(), it.into())).collect();
+    Call::load(Shape { method, origin, path, query, media: media? }, &options, uri, settings)
+}
