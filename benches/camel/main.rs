@@ -42,8 +42,8 @@ pub struct Bench {
     /// Leaves Camel out, as for profiling
     #[arg(long)]
     alone: bool,
-    /// Writes the tables and the chart into docs/
-    #[arg(long, conflicts_with_all = ["names", "quick", "alone"])]
+    /// Replaces the tables and the chart in docs/ with those of this run
+    #[arg(long)]
     write: bool,
     /// Cargo passes this.
     #[arg(long = "bench", hide = true)]

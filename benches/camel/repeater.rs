@@ -12,6 +12,8 @@ use crate::contender::{BySide, Contender, assert_same, routes};
 use crate::usage::Sample;
 use crate::{Bench, folders, yaml};
 
+const REQUESTS_TO_WARM_UP: usize = 3000;
+
 /// Steps to repeat.
 #[derive(Clone, Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -48,6 +50,10 @@ impl Repeater {
                 {"removeHeaders": "*"},
             ]),
         ));
+        shared.push(from(
+            "platform-http:/nothing",
+            json!([{"to": "direct:message"}, {"to": "direct:reply"}]),
+        ));
         folders::write(folder.path(), [("shared.camel.yaml", json!(shared).to_string())]);
         for (number, piece) in pieces.iter().enumerate() {
             let mut steps = piece.steps.clone();
@@ -62,7 +68,14 @@ impl Repeater {
                 [(format!("{number}.camel.yaml"), json!(items).to_string())],
             );
         }
-        Repeater { all: bench.start(folder.path(), &[]), _folder: folder }
+        let mut all = bench.start(folder.path(), &[]);
+        // Or a short turn would mostly time a cold HTTP server.
+        for contender in &mut all {
+            for _ in 0..bench.size(REQUESTS_TO_WARM_UP) {
+                call(contender, "/nothing");
+            }
+        }
+        Repeater { all, _folder: folder }
     }
 
     /// Checks that the piece with this number gives the same result on each side.
@@ -75,7 +88,7 @@ impl Repeater {
     }
 }
 
-/// Turns of about `length` at the piece with this number.
+/// Turns at the piece with this number, each of about `length` in CPU time.
 pub fn turns(number: usize, length: Duration) -> impl FnMut(&mut Contender) -> Sample {
     let mut counts = BySide::new();
     move |contender| {
@@ -84,8 +97,10 @@ pub fn turns(number: usize, length: Duration) -> impl FnMut(&mut Contender) -> S
             let sample = contender.measure(*count, |contender| {
                 call(contender, &format!("/repeat/{number}?times={count}"));
             });
-            *count = (sample.per_second() * length.as_secs_f64()).ceil() as usize;
-            if sample.seconds > length.as_secs_f64() / 2.0 {
+            // Work that mostly waits gets a limit on the wall.
+            let share = sample.cpu_seconds.max(sample.seconds / 10.0) / length.as_secs_f64();
+            *count = (sample.count / share).ceil() as usize;
+            if share > 0.5 {
                 return sample;
             }
         }

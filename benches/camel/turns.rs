@@ -12,8 +12,8 @@ const ROUNDS: usize = 5;
 /// A warm-up ends after this many turns in a row with no gain, and with the JIT compiler at rest.
 const STEADY_TURNS: usize = 3;
 const GAIN: f64 = 1.03;
-const COMPILER_AT_REST: f64 = 0.05;
-const MOST_TURNS: usize = 50;
+const COMPILER_AT_REST: f64 = 0.1;
+const MOST_TURNS: usize = 40;
 
 /// Does some work, and says what it cost.
 pub trait Turn: FnMut(&mut Contender) -> Sample {}
@@ -29,8 +29,8 @@ impl Bench {
     pub fn warm_up(&self, all: &mut [Contender], mut turn: impl Turn) {
         for contender in all {
             turn(contender);
-            if contender.side == Side::Camel && !self.quick {
-                reach_plateau(|| turn(contender));
+            if contender.side == Side::Camel && !self.quick && !settles(|| turn(contender)) {
+                eprintln!("Camel was not steady after {MOST_TURNS} turns: distrust the next row");
             }
         }
     }
@@ -51,17 +51,14 @@ impl Bench {
     }
 }
 
-fn reach_plateau(mut turn: impl FnMut() -> Sample) {
+fn settles(mut turn: impl FnMut() -> Sample) -> bool {
     let (mut best, mut steady) = (0.0f64, 0);
-    for _ in 0..MOST_TURNS {
+    (0..MOST_TURNS).any(|_| {
         let sample = turn();
         let is_steady = sample.per_cpu_second() < best * GAIN
-            && sample.compiler_seconds < sample.seconds * COMPILER_AT_REST;
+            && sample.compiler_seconds < sample.cpu_seconds * COMPILER_AT_REST;
         best = best.max(sample.per_cpu_second());
         steady = if is_steady { steady + 1 } else { 0 };
-        if steady == STEADY_TURNS {
-            return;
-        }
-    }
-    eprintln!("Camel was not steady after {MOST_TURNS} turns: distrust the next row");
+        steady == STEADY_TURNS
+    })
 }

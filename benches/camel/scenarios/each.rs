@@ -13,7 +13,7 @@ use crate::report::{Table, figures, median, ratio, summaries, times};
 use crate::{Bench, yaml};
 
 const COPIES: usize = 10;
-const TURN: Duration = Duration::from_millis(20);
+const TURN: Duration = Duration::from_millis(15);
 const ROUNDS: usize = 3;
 const WORST_SHOWN: usize = 6;
 
@@ -43,12 +43,14 @@ pub fn all(bench: &mut Bench) {
     let faulty: Vec<_> =
         pieces.iter().enumerate().filter(&mut is_faulty).map(|it| &it.1.name).collect();
     assert!(faulty.is_empty(), "these rows fail, in the order above: {faulty:#?}");
-    // What all rows share is compiled first, in longer turns.
-    bench.warm_up(&mut repeater.all, repeater::turns(0, TURN * 10));
+    // Camel's compiler sees every row before any is timed, or each would undo its earlier work.
+    let mut turns: Vec<_> = (0..pieces.len()).map(|number| repeater::turns(number, TURN)).collect();
+    for turn in &mut turns {
+        bench.take_turns(&mut repeater.all, 2, turn);
+    }
 
     let mut results = vec![];
-    for (number, piece) in pieces.iter().enumerate() {
-        let mut turn = repeater::turns(number, TURN);
+    for (piece, mut turn) in pieces.iter().zip(turns) {
         bench.warm_up(&mut repeater.all, &mut turn);
         let samples = bench.take_turns(&mut repeater.all, ROUNDS, turn);
         let nanos = figures(&samples, |sample| 1e9 / sample.per_cpu_second() / COPIES as f64);
