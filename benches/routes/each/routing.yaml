@@ -23,7 +23,11 @@
   steps: [setVariable: { name: result, header: number }, convertVariableTo: { name: result, type: String }]
 - { name: transformDataType, steps: [transformDataType: { toType: text-plain }] }
 - name: poll
-  steps: [poll: "file:.?fileName=greeting.simple&noop=true&idempotent=false", convertBodyTo: String]
+  steps:
+    - to: file:polled?fileName=order.txt&fileExist=Ignore
+    - setBody: { constant: not read }
+    - poll: file:polled?noop=true&idempotent=false
+    - convertBodyTo: String
 - name: intercept
   steps: [to: "direct:intercepted"]
   routes:

@@ -40,7 +40,11 @@
 - { name: step, steps: [step: { steps: [*mark] }] }
 - { name: pipeline, steps: [pipeline: { steps: [*mark] }] }
 - name: pollEnrich
-  steps: [pollEnrich: { constant: "file:.?fileName=greeting.mustache&noop=true&idempotent=false", timeout: 1000 }, convertBodyTo: String]
+  steps:
+    - to: file:polled?fileName=order.txt&fileExist=Ignore
+    - setBody: { constant: not read }
+    - pollEnrich: { constant: "file:polled?noop=true&idempotent=false", timeout: 1000 }
+    - convertBodyTo: String
 - name: transacted
   steps: [to: "direct:transacted"]
   routes:
