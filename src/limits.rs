@@ -68,6 +68,8 @@ limits! {
     "yamlSize" => yaml_size = 3 << 20, "characters";
     /// `direct` calls inside each other
     "directDepth" => direct_depth = 500, "calls", at most 1_000_000_000;
+    /// Those of one route that wait with `asyncDelayedRedelivery`; the next ones hold up their consumer
+    "asyncRedeliveries" => async_redeliveries = 100_000, "messages";
     /// One match of a regular expression; only look-around and back-references take any
     "regexSteps" => regex_steps = 1_000_000, "steps";
     /// What one Simple function generates

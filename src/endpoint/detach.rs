@@ -1,4 +1,5 @@
-//! How a consumer gets on with its next message once the last has reached a `threads` step.
+//! How a consumer gets on with its next message once the last has reached a `threads` step, or
+//! waits for an asynchronous redelivery.
 
 use std::future::poll_fn;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ tokio::task_local! {
     static IS_DETACHED: Arc<AtomicBool>;
 }
 
-/// In the [`Wiring`](super::Wiring) of an application that has a `threads` step.
+/// In the [`Wiring`](super::Wiring) of an application that has either.
 #[derive(Default)]
 pub struct Detaching;
 

@@ -33,7 +33,7 @@ options! {
         "disableRedelivery" => disabled: bool = "false",
         /// Whether redelivery goes on during a shutdown.
         "allowRedeliveryWhileStopping" => while_stopping: bool = "true",
-        /// Accepted: a wait never holds a thread.
+        /// Whether a `seda`, `timer` or `file` consumer takes its next message during the wait.
         "asyncDelayedRedelivery" => is_async: bool = "false",
         /// The level of the line for each failed attempt.
         "retryAttemptedLogLevel" => attempt_level: Level = "DEBUG",

@@ -47,6 +47,18 @@
                 asyncDelayedRedelivery: true
                 allowRedeliveryWhileStopping: false
         - *flaky
+    - name: an asynchronous wait lets the queue go on
+      routes:
+        - errorHandler:
+            defaultErrorHandler:
+              redeliveryPolicy: { maximumRedeliveries: 1, redeliveryDelay: 2000, asyncDelayedRedelivery: true }
+        - from:
+            uri: seda:work
+            steps:
+              - setBody: { simple: "${iif(${body} == 'first' && ${header.CamelRedelivered} == null,${throwException(busy)},${body})}" }
+              - log: "${body}"
+      steps: [split: { constant: "first,second", steps: [to: { uri: seda:work, pattern: InOnly }] }]
+      script: [send: {}, wait: { logs: 2 }]
     - name: with every option of logging
       routes:
         - errorHandler:

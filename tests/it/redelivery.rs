@@ -54,6 +54,29 @@ async fn each_policy_waits_as_its_formula_says() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn only_an_asynchronous_wait_lets_the_queue_go_on() {
+    for (is_async, expected) in [(true, [0, 0, 1000, 1000]), (false, [0, 1000, 1000, 2000])] {
+        let policy = format!("maximumRedeliveries: 1, asyncDelayedRedelivery: {is_async}");
+        let app = App::start(&format!(
+            "
+- errorHandler: {{defaultErrorHandler: {{redeliveryPolicy: {{{policy}}}}}}}
+- from: {{uri: direct:in, steps: [to: {{uri: seda:work, pattern: InOnly}}]}}
+- from: {{uri: seda:work, steps: [to: direct:fail]}}
+- route:
+    errorHandler: {{noErrorHandler: {{}}}}
+    from:
+      uri: direct:fail
+      steps: [log: attempt, throwException: {{exceptionType: java.io.IOException}}]"
+        ))
+        .await;
+        app.send("in", "first").await;
+        app.send("in", "second").await;
+        app.engine.wiring().lifecycle.idle().await;
+        assert_eq!(app.times("INFO attempt"), expected);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_clause_inherits_the_switches_of_its_handler_and_not_the_numbers() {
     for (policy, expected) in
         [("{}", [0, 1000, 3000]), ("{redeliveryDelay: 90000}", [0, 60_000, 120_000])]

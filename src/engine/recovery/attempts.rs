@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Clause, Handler, origin, report};
+use crate::endpoint::detach;
 use crate::engine::Event;
 use crate::engine::code::{Block, Instruction};
 use crate::engine::machine::Machine;
@@ -132,6 +133,12 @@ impl<'a> Attempts<'a> {
             },
             exchange,
         );
+        let is_async =
+            self.policy.is_async && !wait.is_zero() && exchange.work.transaction.is_none();
+        let place = is_async.then(|| self.handler.waiting_room.try_acquire().ok()).flatten();
+        if place.is_some() {
+            detach().await;
+        }
         let pause = async {
             match wait.is_zero() {
                 true => tokio::task::coop::consume_budget().await,

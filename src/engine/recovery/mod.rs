@@ -7,12 +7,14 @@ pub mod report;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use tokio::sync::Semaphore;
 
 pub use attempts::Attempts;
 
 use super::code::{Block, Guard};
 use super::lower::Lowering;
 use super::steps;
+use crate::endpoint::Detaching;
 use crate::exchange::Exchange;
 use crate::model::{ErrorHandler, OnException, Original, Recovery, RedeliveryPolicy};
 use crate::value::{Class, Fault};
@@ -24,6 +26,8 @@ pub struct Handler {
     dead_letter: Option<DeadLetter>,
     clauses: Vec<Clause>,
     choices: Vec<(Class, usize)>,
+    /// Room for messages that wait for a redelivery while their consumer goes on.
+    waiting_room: Semaphore,
 }
 
 struct DeadLetter {
@@ -47,6 +51,11 @@ impl Handler {
             }
             None => (RedeliveryPolicy::default(), Original::Nothing, None),
         };
+        let wiring = &lowering.machine.wiring;
+        let own_policies = recovery.clauses.iter().filter_map(|clause| clause.policy.as_deref());
+        if own_policies.chain([&policy]).any(|policy| policy.is_async) {
+            wiring.shared::<Detaching>();
+        }
         let dead_letter = dead_letter.map(|dead_letter| {
             let send = steps::send_one_way(&dead_letter.target, lowering.machine)?;
             let block = vec![lowering.instruction(send, dead_letter.target.uri.span())];
@@ -65,6 +74,7 @@ impl Handler {
             dead_letter: dead_letter.transpose()?,
             clauses: clauses.collect::<Result<_, Fault>>()?,
             choices: choices(&recovery.clauses),
+            waiting_room: Semaphore::new(wiring.context.config.limits.async_redeliveries.most),
         }))
     }
 
