@@ -14,6 +14,8 @@ use super::{Holders, Release};
 
 /// How often a shutdown looks again at what steps are holding.
 const GLANCE: Duration = Duration::from_millis(50);
+/// How long a task gets to notice that the application has stopped. A hung disk can block one.
+const LAST_WAIT: Duration = Duration::from_secs(5);
 
 /// The phases of a running application, each reached once and in this order.
 #[derive(Debug, Default)]
@@ -175,7 +177,7 @@ impl Lifecycle {
         self.stopping.cancel();
         self.stopped.cancel();
         self.tasks.close();
-        self.tasks.wait().await;
+        tokio::time::timeout(LAST_WAIT, self.tasks.wait()).await.ok();
     }
 
     pub(super) fn count_finished(&self) {

@@ -1,5 +1,5 @@
-//! The local disk. Each operation blocks and is ready at once, so a whole job takes one trip to
-//! a blocking thread.
+//! The local disk. Each operation blocks and is ready at once, so a whole job leaves the
+//! runtime only once.
 
 use std::fs::{self, File, Metadata};
 use std::future::ready;
@@ -10,6 +10,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use jiff::Timestamp;
 use tempfile::NamedTempFile;
+use tokio::runtime::{Handle, RuntimeFlavor};
 
 use super::storage::{Entry, Mode, Operation, Stamp, Storage, unless_missing};
 use crate::options::Config;
@@ -20,8 +21,14 @@ pub struct Disk(pub Arc<Config>);
 impl Disk {
     /// Runs a job that waits for nothing but this storage.
     pub async fn run<T: Send + 'static>(job: impl Future<Output = T> + Send + 'static) -> T {
-        match tokio::task::spawn_blocking(|| job.now_or_never()).await {
-            Ok(outcome) => outcome.expect("a job on the disk never waits"),
+        let job = || job.now_or_never().expect("a job on the disk never waits");
+        if Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
+            // The other tasks change thread, and not this one: its next jobs then cost no change.
+            tokio::task::coop::consume_budget().await;
+            return tokio::task::block_in_place(job);
+        }
+        match tokio::task::spawn_blocking(job).await {
+            Ok(outcome) => outcome,
             Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
             // The runtime is shutting down, and is about to drop this task too.
             Err(_) => std::future::pending().await,
