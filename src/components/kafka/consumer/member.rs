@@ -145,9 +145,9 @@ impl Member {
             }
             Err(fault) => (Outcome::failed(fault), true),
         };
-        self.unsettled.add(place, offset, outcome);
+        self.unsettled.add(place, offset, outcome).into_iter().for_each(|ended| self.settle(ended));
         // No later record may start before a known failure has held its partition.
-        if has_failed && !options.skips_failures() {
+        if has_failed && !self.source.options.skips_failures() {
             self.settle_queued().await;
         }
     }
@@ -167,12 +167,12 @@ impl Member {
 
     /// Accounts for a record.
     fn settle(&mut self, Ended { place, offset, outcome }: Ended) {
-        let (now, context) = (self.now(), &self.inlet.context);
+        let context = &self.inlet.context;
         let Some(progress) = self.partitions.0.get_mut(&place) else { return };
         let Err(fault) = outcome else { return progress.finished = offset + 1 };
         // The shutdown itself may be why it failed, so the record is left for the next member.
         if !self.source.options.skips_failures() || self.inlet.lifecycle.stopping.is_cancelled() {
-            progress.hold(offset, now);
+            progress.hold(offset, context.clock.elapsed());
             self.unsettled.disregard(&place, offset);
             self.group.client().pause(&place.at(offset)).ok();
             self.fetched.retain(|record| record.place != place);

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::future::pending;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::time::timeout;
 
 use super::partitions::Place;
@@ -45,8 +46,14 @@ impl Unsettled {
         Unsettled { resting: VecDeque::new(), moving: VecDeque::new(), limit, retries }
     }
 
-    pub fn add(&mut self, place: Place, offset: i64, outcome: Outcome) {
+    /// Gives the record straight back in the usual case: it has ended, and none is before it.
+    pub fn add(&mut self, place: Place, offset: i64, mut outcome: Outcome) -> Option<Ended> {
+        let is_first = self.moving.is_empty() && self.resting.is_empty();
+        if is_first && let Some(outcome) = (&mut outcome).now_or_never() {
+            return Some(Ended { place, offset, outcome });
+        }
         self.moving.push_back(Record { place, offset, outcome, counts: true });
+        None
     }
 
     /// Passes over the records of a partition from this offset on.
