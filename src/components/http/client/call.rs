@@ -1,5 +1,6 @@
 //! What Camel's HTTP client does beneath the route: redirects, logging in, one retry, timeouts.
 
+use std::future::pending;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -10,6 +11,7 @@ use http_body_util::BodyExt;
 use jiff::fmt::rfc2822::DateTimeParser;
 use reqwest::Url;
 use tokio::sync::oneshot;
+use tokio::time::Instant;
 
 use super::transport::{Connecting, NetworkFailure, Transport, reply_body};
 use super::{Caller, address};
@@ -134,16 +136,20 @@ impl Caller {
         transport: &dyn Transport,
         request: Request<Bytes>,
     ) -> Result<Response<EcoBytes>, NetworkFailure> {
-        let (connecting, connected) = oneshot::channel();
+        let (connecting, connected) = oneshot::channel::<Instant>();
+        let (connect, read) = (self.endpoint.inherited.connect_timeout.0, self.read_timeout());
         let expired = async {
-            match within(self.endpoint.inherited.connect_timeout.0, connected).await {
-                Ok(_) => within(self.read_timeout(), std::future::pending()).await,
-                Err(_) => Err(NetworkFailure::ConnectTimeout),
-            }
+            // Most calls end before either limit can, with one timer set and no wake-up.
+            let least = connect.into_iter().chain(read).min().unwrap_or_default();
+            tokio::time::sleep(least).await;
+            let Ok(Ok(since)) = within(connect.map(|limit| limit - least), connected).await else {
+                return Err(NetworkFailure::ConnectTimeout);
+            };
+            within(read.map(|limit| limit.saturating_sub(since.elapsed())), pending()).await
         };
         let reply = tokio::select! {
             biased;
-            reply = transport.send(request, Connecting(connecting)) => reply?,
+            reply = transport.send(request, Connecting(Some(connecting))) => reply?,
             failure = expired => failure?,
         };
         self.read(reply).await

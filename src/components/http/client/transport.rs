@@ -7,6 +7,7 @@ use http::{Request, Response, Uri};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
 use tokio::sync::oneshot;
+use tokio::time::Instant;
 
 use crate::endpoint::BoxFuture;
 use crate::fault;
@@ -27,9 +28,13 @@ pub trait Transport: Send + Sync {
 /// Held by a [`Transport`] until it has a connection. `connectTimeout` runs until this is
 /// dropped, and `responseTimeout` from then on.
 #[derive(Debug)]
-pub struct Connecting(
-    #[expect(dead_code, reason = "dropping it is the signal")] pub(super) oneshot::Sender<()>,
-);
+pub struct Connecting(pub(super) Option<oneshot::Sender<Instant>>);
+
+impl Drop for Connecting {
+    fn drop(&mut self) {
+        self.0.take().map(|connected| connected.send(Instant::now()));
+    }
+}
 
 /// A reply whose body may still be on its way.
 pub type Reply = Response<ReplyBody>;
