@@ -62,7 +62,7 @@ impl Inlet {
                 fail_after_panic(exchange);
             }
             if let Some(loans) = exchange.work.loans.take() {
-                loans.settle(exchange).await;
+                Box::pin(loans.settle(exchange)).await;
             }
             if let (Some(receipt), Some(fault)) = (exchange.work.receipt.take(), &exchange.fault) {
                 receipt.fail(fault);

@@ -5,9 +5,9 @@
       redeliveryPolicy: { maximumRedeliveries: 1, redeliveryDelay: 1h, maximumRedeliveryDelay: 1h, asyncDelayedRedelivery: true }
 
 - from:
-    uri: timer:feed?delay=-1&repeatCount={{count}}&includeMetadata=true
+    uri: timer:feed?delay=-1&repeatCount={{count}}
     steps:
-      - setHeader: { name: orden, simple: "${exchangeProperty.CamelTimerCounter}" }
+      - setHeader: { name: orden, simple: "${random(1000000)}" }
       - setBody:
           simple: >-
             {"orden": "${header.orden}", "tienda": "T-501", "renglones": [

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tokio::time::sleep;
+
 use super::{Clause, Handler, origin, report};
 use crate::endpoint::detach;
 use crate::engine::Event;
@@ -73,7 +75,8 @@ impl<'a> Attempts<'a> {
             self.restore(exchange);
             return Ok(!exchange.progress.stopped);
         }
-        self.give_up(fault, exchange).await?;
+        // Boxed, so that a message which only waits does not carry the room for it.
+        Box::pin(self.give_up(fault, exchange)).await?;
         Ok(false)
     }
 
@@ -139,19 +142,15 @@ impl<'a> Attempts<'a> {
         if place.is_some() {
             detach().await;
         }
-        let pause = async {
-            match wait.is_zero() {
-                true => tokio::task::coop::consume_budget().await,
-                false => tokio::time::sleep(wait).await,
-            }
-        };
-        if self.policy.while_stopping {
-            pause.await;
-        } else if self.machine.wiring.lifecycle.stopping.run_until_cancelled(pause).await.is_none()
-        {
-            return Ok(false);
+        let stopping = &self.machine.wiring.lifecycle.stopping;
+        if wait.is_zero() {
+            tokio::task::coop::consume_budget().await;
+        } else if self.policy.while_stopping {
+            sleep(wait).await;
+        } else {
+            Box::pin(stopping.run_until_cancelled(sleep(wait))).await;
         }
-        Ok(true)
+        Ok(self.policy.while_stopping || !stopping.is_cancelled())
     }
 
     /// Puts back the message of the first attempt, with the redelivery headers of this one.
