@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
 use parking_lot::Mutex;
 
 use super::{Clock, Level, Log, Table};
@@ -22,7 +22,7 @@ pub struct Context {
     pub clock: Clock,
     /// The `global:`, `route:` and `group:` variables, under their whole names.
     pub variables: Mutex<Table>,
-    pub(super) instance: u64,
+    instance: u64,
     log: Arc<dyn Log>,
     random: Mutex<fastrand::Rng>,
     serial: AtomicU64,
@@ -68,6 +68,15 @@ impl Context {
     pub(super) fn creation_time(&self) -> i64 {
         let is_used = self.config.uses.creation_time.load(Ordering::Relaxed);
         if is_used { self.clock.now().as_millisecond() } else { 0 }
+    }
+
+    /// An id like that of an exchange, which no exchange has.
+    pub fn new_id(&self) -> EcoString {
+        self.id(self.next_serial())
+    }
+
+    pub(super) fn id(&self, serial: u64) -> EcoString {
+        eco_format!("{:015X}-{serial:016X}", self.instance)
     }
 
     /// A number that no earlier call returned.

@@ -12,7 +12,7 @@ mod variables;
 use std::any::Any;
 use std::sync::Arc;
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 
 pub use clock::Clock;
 pub use context::Context;
@@ -192,7 +192,7 @@ impl Exchange {
 
     /// The exchange id, in Camel's shape.
     pub fn id(&self) -> EcoString {
-        eco_format!("{:015X}-{:016X}", self.context.instance, self.serial)
+        self.context.id(self.serial)
     }
 
     /// When it was made; or now, if it is older than the first expression that asks.

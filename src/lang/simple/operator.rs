@@ -229,7 +229,7 @@ fn contains(whole: &Value, part: &Value, ignore_case: bool) -> Outcome<bool> {
         }
         Value::List(items) => items.contains(part),
         Value::Str(_) | Value::Bytes(_) if ignore_case => {
-            text(whole).to_lowercase().contains(&*text(part).to_lowercase())
+            str::to_lowercase(&text(whole)).contains(&str::to_lowercase(&text(part)))
         }
         Value::Str(_) | Value::Bytes(_) => text(whole).contains(&*text(part)),
         _ => whole.items().iter().any(|item| part.is_like(item, ignore_case)),

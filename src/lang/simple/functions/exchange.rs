@@ -191,14 +191,13 @@ fn all(
     name: &'static str,
     run: super::Run,
 ) -> Parsed<Kind> {
-    let all = Kind::call(name, run, Vec::new());
+    let size: super::Run = match store {
+        Store::Variable => |it| Ok(count(it.exchange.variables.iter().len())),
+        _ => |it| Ok(count(it.exchange.message.headers.iter().len())),
+    };
     Ok(match rest.strip_suffix("()").unwrap_or(rest) {
-        "" => all,
-        ".size" | ".length" => Kind::call(
-            "size",
-            |it| Ok(count(it.value(0)?.items().len())),
-            vec![Node::new(rest, all)],
-        ),
+        "" => Kind::call(name, run, Vec::new()),
+        ".size" | ".length" => Kind::call(name, size, Vec::new()),
         _ => parser.keyed(store, rest)?,
     })
 }

@@ -47,9 +47,12 @@ pub(super) static FUNCTIONS: &[Function] = &[
     word("camelId", "The name of the application.", |it| {
         Ok(it.exchange.context.name.clone().into())
     }),
-    word("hostname", "The name of this machine.", |it| {
-        let file = it.exchange.context.config.files.resolve("/etc/hostname");
-        Ok(file.and_then(std::fs::read_to_string).ok().as_deref().map(str::trim).into())
+    prefix("hostname", "", "The name of this machine.", |parser, rest| {
+        let name = parser.config.files.resolve("/etc/hostname").and_then(std::fs::read_to_string);
+        match rest.is_empty() {
+            true => Ok(Kind::Literal(name.ok().as_deref().map(str::trim).into())),
+            false => Err(error(rest, "nothing may follow `hostname`")),
+        }
     }),
     word("threadName", "The name of the thread that runs the step.", |_| {
         Ok(std::thread::current().name().into())
@@ -100,12 +103,12 @@ fn uuid(_: Parser, rest: &Text) -> Parsed<Kind> {
             let id = uuid::Builder::from_random_bytes(bytes).into_uuid();
             Ok(Value::from(&*id.hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer())))
         },
-        "default" => |it| Ok(it.exchange.fork().id().into()),
+        "default" => |it| Ok(it.exchange.context.new_id().into()),
         "short" => |it| {
-            let id = it.exchange.fork().id();
+            let id = it.exchange.context.new_id();
             Ok(eco_format!("{}-{}", &id[..5], &id[id.len() - 10..]).into())
         },
-        "classic" => |it| Ok(eco_format!("ID-{}", it.exchange.fork().id()).into()),
+        "classic" => |it| Ok(eco_format!("ID-{}", it.exchange.context.new_id()).into()),
         "simple" => {
             let run = |it: &mut Arguments| {
                 let counter = it.nodes[0].as_prepared::<AtomicU64>().expect("prepared at load");

@@ -292,5 +292,7 @@ fn digest<D: Digest>(it: &mut Arguments) -> Outcome {
     let Value::Bytes(bytes) = it.value(0)?.convert(JavaType::InputStream)? else {
         return Ok(Value::Null);
     };
-    Ok(D::digest(&*bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>().into())
+    let digest = D::digest(&*bytes);
+    let digits = digest.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    Ok(digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect::<String>().into())
 }
