@@ -20,12 +20,16 @@ struct Gate(TcpListener);
 impl Gate {
     fn new() -> (Gate, [String; 1]) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
         let property = format!("gate=http://{}/?httpMethod=GET", listener.local_addr().unwrap());
         (Gate(listener), [property])
     }
 
     fn caller(&self) -> TcpStream {
-        let (stream, _) = self.0.accept().unwrap();
+        let mut caller = None;
+        eventually(|| self.0.accept().map(|(stream, _)| caller = Some(stream)).is_ok());
+        let stream = caller.unwrap();
+        stream.set_nonblocking(false).unwrap();
         BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
         stream
     }
