@@ -78,6 +78,11 @@
     - name: preMove and move
       routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10&preMove=work&move=../done", steps: [*name] } }]
       script: [wait: { file: in/done/a.txt }]
+    - name: preMove after a crash
+      files: { in/work/a.txt: one, in/b.txt: two }
+      routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10&preMove=work", steps: [*name] } }]
+      script: [wait: { file: in/work/.camel/b.txt }]
+      differs: file-stranded
     - name: noop reads once
       routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10&noop=true", steps: [*name] } }]
       script: [wait: { logs: 1 }, wait: { millis: 150 }]
