@@ -14,13 +14,15 @@ use crate::exchange::{Clock, Level};
 /// Sends this process's events at `level` and above to standard output.
 pub fn install(level: Level) {
     let filter = level.to_string().parse().unwrap_or(LevelFilter::OFF);
-    let console = Console {
-        filter,
-        clock: Clock::real(),
-        zone: TimeZone::system(),
-        process: std::process::id(),
-    };
+    let console =
+        Console { filter, clock: Clock::real(), zone: local_zone(), process: std::process::id() };
     tracing::subscriber::set_global_default(console).ok();
+}
+
+/// Reads the zone's own file where that decides, since jiff would first list every zone there is.
+fn local_zone() -> TimeZone {
+    let file = std::env::var_os("TZ").is_none().then(|| std::fs::read("/etc/localtime"));
+    file.and_then(|file| TimeZone::tzif("local", &file.ok()?).ok()).unwrap_or_else(TimeZone::system)
 }
 
 struct Console {

@@ -164,8 +164,8 @@ impl<'a> Settings<'a> {
 
     /// Whether some key that Camel does not know looks like `name`.
     pub fn is_misspelt(&self, name: &str) -> bool {
-        let written = self.entries.iter().map(|(key, _)| &**key);
-        nearest(name, written.filter(|key| find(self.scope, key).is_none())).is_some()
+        let mut written = self.entries.iter().map(|(key, _)| &**key);
+        written.any(|key| nearest(name, [key]).is_some() && find(self.scope, key).is_none())
     }
 
     /// Reports an error and gives up.
