@@ -53,6 +53,12 @@ impl Name {
         }
     }
 
+    /// Whether both are spelt alike. Two uses of one constant need no look at its letters.
+    #[inline]
+    fn is(&self, other: &Name) -> bool {
+        std::ptr::eq::<str>(&**self, &**other) || **self == **other
+    }
+
     #[inline]
     fn hash(&self) -> u32 {
         let (Spelling::Known(hash, _) | Spelling::Written(hash, _) | Spelling::Unusual(hash, _)) =
@@ -133,8 +139,22 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     }
 
     /// Becomes a copy of `other`, in the space that it already has.
+    #[inline]
     pub fn copy_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
+        // Most entries are still as they were last copied, and comparing costs less than cloning.
+        let is_kept = |(own, theirs): &(&mut (Name, Value), &(Name, Value))| own.0.is(&theirs.0);
+        let mut kept = 0;
+        for ((_, own), (_, theirs)) in self.0.iter_mut().zip(&other.0).take_while(is_kept) {
+            if !matches!((&*own, theirs), (Value::Str(a), Value::Str(b)) if std::ptr::eq(&**a, &**b))
+            {
+                *own = theirs.clone();
+            }
+            kept += 1;
+        }
+        self.0.truncate(kept);
+        if kept < other.0.len() {
+            self.0.extend_from_slice(&other.0[kept..]);
+        }
     }
 
     /// Makes room for `more` entries in one allocation.
@@ -152,7 +172,7 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
         let hash = name.hash();
         self.0.iter().position(|(other, _)| {
             other.hash() == hash
-                && (**other == **name || (IGNORE_CASE && other.eq_ignore_ascii_case(name)))
+                && (other.is(name) || (IGNORE_CASE && other.eq_ignore_ascii_case(name)))
         })
     }
 }

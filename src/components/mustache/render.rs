@@ -64,7 +64,7 @@ impl Template {
             };
             (root, value)
         });
-        let mut out = String::with_capacity(self.size);
+        let mut out = String::with_capacity(self.size.max(1_024));
         render(
             &self.nodes,
             &Scope { value: &roots.collect::<Map>().into(), outer: None },
@@ -81,7 +81,11 @@ fn render(nodes: &[Node], scope: &Scope, out: &mut String) {
             Node::Value { name, escaped } => match (name.find(scope).as_deref(), escaped) {
                 (None | Some(Value::Null), _) => {}
                 (Some(Value::Str(text)), false) => out.push_str(text),
-                (Some(value), false) => write!(out, "{value}").unwrap_or_default(),
+                (Some(Value::Str(text)), true) => Html(out).write_str(text).unwrap_or_default(),
+                (Some(Value::Int(number)), _) => out.push_str(itoa::Buffer::new().format(*number)),
+                (Some(value @ Value::Double(_)), _) | (Some(value), false) => {
+                    write!(out, "{value}").unwrap_or_default()
+                }
                 (Some(value), true) => write!(Html(out), "{value}").unwrap_or_default(),
             },
             Node::Section { name, inverted, body } => {
@@ -158,13 +162,20 @@ struct Html<'a>(&'a mut String);
 
 impl Write for Html<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        text.chars().try_for_each(|character| match character {
-            '&' => self.0.write_str("&amp;"),
-            '<' => self.0.write_str("&lt;"),
-            '>' => self.0.write_str("&gt;"),
-            '"' => self.0.write_str("&quot;"),
-            '\0'..='\r' | '\'' | '=' | '`' => write!(self.0, "&#{};", character as u32),
-            _ => self.0.write_char(character),
-        })
+        let mut written = 0;
+        for (at, byte) in text.bytes().enumerate() {
+            if let b'\0'..=b'\r' | b'"' | b'&' | b'\'' | b'<'..=b'>' | b'`' = byte {
+                self.0.push_str(&text[written..at]);
+                written = at + 1;
+                match byte {
+                    b'&' => self.0.push_str("&amp;"),
+                    b'<' => self.0.push_str("&lt;"),
+                    b'>' => self.0.push_str("&gt;"),
+                    b'"' => self.0.push_str("&quot;"),
+                    _ => write!(self.0, "&#{byte};")?,
+                }
+            }
+        }
+        self.0.write_str(&text[written..])
     }
 }

@@ -36,6 +36,9 @@ const MAX_IDLE: Duration = Duration::from_secs(15 * 60);
 /// How often in one wait the limits are checked. One slow timer costs less than one a request.
 const TICKS: u32 = 6;
 
+/// The most bytes of a reply that are joined before they are written.
+const SMALL_REPLY: usize = 1_024;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Idle,
@@ -187,7 +190,18 @@ impl AsyncWrite for Watched<'_, '_> {
         task: &mut Context,
         slices: &[IoSlice],
     ) -> Poll<io::Result<usize>> {
-        let written = ready!(Pin::new(&mut self.stream).poll_write_vectored(task, slices));
+        let stream = Pin::new(&mut self.stream);
+        let written = ready!(match slices {
+            // A plain `send` skips the kernel's file layer, which is worth a small copy.
+            [head, body] if head.len() + body.len() <= SMALL_REPLY => {
+                let (mut whole, length) = ([0; SMALL_REPLY], head.len() + body.len());
+                whole[..head.len()].copy_from_slice(head);
+                whole[head.len()..length].copy_from_slice(body);
+                stream.poll_write(task, &whole[..length])
+            }
+            [whole] => stream.poll_write(task, whole),
+            _ => stream.poll_write_vectored(task, slices),
+        });
         let mut state = self.state.lock();
         state.waited = Duration::ZERO;
         match written {
