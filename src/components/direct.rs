@@ -69,6 +69,10 @@ impl ProducerConfig for Direct {
     fn wire(self: Arc<Self>, _: &Wiring) -> Result<Delivery, Fault> {
         Ok(Delivery::Route { name: self.name.clone(), otherwise: self })
     }
+
+    fn takes_stored_body(&self) -> bool {
+        true
+    }
 }
 
 /// What is left to do when there is no such route.

@@ -69,6 +69,11 @@ pub trait ProducerConfig: Any + fmt::Debug + Send + Sync {
     fn wire_dynamic(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
         self.wire(wiring)
     }
+
+    /// Whether its producer can do with a [`Stored`](crate::value::Stored) body.
+    fn takes_stored_body(&self) -> bool {
+        false
+    }
 }
 
 /// How a message reaches an endpoint.

@@ -26,6 +26,8 @@ pub struct RouteCode {
 pub struct Instruction {
     pub op: Op,
     pub guard: Guard,
+    /// Whether a body that is still in its file must be read first.
+    pub needs_body: bool,
     /// The step's name in the source.
     pub span: Span,
     /// The same as `file:line`, for logs.

@@ -10,7 +10,7 @@ use super::hooks::{self, StepHook};
 use super::machine::Machine;
 use super::recovery::Handler;
 use super::recovery::origin::{FAILURE_ENDPOINT, TO_ENDPOINT};
-use super::{Observer, Stubs, steps};
+use super::{Observer, Stubs, steps, stored};
 use crate::check::Program;
 use crate::endpoint::Wiring;
 use crate::exchange::Variable;
@@ -228,7 +228,7 @@ impl Lowering<'_> {
                 StepKind::Throw(throw) => Some(steps::throw(throw)),
                 StepKind::Stop => Some(steps::stop()),
             };
-            block.extend(op.map(|op| self.instruction(op, span)));
+            block.extend(op.map(|op| self.step(op, step)));
         }
         Ok(())
     }
@@ -258,13 +258,18 @@ impl Lowering<'_> {
         }
         let end = block.len();
         exits.into_iter().for_each(|exit| block[exit].op = Op::Jump(end));
-        block[table].op = Op::Choose { arms, end };
+        block[table] = self.step(Op::Choose { arms, end }, step);
         Ok(())
+    }
+
+    fn step(self, op: Op, step: &Step) -> Instruction {
+        let needs_body = stored::is_needed_by(&step.kind);
+        Instruction { needs_body, ..self.instruction(op, step.name.span()) }
     }
 
     /// An instruction for the step at `span`.
     pub fn instruction(self, op: Op, span: Span) -> Instruction {
-        Instruction { op, guard: self.guard, span, place: self.place(span) }
+        Instruction { op, guard: self.guard, needs_body: true, span, place: self.place(span) }
     }
 
     /// `file:line`, with the file's name alone, as Camel names a step's logger.

@@ -13,7 +13,7 @@ use ecow::EcoString;
 
 use super::code::{Guard, Instruction, Op, RouteCode};
 use super::recovery::Attempts;
-use super::{Event, Observer, Stubs};
+use super::{Event, Observer, Stubs, stored};
 use crate::endpoint::{BoxFuture, Wiring};
 use crate::exchange::{Exchange, Message};
 use crate::fault;
@@ -179,6 +179,11 @@ impl Machine {
         let begin = |exchange: &mut Exchange| self.observe(Event::Step(instruction.span), exchange);
         let (outcome, next) = match &instruction.op {
             Op::Jump(target) => return Ok(*target),
+            op if instruction.needs_body
+                && let Err(fault) = stored::load(exchange) =>
+            {
+                (Err(fault), if let Op::Choose { end, .. } = op { *end } else { at + 1 })
+            }
             Op::Do(processor) => {
                 begin(exchange);
                 (processor.process(exchange), at + 1)

@@ -9,6 +9,7 @@ mod observer;
 mod recovery;
 mod reload;
 mod steps;
+mod stored;
 mod trace;
 
 use std::sync::Arc;

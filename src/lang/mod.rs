@@ -6,7 +6,7 @@ pub mod jsonpath;
 mod reference;
 pub mod regex;
 pub mod simple;
-mod tokenize;
+pub mod tokenize;
 
 use std::any::Any;
 use std::fmt;
@@ -69,6 +69,11 @@ pub trait Evaluate: Any + fmt::Debug + Send + Sync {
     /// The value, if it is the same for every message.
     fn constant(&self) -> Option<&Value> {
         None
+    }
+
+    /// False only if it surely never looks at the body.
+    fn may_read_body(&self) -> bool {
+        self.constant().is_none()
     }
 }
 

@@ -39,6 +39,10 @@ impl Evaluate for Input {
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         self.get(exchange)
     }
+
+    fn may_read_body(&self) -> bool {
+        matches!(self, Input::Body)
+    }
 }
 
 /// A reference whose name is written in Simple.

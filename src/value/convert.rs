@@ -7,7 +7,7 @@ use bigdecimal::num_bigint::BigInt;
 use ecow::{EcoBytes, EcoString, eco_format};
 
 use super::json::JsonNode;
-use super::{Fault, JavaType, Value, strings};
+use super::{Fault, JavaType, Stored, Value, strings};
 use crate::fault;
 
 /// The longest text that is read as a number: the cost grows with the square of its length.
@@ -29,6 +29,7 @@ impl Value {
     pub fn to_bytes(&self) -> Result<EcoBytes, Fault> {
         match self {
             Value::Bytes(bytes) => Ok(bytes.clone()),
+            _ if let Some(stored) = Stored::inside(self) => stored.whole(),
             Value::Object(object) => Ok(object.to_bytes()),
             Value::Map(_) | Value::List(_) => Err(self.no_converter(JavaType::Bytes)),
             other => Ok(other.to_text().unwrap_or_default().into()),

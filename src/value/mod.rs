@@ -10,6 +10,7 @@ mod items;
 mod java_type;
 pub mod json;
 mod map;
+mod stored;
 pub mod strings;
 
 use std::any::Any;
@@ -26,9 +27,12 @@ pub use fault::Fault;
 pub use items::{Entry, between_commas};
 pub use java_type::{Instance, JavaType};
 pub use map::Map;
+pub use stored::Stored;
 
 /// A body, or the value of a header, variable or property. Cloning one never copies its content.
 #[derive(Clone, Debug, Default)]
+// A tag as wide as a word makes every move three whole words.
+#[repr(u64)]
 pub enum Value {
     #[default]
     Null,

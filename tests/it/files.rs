@@ -40,7 +40,17 @@ struct Application {
 
 impl Application {
     async fn start(folder: &Path, routes: &str, clock: Clock) -> Application {
+        Application::start_with(folder, routes, clock, &[]).await
+    }
+
+    async fn start_with(
+        folder: &Path,
+        routes: &str,
+        clock: Clock,
+        properties: &[&str],
+    ) -> Application {
         let mut project = Project::default();
+        properties.iter().for_each(|property| project.set_property(property));
         project.files.working_dir = folder.into();
         project.add_routes("test.camel.yaml", routes);
         let (program, diagnostics) = analyze(project);
@@ -175,12 +185,50 @@ async fn a_stop_finishes_one_file_and_takes_no_other() {
 #[tokio::test(start_paused = true)]
 async fn files_that_cannot_be_taken_stay_and_are_named_once() {
     let folder = inbox(["small", r"a\..\..\b"]);
-    File::create(folder.path().join("in/huge")).unwrap().set_len(257 << 20).unwrap();
     let application = Application::paused(&folder, &route("file:in", LOG)).await;
     millis(5000).await;
-    assert_eq!(application.logged("in/huge is over the limit of 256 MiB"), 1);
     assert_eq!(application.logged("leads to another folder"), 1);
-    assert_eq!((application.logged("read"), count(folder.path().join("in"))), (1, 3));
+    assert_eq!((application.logged("read"), count(folder.path().join("in"))), (1, 2));
+}
+
+#[tokio::test]
+async fn a_file_too_large_for_memory_can_be_copied_but_not_read_whole() {
+    let folder = inbox(["huge"]);
+    File::create(folder.path().join("in/huge")).unwrap().set_len(9 << 20).unwrap();
+    let steps = format!("{{ log: 'copying ${{file:name}}' }}, {{ to: 'file:out' }}, {{ {LOG} }}");
+    let routes = route("file:in?initialDelay=0&moveFailed=failed", &steps);
+    let limit = ["arriero.limits.fileSize=5000000"];
+    let application = Application::start_with(folder.path(), &routes, Clock::real(), &limit).await;
+    application.until(|| folder.path().join("in/failed/huge").exists()).await;
+    assert_eq!(fs::metadata(folder.path().join("out/huge")).unwrap().len(), 9 << 20);
+    assert!(application.logged("in/huge is over the limit of 5000000 bytes") > 0);
+    assert_eq!(application.logged("read huge"), 0);
+}
+
+#[tokio::test]
+async fn a_large_file_is_split_as_it_is_read_and_can_still_be_used_whole() {
+    let folder = inbox(["orders"]);
+    let text: String = (0..10_000).map(|number| format!("{number:01000}\r\n")).collect();
+    fs::write(folder.path().join("in/orders"), &text).unwrap();
+    let routes = r#"
+- from:
+    uri: file:in?initialDelay=0&move=done
+    steps:
+      - split:
+          streaming: true
+          tokenize: "\n"
+          steps:
+            - filter:
+                simple: "${body} != ${exchangeProperty.CamelSplitIndex} || ${exchangeProperty.CamelSplitComplete} == true"
+                steps: [{ log: "part ${exchangeProperty.CamelSplitIndex} of ${exchangeProperty.CamelSplitSize}" }]
+      - to: file:in
+      - log: "whole ${length()}"
+"#;
+    let application = Application::start(folder.path(), routes, Clock::real()).await;
+    application.until(|| folder.path().join("in/done/orders").exists()).await;
+    assert_eq!((application.logged("part "), application.logged("part 9999 of 10000")), (1, 1));
+    assert_eq!(application.logged(&format!("whole {}", text.len())), 1);
+    assert!(fs::read_to_string(folder.path().join("in/done/orders")).unwrap() == text);
 }
 
 #[tokio::test(start_paused = true)]

@@ -69,6 +69,10 @@ impl Storage for Disk {
         })
     }
 
+    fn open(&self, path: &str) -> Option<io::Result<File>> {
+        Some(self.locate(path).and_then(File::open))
+    }
+
     fn write<'a>(&'a self, path: &'a str, content: &'a [u8], mode: Mode) -> Operation<'a, ()> {
         self.at(path, |path| {
             let mut options = File::options();

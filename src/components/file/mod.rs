@@ -19,7 +19,7 @@ use sftp::LoginOptions;
 /// `file:folder`
 pub static FILE: Component = Component {
     schemes: &["file"],
-    help: "Reads and writes the files of a local folder. It reads files of up to 256 MiB.",
+    help: "Reads and writes the files of a local folder. A file of any size can be copied, or cut by a streaming `split`.",
     producer: Some(Side {
         options: &[FolderOptions::OPTIONS, ProducerOptions::OPTIONS],
         load: |uri, settings| producer::load(Folder::local(uri, settings), settings),

@@ -12,6 +12,9 @@ use crate::endpoint::BoxFuture;
 use crate::value::Fault;
 use crate::{class, fault};
 
+/// A larger local file is not read until a step needs it.
+pub const EAGER_BYTES: u64 = 8 << 20;
+
 /// An operation under way.
 pub type Operation<'a, T> = BoxFuture<'a, io::Result<T>>;
 
@@ -23,6 +26,10 @@ pub trait Storage: Send + Sync {
     fn list<'a>(&'a self, folder: &'a str) -> Operation<'a, Vec<Entry>>;
     /// The first `length` bytes of a file.
     fn read<'a>(&'a self, path: &'a str, length: u64) -> Operation<'a, Vec<u8>>;
+    /// Opens a file to be read later; `None` where that cannot be done.
+    fn open(&self, _path: &str) -> Option<io::Result<std::fs::File>> {
+        None
+    }
     /// Writes a file, in a folder that exists. A write that fails is taken back, if it can be.
     fn write<'a>(&'a self, path: &'a str, content: &'a [u8], mode: Mode) -> Operation<'a, ()>;
     /// Renames a file, over any other of that name.

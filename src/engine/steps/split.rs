@@ -10,7 +10,7 @@ use crate::engine::code::{Op, Scope};
 use crate::engine::lower::Lowering;
 use crate::engine::machine::Machine;
 use crate::exchange::{Exchange, Name};
-use crate::lang::Expression;
+use crate::lang::{Expression, tokenize};
 use crate::model::Aggregation;
 use crate::model::steps::{self, FanOut};
 use crate::source::Span;
@@ -27,9 +27,12 @@ struct Split {
     branch: Arc<Branch>,
 }
 
-/// The parts of one message.
+/// The parts of one message, or a batch of them.
 struct Parts {
     bodies: Arc<Vec<Value>>,
+    /// How many parts came in earlier batches.
+    before: usize,
+    is_last_batch: bool,
     is_streaming: bool,
     branch: Arc<Branch>,
 }
@@ -50,13 +53,25 @@ impl Scope for Split {
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
+            let parts = |bodies, before, is_last_batch| {
+                let (is_streaming, branch) = (self.fan_out.is_streaming, self.branch.clone());
+                Parts { bodies, before, is_last_batch, is_streaming, branch }
+            };
+            if let Some(batches) = tokenize::batches(&self.parts, exchange) {
+                let mut count = 0;
+                let batches = batches?.map(|batch| {
+                    let ((bodies, is_last), before) = (batch?, count);
+                    count += bodies.len();
+                    Ok(parts(Arc::new(bodies), before, is_last))
+                });
+                return Box::pin(fan_out::run_batches(batches, &self.fan_out, machine, exchange))
+                    .await;
+            }
             let mut bodies = items(self.parts.evaluate(exchange)?, &self.delimiter);
             if bodies.iter().any(Value::is_null) {
                 Arc::make_mut(&mut bodies).retain(|body| !body.is_null());
             }
-            let (is_streaming, branch) = (self.fan_out.is_streaming, self.branch.clone());
-            let parts = Parts { bodies, is_streaming, branch };
-            fan_out::run(parts, &self.fan_out, machine, exchange).await
+            fan_out::run(parts(bodies, 0, true), &self.fan_out, machine, exchange).await
         })
     }
 }
@@ -70,15 +85,20 @@ impl Copies for Parts {
         self.bodies.len()
     }
 
+    fn prepare(template: &mut Exchange) {
+        template.properties.set(&INDEX, 0);
+        template.properties.set(&COMPLETE, false);
+    }
+
     fn make(&self, index: usize, template: &Exchange, part: &mut Exchange) {
-        let is_last = index + 1 == self.count();
+        let is_last = self.is_last_batch && index + 1 == self.count();
         part.refork(template, self.bodies[index].clone());
         if let Some(message) = grouped::as_message(&self.bodies[index]) {
             part.message = message.clone();
         }
-        part.properties.set(&INDEX, index as i32);
+        part.properties.set(&INDEX, (self.before + index) as i32);
         if is_last || !self.is_streaming {
-            part.properties.set(&SIZE, self.count() as i32);
+            part.properties.set(&SIZE, (self.before + self.count()) as i32);
         }
         part.properties.set(&COMPLETE, is_last);
     }

@@ -71,6 +71,18 @@ impl Evaluate for Node {
     fn constant(&self) -> Option<&Value> {
         self.literal()
     }
+
+    fn may_read_body(&self) -> bool {
+        let is_blind = |name: &str| {
+            name.starts_with("file:")
+                || matches!(name, "date" | "exchangeId" | "id" | "routeId" | "uuid")
+        };
+        match &self.kind {
+            Kind::Read(Place::Body) | Kind::Chain { .. } | Kind::Embedded(_) => true,
+            Kind::Call(call) if !is_blind(call.name) => true,
+            _ => self.children().into_iter().any(Node::may_read_body),
+        }
+    }
 }
 
 impl Node {

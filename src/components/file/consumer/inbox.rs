@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use ecow::{EcoBytes, EcoString, eco_format};
+use ecow::{EcoString, eco_format};
 use parking_lot::Mutex;
 
 use super::Source;
@@ -16,13 +16,13 @@ use super::settle::{Claim, Closing};
 use crate::components::file::folder::Site;
 use crate::components::file::path;
 use crate::components::file::storage::{
-    Mode, Storage, cannot, failure, unless_missing, with_folder,
+    EAGER_BYTES, Mode, Stamp, Storage, cannot, failure, unless_missing, with_folder,
 };
 use crate::endpoint::{Lifecycle, Wiring};
 use crate::exchange::names::FILE_NAME;
 use crate::exchange::{Context, Exchange, Level};
 use crate::options::Secret;
-use crate::value::{Class, Fault};
+use crate::value::{Class, Fault, Stored, Value};
 
 const HOST_KEY_REFUSAL: Class = crate::class!("com.jcraft.jsch.JSchHostKeyException");
 
@@ -152,7 +152,7 @@ impl Claim {
         &mut self,
         storage: &dyn Storage,
         pre_move: Option<EcoString>,
-    ) -> Result<Option<EcoBytes>, Fault> {
+    ) -> Result<Option<Value>, Fault> {
         let source = self.inbox.source.clone();
         if source.lock.uses_marker {
             let marker = eco_format!("{}{MARKER}", self.file.path);
@@ -172,14 +172,23 @@ impl Claim {
             |&stamp: &_| source.lock.patience.is_none() || stamp == self.file.stamp;
         let Some(stamp) = stamp.filter(is_still_complete) else { return Ok(None) };
         let limit = self.inbox.context.config.limits.file_size;
-        if stamp.length > limit.most as u64 {
+        let opened = (stamp.length > EAGER_BYTES).then(|| storage.open(&path)).flatten();
+        if opened.is_none() && stamp.length > limit.most as u64 {
             return Err(failure(format_args!(
                 "Cannot retrieve file: {path} is over {limit}, and stays where it is"
             )));
         }
         self.file.stamp = stamp;
-        let content = unless_missing(storage.read(&path, stamp.length).await);
-        let Some(content) = content.map_err(cannot_retrieve)? else { return Ok(None) };
+        let content = match opened {
+            Some(file) => {
+                let (path, Stamp { length, modified }) = (path.clone(), stamp);
+                file.map(|file| Stored { file: file.into(), path, length, modified, limit }.into())
+            }
+            None => storage.read(&path, stamp.length).await.map(|bytes| bytes.as_slice().into()),
+        };
+        let Some(content) = unless_missing(content).map_err(cannot_retrieve)? else {
+            return Ok(None);
+        };
         if let Some(to) = pre_move {
             let moved =
                 unless_missing(with_folder(storage, &to, || storage.rename(&path, &to)).await);
@@ -188,6 +197,6 @@ impl Claim {
             }
             self.file = self.file.moved_to(to, &source.folder.path);
         }
-        Ok(Some(content.as_slice().into()))
+        Ok(Some(content))
     }
 }

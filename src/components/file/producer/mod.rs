@@ -72,6 +72,15 @@ impl ProducerConfig for Target {
     fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
         Ok(Delivery::Awaited(Arc::new(Writer { site: self.folder.site(wiring), target: self })))
     }
+
+    fn takes_stored_body(&self) -> bool {
+        let names = [
+            &self.folder.options.file_name,
+            &self.options.temp_file_name,
+            &self.options.temp_prefix,
+        ];
+        !names.into_iter().flatten().any(|name| name.may_read_body())
+    }
 }
 
 struct Writer {

@@ -2,15 +2,16 @@
 
 use std::io;
 
-use ecow::EcoBytes;
-
 use super::naming::Upload;
 use super::{FileExist, Target};
 use crate::components::file::storage::{
-    Mode, Operation, Storage, cannot, failure, unless_missing, with_folder,
+    Mode, Operation, Stamp, Storage, cannot, failure, unless_missing, with_folder,
 };
 use crate::fault;
-use crate::value::{Fault, JavaType, Value};
+use crate::value::{Fault, JavaType, Stored, Value};
+
+/// How many bytes of a stored body are copied at a time.
+const PIECE: u64 = 4 << 20;
 
 impl Target {
     /// Returns whether the body was written, and not ignored.
@@ -33,12 +34,12 @@ impl Target {
             None if is_taken => {}
             None => {
                 let content = self.content(body, path)?;
-                self.write(storage, path, &content, mode).await.map_err(cannot_store)?;
+                self.write_all(storage, path, &content, mode).await.map_err(cannot_store)?;
             }
             Some(draft) => {
                 let content = self.content(body, path)?;
                 let stored = async {
-                    self.write(storage, draft, &content, Mode::Replace).await?;
+                    self.write_all(storage, draft, &content, Mode::Replace).await?;
                     self.create(storage, path, || storage.rename(draft, path)).await
                 };
                 if let Err(error) = stored.await {
@@ -54,11 +55,16 @@ impl Target {
         Ok(!is_taken)
     }
 
-    fn content(&self, body: &Value, path: &str) -> Result<EcoBytes, Fault> {
+    fn content(&self, body: &Value, path: &str) -> Result<Value, Fault> {
+        if Stored::inside(body).is_some() && self.options.file_exist != FileExist::Append {
+            return Ok(body.clone());
+        }
         if body.is_null() && !self.options.allow_null_body {
             return Err(failure(format_args!("Cannot write null body to file: {path}")));
         }
-        if !matches!(body, Value::Null | Value::Str(_) | Value::Bytes(_)) {
+        if !matches!(body, Value::Null | Value::Str(_) | Value::Bytes(_))
+            && Stored::inside(body).is_none()
+        {
             let invalid = fault!(
                 "org.apache.camel.InvalidPayloadException",
                 "A {} cannot be written to a file; marshal it, or convert it to a String",
@@ -71,7 +77,40 @@ impl Target {
         if let Some(chars) = self.options.append_chars.as_ref().filter(|_| !body.is_null()) {
             content.extend_from_slice(chars.as_bytes());
         }
-        Ok(content)
+        Ok(content.into())
+    }
+
+    /// Writes bytes, or copies a stored body piece by piece.
+    async fn write_all(
+        &self,
+        storage: &dyn Storage,
+        path: &str,
+        content: &Value,
+        mode: Mode,
+    ) -> io::Result<()> {
+        let mut stored = Stored::inside(content);
+        // It may be the very file that the body is in, which the first piece would cut short.
+        if let Some(&Stored { length, modified, .. }) = stored
+            && unless_missing(storage.stamp(path).await)? == Some(Stamp { length, modified })
+        {
+            stored = None;
+        }
+        let Some(stored) = stored else {
+            let bytes = content.to_bytes().map_err(io::Error::other)?;
+            return self.write(storage, path, &bytes, mode).await;
+        };
+        for start in (0..stored.length).step_by(PIECE as usize) {
+            let mode = if start == 0 { mode } else { Mode::Append };
+            let written = match stored.read(start..start + PIECE) {
+                Ok(piece) => self.write(storage, path, &piece, mode).await,
+                Err(fault) => Err(io::Error::other(fault)),
+            };
+            if written.is_err() && start > 0 {
+                storage.remove(path).await.ok();
+            }
+            written?;
+        }
+        Ok(())
     }
 
     async fn write(

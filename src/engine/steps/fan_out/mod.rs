@@ -30,6 +30,9 @@ pub trait Copies: Send + Sync + 'static {
     /// How many there are.
     fn count(&self) -> usize;
 
+    /// Gives the template the properties that every copy will have, which are then set in place.
+    fn prepare(_template: &mut Exchange) {}
+
     /// Turns `copy` into the one with this index.
     fn make(&self, index: usize, template: &Exchange, copy: &mut Exchange);
 
@@ -70,14 +73,36 @@ pub async fn run<C: Copies>(
     machine: &Machine,
     exchange: &mut Exchange,
 ) -> Result<(), Fault> {
+    run_batches([Ok(copies)], options, machine, exchange).await
+}
+
+/// Like [`run`], for copies that are too many to have at once.
+pub async fn run_batches<C: Copies>(
+    batches: impl IntoIterator<Item = Result<C, Fault>>,
+    options: &FanOut,
+    machine: &Machine,
+    exchange: &mut Exchange,
+) -> Result<(), Fault> {
     let mut template = exchange.clone();
     template.properties.set(&names::CORRELATION_ID, exchange.id());
+    C::prepare(&mut template);
     let mut aggregate = Aggregate::new(options.aggregation.as_ref().unwrap_or(C::AGGREGATION));
-    let stopper = if options.is_parallel {
-        Box::pin(at_once(copies, template, options, &mut aggregate, machine, exchange)).await?
-    } else {
-        in_turn(copies, template, options, &mut aggregate, machine, exchange).await
-    };
+    let (mut stopper, mut done) = (None, 0);
+    for copies in batches {
+        let copies = copies?;
+        let count = copies.count();
+        let ended_early = if options.is_parallel {
+            Box::pin(at_once(copies, template.clone(), options, &mut aggregate, machine, exchange))
+                .await?
+        } else {
+            in_turn(copies, &template, options, &mut aggregate, machine, exchange).await
+        };
+        if let Some((index, copy)) = ended_early {
+            stopper = Some((done + index, copy));
+            break;
+        }
+        done += count;
+    }
     match stopper {
         Some((index, copy)) => stop_at(index, copy, exchange),
         None => aggregate.finish(exchange),
@@ -90,7 +115,7 @@ pub async fn run<C: Copies>(
 /// Runs one copy after another, and returns the one that ended the step early, if any.
 async fn in_turn(
     copies: impl Copies,
-    template: Exchange,
+    template: &Exchange,
     options: &FanOut,
     aggregate: &mut Aggregate<'_>,
     machine: &Machine,
@@ -98,7 +123,7 @@ async fn in_turn(
 ) -> Option<(usize, Exchange)> {
     let mut copy = template.clone();
     for index in 0..copies.count() {
-        run_copy(&copies, index, &template, machine, &mut copy).await;
+        run_copy(&copies, index, template, machine, &mut copy).await;
         if options.stops_on_failure && !copy.can_continue() {
             return Some((index, copy));
         }

@@ -1,16 +1,20 @@
 //! `tokenize`: cuts text into a list of parts, usually for `split`.
 
-use std::ops::Range;
+mod cutter;
+
+use std::sync::Arc;
 
 use ecow::EcoString;
 
+pub use self::cutter::Batches;
+use self::cutter::Cutter;
 use super::regex::Regex;
 use super::simple::{self, Part};
 use super::{Evaluate, Expression, Input, Language};
 use crate::exchange::Exchange;
 use crate::options::Settings;
 use crate::source::{Diagnostic, Text};
-use crate::value::{Fault, JavaType, Value};
+use crate::value::{Fault, JavaType, Stored, Value};
 use crate::{fault, options};
 
 pub static LANGUAGE: Language = Language {
@@ -45,7 +49,7 @@ struct Tokenize {
 
 #[derive(Debug)]
 enum Token {
-    Fixed(Regex),
+    Fixed(Arc<Regex>),
     Computed(Vec<Part>),
 }
 
@@ -61,21 +65,21 @@ pub(super) fn compile(short: Option<Text>, settings: &mut Settings) -> Option<Ex
             let pattern = if matches!(pattern, "\n" | r"\n") { r"\r?\n" } else { pattern };
             let invalid =
                 |error| Diagnostic::error("invalid-value", text.span(), format!("{error}"));
-            Regex::new(pattern, &loader.config.limits).map(Token::Fixed).map_err(invalid)
+            Regex::new(pattern, &loader.config.limits)
+                .map(|regex| Token::Fixed(regex.into()))
+                .map_err(invalid)
         }
     };
     Some(Expression::new(&text, Tokenize { token: loader.report.ok(token)?, options }))
 }
 
-impl Evaluate for Tokenize {
-    fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
-        let Options { source, group, group_delimiter, skip_first, .. } = &self.options;
-        let text = source.require(exchange)?.to_text().unwrap_or_default();
-        let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
-        let parts = match &self.token {
-            Token::Fixed(regex) => cut(text, regex),
-            Token::Computed(parts) => cut(text, &fill(parts, exchange)?),
-        }?;
+impl Tokenize {
+    fn cutter(&self, exchange: &mut Exchange) -> Result<Cutter, Fault> {
+        let Options { group, group_delimiter, skip_first, .. } = &self.options;
+        let token = match &self.token {
+            Token::Fixed(regex) => regex.clone(),
+            Token::Computed(parts) => Arc::new(fill(parts, exchange)?),
+        };
         let size = match group {
             Some(group) => {
                 group.evaluate(exchange)?.to_long()?.and_then(|size| size.try_into().ok())
@@ -85,17 +89,16 @@ impl Evaluate for Tokenize {
         let size = size.filter(|&size| size > 0).ok_or_else(|| {
             fault!("org.apache.camel.RuntimeExchangeException", "Group must be a positive number")
         })?;
-        let groups = parts.get(usize::from(*skip_first)..).unwrap_or_default().chunks(size);
-        let join = |group: &[Range<usize>]| match group_delimiter {
-            Some(between) => group
-                .iter()
-                .map(|part| &text[part.clone()])
-                .collect::<Vec<_>>()
-                .join(between)
-                .into(),
-            None => text[group[0].start..group[group.len() - 1].end].into(),
-        };
-        Ok(groups.map(join).collect::<Vec<Value>>().into())
+        let (between, skips_first) = (group_delimiter.clone(), *skip_first);
+        Ok(Cutter { token, size, between, skips_first, is_at_start: true })
+    }
+}
+
+impl Evaluate for Tokenize {
+    fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
+        let text = self.options.source.require(exchange)?.to_text().unwrap_or_default();
+        let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+        Ok(self.cutter(exchange)?.cut(text, true)?.0.into())
     }
 
     fn convert(&self, parts: Value, target: JavaType) -> Result<Value, Fault> {
@@ -120,16 +123,18 @@ fn fill(parts: &[Part], exchange: &mut Exchange) -> Result<Regex, Fault> {
         .map_err(|error| fault!("java.util.regex.PatternSyntaxException", "{error}"))
 }
 
-/// Where the parts are. A token at either end of the text makes no empty part there.
-fn cut(text: &str, token: &Regex) -> Result<Vec<Range<usize>>, Fault> {
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for found in token.find_all(text) {
-        let found = found?;
-        if found.start > 0 && !(found.is_empty() && found.start == start) {
-            parts.push(start..found.start);
-        }
-        start = found.end;
-    }
-    parts.extend((start < text.len()).then_some(start..text.len()));
-    Ok(parts)
+/// Whether an expression is a `tokenize` of the body, which can then be cut as it is read.
+pub fn cuts_body(expression: &Expression) -> bool {
+    let is_plain = |it: &Tokenize| {
+        matches!((&it.token, &it.options.source), (Token::Fixed(_), Input::Body))
+            && !it.options.group.iter().any(|group| group.may_read_body())
+    };
+    expression.result_type().is_none() && expression.downcast().is_some_and(is_plain)
+}
+
+/// The items of `expression` in batches, if it cuts a body that is still in its file.
+pub fn batches(expression: &Expression, exchange: &mut Exchange) -> Option<Result<Batches, Fault>> {
+    Stored::inside(exchange.body())?;
+    let cutter = expression.downcast::<Tokenize>()?.cutter(exchange);
+    Some(cutter.map(|cutter| Batches::new(cutter, exchange.body().clone())))
 }

@@ -1,0 +1,88 @@
+//! A body that is too large to read until a step asks for it.
+
+use std::any::Any;
+use std::fmt;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::sync::Arc;
+
+use ecow::{EcoBytes, EcoString};
+use parking_lot::Mutex;
+
+use super::{Fault, Object, Value};
+use crate::fault;
+use crate::limits::Limit;
+
+/// The content of an open file. The engine reads it whole before any step that cannot take it piece
+/// by piece, so only such steps ever see one.
+#[derive(Debug)]
+pub struct Stored {
+    pub file: Mutex<File>,
+    pub path: EcoString,
+    pub length: u64,
+    /// Milliseconds since 1970.
+    pub modified: i64,
+    /// How much of it may be in memory.
+    pub limit: Limit,
+}
+
+impl From<Stored> for Value {
+    fn from(stored: Stored) -> Value {
+        Value::Object(Arc::new(stored))
+    }
+}
+
+impl Stored {
+    /// The file in a value, if it is one.
+    #[inline]
+    pub fn inside(value: &Value) -> Option<&Stored> {
+        let Value::Object(object) = value else { return None };
+        (&**object as &dyn Any).downcast_ref()
+    }
+
+    /// The bytes in `range`, or those of them that it has. This blocks.
+    pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Fault> {
+        let size = range.end.min(self.length).saturating_sub(range.start);
+        self.fits(size)?;
+        let (mut bytes, mut file) = (vec![0; size as usize], self.file.lock());
+        let read = file.seek(SeekFrom::Start(range.start));
+        read.and_then(|_| file.read_exact(&mut bytes))
+            .map_err(|error| fault!("java.io.IOException", "Cannot read {}: {error}", self.path))?;
+        Ok(bytes)
+    }
+
+    /// All of it.
+    pub fn whole(&self) -> Result<EcoBytes, Fault> {
+        Ok(self.read(0..self.length)?.as_slice().into())
+    }
+
+    /// Fails if `size` bytes of it are too many to hold.
+    pub fn fits(&self, size: u64) -> Result<(), Fault> {
+        if size <= self.limit.most as u64 {
+            return Ok(());
+        }
+        Err(fault!(
+            "java.io.IOException",
+            "{} is over {}. Cut it with `tokenize` in a `split` that has `streaming: true`",
+            self.path,
+            self.limit
+        ))
+    }
+}
+
+impl Object for Stored {
+    fn class_name(&self) -> &'static str {
+        "org.apache.camel.component.file.GenericFile"
+    }
+}
+
+/// For what looks at a body from outside any step, such as `onWhen`.
+impl fmt::Display for Stored {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.whole() {
+            Ok(bytes) => Value::Bytes(bytes).fmt(formatter),
+            Err(_) => write!(formatter, "GenericFile[{}]", self.path),
+        }
+    }
+}
