@@ -49,6 +49,8 @@ pub mod check;
 #[doc(hidden)]
 pub mod lint;
 
+mod editor;
+
 #[doc(hidden)]
 pub mod outline;
 

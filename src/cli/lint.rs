@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{USAGE, is_coloured, print_diagnostics};
-use crate::lint::{CONFIG_FILE, Format, Linted, Options, Rule, discover, fixed_files, lint_all};
+use crate::lint::{Format, Linted, Options, Rule, discover, fixed_files, lint_all};
 use crate::source::{Severity, Sources, nearest};
 
 /// How often `--fix` goes over the files, since one fix can bring the next mistake to light.
@@ -95,9 +95,7 @@ impl Lint {
 
     fn options(&self) -> Result<Options, Box<dyn Error>> {
         let here = std::env::current_dir()?;
-        let nearest =
-            || here.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|it| it.is_file());
-        let mut options = match self.config.clone().or_else(nearest) {
+        let mut options = match self.config.clone().or_else(|| Options::nearest_file(&here)) {
             Some(path) => {
                 let mut sources = Sources::default();
                 Options::read(path.strip_prefix(&here).unwrap_or(&path), &mut sources).map_err(

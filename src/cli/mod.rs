@@ -2,11 +2,14 @@
 
 mod application;
 mod camel;
+mod completions;
 mod dev;
 mod eval;
 mod graph;
+mod init;
 mod lint;
 mod logging;
+mod lsp;
 mod run;
 mod test;
 mod watch;
@@ -14,7 +17,7 @@ mod watch;
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::source::{Diagnostic, Sources};
 
@@ -24,6 +27,11 @@ const USAGE: u8 = 2;
 /// Runs, grades and lints Apache Camel YAML routes, with no JVM.
 #[derive(Parser)]
 #[command(name = "arriero", version)]
+#[command(after_help = "Examples:
+  arriero init shop
+  arriero run shop --dev
+  arriero test shop
+  arriero lint shop")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -36,6 +44,9 @@ enum Command {
     Lint(lint::Lint),
     Eval(eval::Eval),
     Graph(graph::Graph),
+    Init(init::Init),
+    Lsp(lsp::Lsp),
+    Completions(completions::Completions),
 }
 
 /// Does what the process's arguments say.
@@ -62,12 +73,21 @@ pub fn main() -> ExitCode {
         Command::Lint(lint) => lint.execute(),
         Command::Eval(eval) => eval.execute(),
         Command::Graph(graph) => graph.execute(),
+        Command::Init(init) => init.execute(),
+        Command::Lsp(lsp) => lsp.execute(),
+        Command::Completions(completions) => completions.execute(Arguments::command()),
     }
 }
 
 /// Whether to use colour on a stream: only on a terminal, and never under `NO_COLOR`.
 fn is_coloured(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Says why a command could not do its job.
+fn fail(error: impl std::fmt::Display) -> ExitCode {
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
 }
 
 /// Writes to standard output. A closed pipe changes no result.

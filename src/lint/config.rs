@@ -1,6 +1,6 @@
 //! What the command line and the config file ask for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::Rule;
@@ -10,8 +10,7 @@ use crate::options::{Config, Loader, OptionValue, Settings};
 use crate::source::{Diagnostic, Report, Severity, Sources, Text};
 use crate::yaml::{self, Kind, Node};
 
-/// The config file, which is looked for in the working directory and then above it.
-pub const CONFIG_FILE: &str = ".arriero-lint.yaml";
+const CONFIG_FILE: &str = ".arriero-lint.yaml";
 
 /// The rules whose findings a name under `provided` answers.
 const OF_MISSING_NAMES: [&str; 4] =
@@ -35,6 +34,8 @@ pub struct Options {
     pub properties: Vec<String>,
     /// The levels that differ from the rules' own; `None` is off.
     pub levels: HashMap<&'static str, Option<Severity>>,
+    /// Route files as an editor has them, saved or not.
+    pub edited: BTreeMap<PathBuf, String>,
     /// The absolute paths that are not linted.
     excluded: Vec<PathBuf>,
     /// The names that are supplied where the routes are deployed.
@@ -42,6 +43,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The config file of a folder, or of the nearest one above it.
+    pub fn nearest_file(folder: &Path) -> Option<PathBuf> {
+        folder.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|it| it.is_file())
+    }
+
     /// Reads a config file. Its text goes to `sources`, for the errors that are returned.
     pub fn read(path: &Path, sources: &mut Sources) -> Result<Options, Vec<Diagnostic>> {
         let root = sources.read(path).and_then(|file| yaml::parse(file, &sources[file].text));

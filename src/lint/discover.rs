@@ -17,7 +17,7 @@ const SKIPPED: [&str; 2] = ["target", "node_modules"];
 const BUILDS: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 
 /// A folder that may hold route files, which then run together.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Application {
     /// Or one file, if it runs alone.
     folder: PathBuf,
@@ -43,13 +43,7 @@ pub fn discover(paths: &[PathBuf], options: &Options) -> io::Result<Vec<Applicat
         for file in
             files.into_iter().filter(|file| is_yaml(file) || has_extension(file, &["properties"]))
         {
-            let parent = file.parent().unwrap_or(Path::new(""));
-            let folder = parent.ancestors().find(|it| it.ends_with(RESOURCES)).unwrap_or(parent);
-            // A test loads each of its own resources by itself.
-            let is_alone = parent.ancestors().any(|it| it.ends_with(TEST_RESOURCES));
-            let wanted = found
-                .entry(if is_alone { file.clone() } else { folder.to_owned() })
-                .or_insert(Some(vec![]));
+            let wanted = found.entry(Application::around(&file).folder).or_insert(Some(vec![]));
             match wanted {
                 Some(wanted) if !is_folder => wanted.push(file),
                 _ => *wanted = None,
@@ -60,7 +54,20 @@ pub fn discover(paths: &[PathBuf], options: &Options) -> io::Result<Vec<Applicat
 }
 
 impl Application {
-    pub(super) fn lint(&self, options: &Options) -> Linted {
+    /// The whole application that a file is a part of.
+    pub fn around(file: &Path) -> Application {
+        let parent = file.parent().unwrap_or(Path::new(""));
+        let folder = parent.ancestors().find(|it| it.ends_with(RESOURCES)).unwrap_or(parent);
+        // A test loads each of its own resources by itself.
+        let is_alone = parent.ancestors().any(|it| it.ends_with(TEST_RESOURCES));
+        Application { folder: if is_alone { file } else { folder }.into(), wanted: None }
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn lint(&self, options: &Options) -> Linted {
         let (project, surroundings) = self.read(options);
         let is_wanted = |path: &PathBuf| self.wanted.as_ref().is_none_or(|it| it.contains(path));
         let files =
@@ -70,17 +77,21 @@ impl Application {
         Linted { sources, findings, files }
     }
 
-    fn read(&self, options: &Options) -> (Project, Surroundings) {
+    pub(crate) fn read(&self, options: &Options) -> (Project, Surroundings) {
         let (mut project, folder) = (Project::default(), &self.folder);
         if folder.is_file() {
-            return read_alone(folder);
+            return read_alone(folder, options);
         }
         let is_java = folder.ends_with(RESOURCES);
-        let files = project
+        let mut files = project
             .report
             .ok(files_in(folder, is_java, options).map_err(unreadable))
             .unwrap_or_default();
-        files.iter().for_each(|file| add_if_routes(&mut project, file));
+        let is_new = |file: &&PathBuf| {
+            !file.exists() && !options.excludes(file) && Application::around(file).folder == *folder
+        };
+        files.extend(options.edited.keys().filter(is_new).cloned());
+        files.iter().for_each(|file| add_if_routes(&mut project, file, options));
         if project.route_files.is_empty() {
             return (project, Surroundings::default());
         }
@@ -121,15 +132,16 @@ impl Application {
     }
 }
 
-fn read_alone(file: &Path) -> (Project, Surroundings) {
+fn read_alone(file: &Path, options: &Options) -> (Project, Surroundings) {
     let mut project = Project::default();
-    add_if_routes(&mut project, file);
+    add_if_routes(&mut project, file, options);
     (project, Surroundings { has_code: true, has_properties: false })
 }
 
-fn add_if_routes(project: &mut Project, file: &Path) {
+fn add_if_routes(project: &mut Project, file: &Path, options: &Options) {
     let is_named_so = name(file).contains(".camel.");
-    match is_yaml(file).then(|| read_text(file)) {
+    let read = || options.edited.get(file).cloned().map_or_else(|| read_text(file), Ok);
+    match is_yaml(file).then(read) {
         // A script for `camel script`, which drops this line.
         Some(Ok(text)) if text.starts_with("///") => {}
         Some(Ok(text)) if is_named_so || is_route_file(file, &text) => {

@@ -26,7 +26,7 @@ pub fn fixed_files(linted: &Linted) -> Vec<(&Path, String, usize)> {
         .filter(|it| FIXABLE.contains(&it.rule))
         .filter_map(|it| it.fix.as_deref());
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    for fix in fixes.filter(|fix| linted.sources.written(fix.span).trim_end() == fix.old) {
+    for fix in fixes.filter(|fix| fix.applies(&linted.sources)) {
         by_file.entry(fix.span.file).or_default().push(fix);
     }
     let edit = |(file, mut fixes): (_, Vec<&Fix>)| {

@@ -13,14 +13,15 @@ mod rules;
 use std::convert::Infallible;
 
 pub(crate) use analysis::{address, expressions};
-pub use config::{CONFIG_FILE, Options};
+pub use config::Options;
 pub use discover::{Application, Surroundings, discover};
 pub use fix::fixed_files;
-pub use output::Format;
+pub use output::{Format, level};
 pub use rules::Rule;
 
 use self::analysis::App;
-use crate::check::{Project, analyze};
+use self::analysis::names::Mention;
+use crate::check::{Program, Project, analyze};
 use crate::parallel;
 use crate::source::{Diagnostic, Report, Sources};
 
@@ -62,6 +63,12 @@ pub fn lint(project: Project, surroundings: Surroundings, options: &Options) -> 
         .filter_map(|it| options.levelled(it, &program.sources))
         .for_each(|it| all.add(it));
     Linted { findings: all.finish(), sources: program.sources, files: route_files.len() }
+}
+
+/// Each place where a step sets a header, a variable or an exchange property.
+pub(crate) fn writes(program: &Program) -> Vec<Mention> {
+    let sites = App::new(program, &[], true).sites;
+    sites.into_iter().flat_map(|site| site.writes).map(|(name, _)| name).collect()
 }
 
 /// Reads and lints applications on every core. The results keep their order.

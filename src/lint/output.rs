@@ -45,7 +45,7 @@ impl Format {
 }
 
 /// The name of a level, given the names of an error, a warning and a hint.
-pub(super) fn level(severity: Severity, [error, warning, hint]: [&'static str; 3]) -> &'static str {
+pub fn level<T>(severity: Severity, [error, warning, hint]: [T; 3]) -> T {
     match severity {
         Severity::Error => error,
         Severity::Warning => warning,
@@ -63,12 +63,6 @@ impl<'a> Located<'a> {
         let path = file.map_or(String::new(), |file| file.path.display().to_string());
         let file = path.replace(std::path::MAIN_SEPARATOR, "/");
         Located { finding, file, start: position(span.start), end: position(end) }
-    }
-
-    /// The message and its help, for formats with one place for both.
-    fn advice(&self) -> String {
-        let Diagnostic { message, help, .. } = self.finding;
-        help.as_ref().map_or(message.clone(), |help| format!("{message}; {help}"))
     }
 
     fn json(&self) -> Json {
@@ -97,7 +91,7 @@ impl<'a> Located<'a> {
         } else {
             String::new()
         };
-        let (rule, message) = (self.finding.rule, escape(&self.advice()));
+        let (rule, message) = (self.finding.rule, escape(&self.finding.advice()));
         format!(
             "::{level} file={file},line={line},endLine={end_line}{columns},title={rule}::{message}\n"
         )
@@ -107,7 +101,7 @@ impl<'a> Located<'a> {
         let (rule, (line, column)) = (self.finding.rule, self.start);
         json!({
             "check_name": rule,
-            "description": self.advice(),
+            "description": self.finding.advice(),
             "fingerprint": format!("{}:{line}:{column}:{rule}", self.file),
             "severity": level(self.finding.severity, ["major", "minor", "info"]),
             "location": {"path": self.file, "lines": {"begin": line}},
@@ -127,7 +121,7 @@ impl<'a> Located<'a> {
         json!({
             "ruleId": self.finding.rule,
             "level": level(self.finding.severity, ["error", "warning", "note"]),
-            "message": {"text": self.advice()},
+            "message": {"text": self.finding.advice()},
             "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
         })
     }

@@ -5,6 +5,7 @@ mod aggregation;
 mod bean_setup;
 mod beans;
 mod element;
+mod elements;
 mod endpoint;
 mod errors;
 mod file;
@@ -23,6 +24,7 @@ pub use address_list::{AddressList, Delimiter};
 pub use aggregation::{AGGREGATION_CLASSES, Aggregation};
 pub use beans::{BeanDeclaration, BeanIdentity};
 pub use element::Labels;
+pub use elements::ELEMENTS;
 pub use endpoint::{Endpoint, Source, Target};
 pub use errors::{
     DeadLetter, DeadLetterOptions, ErrorHandler, OnException, Original, OriginalOptions, Recovery,

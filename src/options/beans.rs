@@ -59,9 +59,14 @@ impl Beans {
         self.all().find(|(other, _)| *other == name).map(|(_, bean)| bean)
     }
 
-    /// The name of every bean, loaded or not.
+    /// The name of every bean, loaded or not, as it was declared.
+    pub fn declared(&self) -> impl Iterator<Item = &Text> {
+        self.0.iter().map(|(name, _)| name)
+    }
+
+    /// The same as plain text.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| &**name)
+        self.declared().map(|name| &**name)
     }
 
     /// Whether some bean failed to load, and so may be the one that is being looked for by type.

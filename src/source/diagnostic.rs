@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::redact::redact_quoted;
-use super::{Span, Text};
+use super::{Sources, Span, Text};
 
 const NEEDS_JVM: &str = " needs a JVM, which arriero does not have";
 
@@ -37,6 +37,13 @@ pub struct Fix {
     pub span: Span,
     pub old: String,
     pub new: String,
+}
+
+impl Fix {
+    /// Whether the file spells what is to be replaced, and not a placeholder or an escape for it.
+    pub fn applies(&self, sources: &Sources) -> bool {
+        sources.written(self.span).trim_end() == self.old
+    }
 }
 
 impl Diagnostic {
@@ -101,6 +108,12 @@ impl Diagnostic {
         let breaks = text.bytes().take(self.span.start as usize).filter(|&byte| byte == b'\n');
         let name = name.trim_start_matches("file:").trim_start_matches("classpath:");
         Diagnostic { message: format!("{name}:{}: {}", breaks.count() + 1, self.message), ..self }
+    }
+
+    /// The message and its help, for formats with one place for both.
+    pub fn advice(&self) -> String {
+        let Diagnostic { message, help, .. } = self;
+        help.as_ref().map_or(message.clone(), |help| format!("{message}; {help}"))
     }
 
     /// Whether this stops the application from starting.

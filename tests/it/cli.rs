@@ -175,3 +175,23 @@ fn what_the_shutdown_timeout_cuts_off_is_named() {
         log.iter().filter(|line| line.contains("ERROR") && line.contains("Cut off exchange"));
     assert_eq!((status, cut_off.count()), (Some(3), 3), "{log:#?}");
 }
+
+#[test]
+fn init_writes_a_project_that_passes_and_never_overwrites_one() {
+    let home = folder(&[]);
+    let status = |line: &str| command(line).current_dir(&home).output().unwrap().status.code();
+    let lines = ["init shop", "test shop", "lint shop --deny=warnings --runnable"];
+    assert_eq!(lines.map(status), [Some(0); 3]);
+    let route = home.path().join("shop/orders.camel.yaml");
+    fs::write(&route, "mine").unwrap();
+    assert_eq!((status("init shop"), fs::read(route).unwrap()), (Some(1), b"mine".into()));
+}
+
+#[test]
+fn bash_completes_commands_and_flags() {
+    let script = r#"source <("$0" completions bash)
+        COMP_WORDS=(arriero run --tr) COMP_CWORD=2; _arriero arriero --tr run; echo "${COMPREPLY[@]}""#;
+    let mut bash = Command::new("bash");
+    let output = bash.args(["-c", script, env!("CARGO_BIN_EXE_arriero")]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "--trace\n");
+}

@@ -5,6 +5,7 @@ mod as_camel;
 mod authoring;
 mod cli;
 mod conformance;
+mod editor;
 mod engine;
 mod examples;
 mod faults;

@@ -1,0 +1,25 @@
+//! `arriero lsp`.
+
+use std::process::ExitCode;
+
+use crate::editor;
+
+/// Serves an editor: findings as you type, fixes, completion, hover and definitions.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  arriero lsp\n  arriero lsp --runnable\n\nAn editor starts it, and speaks the Language Server Protocol on its standard input."
+)]
+pub struct Lsp {
+    /// Also reports what Camel accepts and `arriero run` does not
+    #[arg(long)]
+    runnable: bool,
+    /// Accepted, since some editors add it; there is no other way to connect
+    #[arg(long)]
+    stdio: bool,
+}
+
+impl Lsp {
+    pub fn execute(self) -> ExitCode {
+        editor::serve(self.runnable).map_or_else(super::fail, |()| ExitCode::SUCCESS)
+    }
+}
