@@ -1,6 +1,7 @@
 //! What is measured. Each scenario adds its own rows to the report.
 
 mod each;
+mod editor;
 mod files;
 mod http;
 mod in_process;
@@ -35,4 +36,5 @@ pub const ALL: &[(&str, Scenario)] = &[
     ("lint", tools::lint),
     ("grading", tools::grading),
     ("reload", reload::save),
+    ("editor", editor::keystroke),
 ];
