@@ -20,6 +20,7 @@ mod kafka;
 mod lesson;
 mod library;
 mod lint;
+mod manual;
 mod parsers;
 mod patterns;
 mod process;

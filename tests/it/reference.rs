@@ -4,7 +4,6 @@ use std::fs;
 
 use arriero::check::MainOptions;
 use arriero::components::http::ServerOptions;
-use arriero::components::rest::{BindingOptions, MediaOptions, RestOptions, ServingOptions};
 use arriero::components::{BEAN_CLASSES, COMPONENTS};
 use arriero::endpoint::Component;
 use arriero::formats::DATA_FORMATS;
@@ -12,11 +11,7 @@ use arriero::lang::simple::{Method, OPERATORS, functions, methods};
 use arriero::lang::{CommonOptions, LANGUAGES};
 use arriero::limits::{Limit, Limits};
 use arriero::model::steps::{STEPS, StepType};
-use arriero::model::{
-    AGGREGATION_CLASSES, ArrivalOptions, CompletionOptions, DeadLetterOptions, Labels,
-    OriginalOptions, Parameter, ParameterOptions, PathOptions, RedeliveryPolicy, RouteOptions,
-    SendHookOptions, TOP_LEVEL, TemplatedOptions, VerbOptions,
-};
+use arriero::model::{AGGREGATION_CLASSES, ELEMENTS, Labels, TOP_LEVEL};
 use arriero::options::{BeanClass, OptionSpec};
 
 use crate::judge::regenerate;
@@ -104,77 +99,9 @@ fn the_reference_is_current() {
     let mut page = format!(
         "# Reference\n\n{GENERATED}\nEvery option that arriero runs. Any other option of Camel's is refused by name.\n"
     );
-    page += "\n## Routes and error handling\n";
+    page += "\n## Routes, error handling, REST and templates\n\nThe interceptors and `onCompletion` stand above a file's routes or in a `routeConfiguration`, and take `onWhen`.\n";
     page += &entry("Any element", "A step may also have `disabled: true`.", &[Labels::OPTIONS]);
-    page += &entry("`route`", "It also takes `from` and `errorHandler`.", &[RouteOptions::OPTIONS]);
-    page += &entry(
-        "`onException`",
-        "It also takes `exception`, `onWhen`, `handled`, `continued`, `retryWhile`, `redeliveryPolicy` and `steps`.",
-        &[OriginalOptions::OPTIONS],
-    );
-    page += &entry(
-        "`errorHandler`",
-        "One of `noErrorHandler`, `defaultErrorHandler` and `deadLetterChannel`. The last two also take `redeliveryPolicy`.",
-        &[OriginalOptions::OPTIONS, DeadLetterOptions::OPTIONS],
-    );
-    page += &entry(
-        "`redeliveryPolicy`",
-        "How often a failed step is tried again, and when.",
-        &[RedeliveryPolicy::OPTIONS],
-    );
-    page += "\n## Interceptors and completion\n\nEach stands above a file's routes or in a `routeConfiguration`, and takes `onWhen` and `steps`.\n";
-    for (name, help, table) in [
-        ("intercept", "Runs before each step, and before each redelivery of one.", &[][..]),
-        ("interceptFrom", "Runs before the first step of a route.", ArrivalOptions::OPTIONS),
-        (
-            "interceptSendToEndpoint",
-            "Runs before a send, from its routes and from those loaded after them. Of several that pick an endpoint, only the last runs.",
-            SendHookOptions::OPTIONS,
-        ),
-        (
-            "onCompletion",
-            "Runs when an exchange ends, once for each route that it has been in.",
-            CompletionOptions::OPTIONS,
-        ),
-    ] {
-        page += &entry(&list([name]), help, &[table]);
-    }
-    page += "\n## REST and templates\n";
-    page += &entry(
-        "`restConfiguration`",
-        "It also takes the lists `corsHeaders`, `dataFormatProperty`, `endpointProperty` and `apiProperty`. Each option can be a `camel.rest.*` property.",
-        &[RestOptions::OPTIONS, BindingOptions::OPTIONS],
-    );
-    page += &entry(
-        "`rest`",
-        "It also takes the lists `get`, `post`, `put`, `patch`, `delete` and `head`, or else `openApi`; and for the API document `tag`, `securityDefinitions` and `securityRequirements`.",
-        &[PathOptions::OPTIONS, MediaOptions::OPTIONS, BindingOptions::OPTIONS],
-    );
-    page += &entry(
-        "An operation",
-        "It takes the options of `rest`, and also `to`, `param`, `responseMessage` and `security`.",
-        &[VerbOptions::OPTIONS],
-    );
-    page += &entry(
-        "`param`",
-        "It also takes `allowableValues`, and the keys that describe it in the API document.",
-        &[ParameterOptions::OPTIONS],
-    );
-    page += &entry(
-        "`openApi`",
-        "It also takes `specification`, `routeId` and `disabled`.",
-        &[ServingOptions::OPTIONS],
-    );
-    page += &entry(
-        "`routeTemplate`",
-        "It takes `id`, `beans`, `route` or `from`, and `parameters`, each of which has these options.",
-        &[Parameter::OPTIONS],
-    );
-    page += &entry(
-        "`templatedRoute`",
-        "It also takes `beans`, and `parameters`, each with `name` and `value`.",
-        &[TemplatedOptions::OPTIONS],
-    );
+    page.extend(ELEMENTS.iter().map(|(name, help, tables)| entry(&list([name]), help, tables)));
     page += "\n## Steps\n";
     page.extend(steps().map(|step| entry(&list([step.name]), step.help, step.options)));
     page += "\n## Components\n";

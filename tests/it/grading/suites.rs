@@ -65,23 +65,3 @@ fn bad_usage_is_told_from_a_failure() {
         assert!(run.stderr.contains(complaint), "{}", run.stderr);
     }
 }
-
-/// A block of the manual that starts with a path in a comment is that file. One that starts with
-/// `$ arriero test` is a command and all that it prints.
-#[test]
-fn the_manual_shows_what_happens() {
-    let manual = fs::read_to_string(repository("docs/testing.md")).unwrap();
-    let blocks = manual.split("```").skip(1).step_by(2);
-    let blocks = blocks.map(|block| block.split_once('\n').unwrap().1);
-    let files = blocks.clone().filter_map(|block| {
-        let first = block.lines().next()?;
-        Some((first.strip_prefix("# ").or(first.strip_prefix("-- "))?, block))
-    });
-    let folder = folder(&files.collect::<Vec<_>>());
-    let commands: Vec<_> = blocks.filter_map(|it| it.strip_prefix("$ arriero test ")).collect();
-    assert_eq!(commands.len(), 3);
-    for (command, printed) in commands.iter().map(|block| block.split_once('\n').unwrap()) {
-        let run = test_in(folder.path(), &command.split(' ').collect::<Vec<_>>());
-        assert_eq!(run.stdout + &run.stderr, printed);
-    }
-}
