@@ -60,7 +60,13 @@ impl Branch {
         let (guard, span, place) = (step.guard, step.span, step.place.clone());
         let block = Arc::new(vec![Instruction { guard: Guard::None, ..step }]);
         Branch {
-            whole: Instruction { op: Op::Scope(Box::new(block.clone())), guard, span, place },
+            whole: Instruction {
+                op: Op::Scope(Box::new(block.clone())),
+                guard,
+                needs_body: false,
+                span,
+                place,
+            },
             block,
         }
     }
