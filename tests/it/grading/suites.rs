@@ -1,11 +1,8 @@
 //! The suite format, the reports, and the exit status.
 
-use std::fs;
-
 use insta::assert_snapshot;
 
 use super::{folder, test, test_in};
-use crate::process::repository;
 
 #[test]
 fn every_word_of_the_format_works() {
