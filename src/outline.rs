@@ -27,7 +27,7 @@ pub enum Role {
     Branch,
     /// A branch that a failure takes: `onException`, `doCatch` or `onFallback`.
     Rescue,
-    /// It only holds steps, so the engine never reports it.
+    /// It only holds steps or names a call, so the engine never reports it.
     Group,
 }
 
@@ -74,6 +74,12 @@ impl<'a> Part<'a> {
     fn new(role: Role, span: Span, name: &str, detail: &str, parts: Vec<Part<'a>>) -> Part<'a> {
         let label = one_line(&format!("{name} {}", redact(detail)));
         Part { role, span, label, endpoint: None, parts }
+    }
+
+    /// One of several calls that a step makes.
+    fn call(name: &str, endpoint: Endpoint<'a>) -> Part<'a> {
+        let part = Part::new(Role::Group, Span::NONE, name, &endpoint.name, vec![]);
+        Part { endpoint: Some(endpoint), ..part }
     }
 
     /// Calls `visit` on it and on each part inside, with those that hold that one, outermost first.
@@ -132,11 +138,8 @@ impl<'a> Outliner<'a> {
 
     fn step(self, step: &'a Step) -> Part<'a> {
         let endpoint = match address(step) {
-            (Some(uri), template) => Some(Endpoint::new(uri, template)),
-            (None, template) => template.and_then(|it| it.functions.first()).map(|function| {
-                let name = one_line(&redact(self.written(&function.text)));
-                Endpoint { name, written: vec![], uri: None }
-            }),
+            (_, Some(template)) => self.dynamic(template),
+            (uri, None) => uri.map(|uri| Endpoint::new(uri, None)),
         };
         let key = || TELLING_KEYS.iter().find_map(|key| step.value(key));
         let expression = || expressions(step).first().map(|it| &it.text);
@@ -158,7 +161,14 @@ impl<'a> Outliner<'a> {
         Part { endpoint, ..part }
     }
 
-    /// Only the steps with named branches need a case here.
+    fn dynamic(self, template: &'a UriTemplate) -> Option<Endpoint<'a>> {
+        template.uri().map(|uri| Endpoint::new(uri, Some(template))).or_else(|| {
+            let name = one_line(&redact(self.written(&template.functions.first()?.text)));
+            Some(Endpoint { name, written: vec![], uri: None })
+        })
+    }
+
+    /// Only the steps with named branches or several calls need a case here.
     fn inside(self, step: &'a Step) -> Vec<Part<'a>> {
         let named = |role, span, name, detail: &str, steps| {
             Part::new(role, span, name, detail, self.steps(steps))
@@ -186,11 +196,15 @@ impl<'a> Outliner<'a> {
                 self.steps(&breaker.steps).into_iter().chain(fallback).collect()
             }
             StepKind::Recipients(recipients) => {
-                let send = |template: &'a UriTemplate| {
-                    let endpoint = Some(Endpoint::new(template.uri()?, Some(template)));
-                    Some(Part { endpoint, ..named(Role::Group, Span::NONE, &step.name, "", &[]) })
-                };
-                recipients.addresses.templates.iter().filter_map(send).collect()
+                let endpoints =
+                    recipients.addresses.templates.iter().flat_map(|it| self.dynamic(it));
+                endpoints.map(|endpoint| Part::call(&step.name, endpoint)).collect()
+            }
+            StepKind::Saga(saga) => {
+                let calls =
+                    [("compensation", &saga.compensation), ("completion", &saga.completion)];
+                let calls = calls.into_iter().filter_map(|(name, it)| Some((name, it.as_ref()?)));
+                calls.map(|(name, it)| Part::call(name, Endpoint::new(&it.uri, None))).collect()
             }
             _ => step.blocks().into_iter().flat_map(|block| self.steps(block)).collect(),
         }

@@ -21,7 +21,7 @@ use crate::exchange::{Level, Log};
 use crate::value::Fault;
 
 /// The consumers that are handed their messages, and so cannot take one twice.
-const PASSIVE: [&str; 3] = ["direct", "seda", "platform-http"];
+const PASSIVE: [&str; 6] = ["direct", "seda", "kamelet", "platform-http", "rest", "rest-openapi"];
 const LOGGER: &str = "reload";
 
 /// The running application, and those before it that still have work.
@@ -114,9 +114,7 @@ impl Reloader {
                 }
             }
             for consumer in postponed.drain(..) {
-                let wired =
-                    consumer.inlet.lock().take().map(|it| consumer.real.clone().wire(it, wiring));
-                if let Some(Err(fault)) = wired {
+                if let Err(fault) = consumer.release(wiring) {
                     log(
                         Level::Error,
                         format_args!("Route {} did not start: {fault}", consumer.route),
@@ -160,23 +158,33 @@ struct Postponed {
     route: String,
     real: Arc<dyn ConsumerConfig>,
     inlet: Mutex<Option<Inlet>>,
+    is_released: AtomicBool,
 }
 
 fn postpone(program: &mut Program) -> Vec<Arc<Postponed>> {
     let consumers = program.routes.iter_mut().filter_map(|route| {
         let from = route.from.as_mut().filter(|from| !PASSIVE.contains(&&*from.uri.scheme))?;
         let (route, real) = (route.id.to_string(), from.config.take()?);
-        let postponed = Arc::new(Postponed { route, real, inlet: Mutex::default() });
+        let (inlet, is_released) = Default::default();
+        let postponed = Arc::new(Postponed { route, real, inlet, is_released });
         from.config = Some(postponed.clone());
         Some(postponed)
     });
     consumers.collect()
 }
 
+impl Postponed {
+    fn release(&self, wiring: &Wiring) -> Result<(), Fault> {
+        self.is_released.store(true, Relaxed);
+        self.inlet.lock().take().map_or(Ok(()), |inlet| self.real.clone().wire(inlet, wiring))
+    }
+}
+
+/// A route that is started later on wires its consumer then.
 impl ConsumerConfig for Postponed {
-    fn wire(self: Arc<Self>, inlet: Inlet, _: &Wiring) -> Result<(), Fault> {
+    fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
         *self.inlet.lock() = Some(inlet);
-        Ok(())
+        if self.is_released.load(Relaxed) { self.release(wiring) } else { Ok(()) }
     }
 }
 

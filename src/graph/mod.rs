@@ -106,7 +106,8 @@ impl Graph {
             branches.find(|it| matches!(it.role, Role::Filter | Role::Branch | Role::Rescue));
         let verb = part.label.split(' ').next().filter(|verb| !matches!(*verb, "to" | "toD"));
         let label: Vec<_> = verb.into_iter().chain(branch.map(|it| &*it.label)).collect();
-        let is_error = holders.iter().any(|it| it.role == Role::Rescue);
+        let is_error =
+            verb == Some("compensation") || holders.iter().any(|it| it.role == Role::Rescue);
         for to in self.targets(endpoint, readers) {
             self.link(unit, to, &label.join(", "), is_error);
         }

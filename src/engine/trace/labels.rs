@@ -11,12 +11,14 @@ use crate::terminal::printable;
 
 /// The labels of one program.
 pub struct Labels {
-    pub parts: HashMap<Span, Label>,
+    /// The routes of one template share their spans, so a route's own parts are under its index too.
+    parts: HashMap<(Option<u32>, Span), Label>,
     /// The first line of a story, for each route.
     pub openings: Vec<Label>,
     pub place_width: usize,
 }
 
+#[derive(Clone)]
 pub struct Label {
     pub place: String,
     pub text: String,
@@ -35,6 +37,7 @@ impl Labels {
         };
         let (mut parts, mut openings) = (HashMap::new(), Vec::new());
         for unit in outline(program) {
+            let route = (unit.role == Role::Route).then_some(openings.len() as u32);
             unit.walk(&mut |part, holders| {
                 if let (Role::Route, Some(source)) = (part.role, &part.endpoint) {
                     let text = format!("from {} (route {})", source.name, part.label);
@@ -45,17 +48,23 @@ impl Labels {
                 let nesting =
                     near.filter(|it| !matches!(it.role, Role::Route | Role::Group)).count();
                 let plain = label(part.span, part.label.clone());
-                parts.insert(part.span, Label { decides: decides(part), nesting, ..plain });
+                let label = Label { decides: decides(part), nesting, ..plain };
+                parts.extend([((None, part.span), label.clone()), ((route, part.span), label)]);
             });
         }
         for handler in program.routes.iter().filter_map(|route| route.recovery.handler.as_deref()) {
             if let ErrorHandler::Redelivering { dead_letter: Some(dead), .. } = handler {
                 let (uri, name) = (&dead.target.uri, Endpoint::new(&dead.target.uri, None).name);
-                parts.insert(uri.span(), label(uri.span(), format!("dead letter {name}")));
+                parts.insert((None, uri.span()), label(uri.span(), format!("dead letter {name}")));
             }
         }
         let places = parts.values().chain(&openings).map(|it| it.place.chars().count());
         Labels { place_width: places.max().unwrap_or(0), parts, openings }
+    }
+
+    /// The label of what is at `span`, for an exchange that is in `route`.
+    pub fn get(&self, route: u32, span: Span) -> Option<&Label> {
+        self.parts.get(&(Some(route), span)).or_else(|| self.parts.get(&(None, span)))
     }
 }
 

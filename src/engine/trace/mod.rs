@@ -62,18 +62,25 @@ impl Tracer {
             stories.retain(|_, story| story.parent.is_none() || !story.open.is_empty());
         }
         let parent = parent_of(page.exchange).unwrap_or_default();
-        let mut story = Story::default();
+        let mut story = Story { margin: 1, ..Story::default() };
+        story.seen.catch_up(page.exchange);
         if let Some(original) = stories.get_mut(&parent) {
             original.latest = None;
             (story.seen, story.margin) = (original.seen.clone(), original.indent());
         }
-        page.line("", story.margin, DIM, &format!("copy of {}", number(&parent)));
+        let origin = match parent.is_empty() {
+            true => format!("goes on in route {}", page.exchange.route_name()),
+            false => format!("copy of {}", number(&parent)),
+        };
+        page.line("", story.margin, DIM, &origin);
         Story { parent: Some(parent), ..story }
     }
 
     fn tell(&self, event: Event, story: &mut Story, page: &mut Page) {
         let (exchange, latest) = (page.exchange, story.latest.take());
         let now = exchange.context.clock.elapsed();
+        let label_at = |span| self.labels.get(exchange.progress.route, span);
+        let decides = |span| label_at(span).is_some_and(|label| label.decides);
         let indent_of = |story: &Story, label: &Label| story.indent() + label.nesting;
         match event {
             Event::Begin => {
@@ -98,7 +105,7 @@ impl Tracer {
                 }
             }
             Event::Step(span) => {
-                let Some(label) = self.labels.parts.get(&span) else { return };
+                let Some(label) = label_at(span) else { return };
                 let indent = indent_of(story, label);
                 story.seen.catch_up(exchange);
                 page.changes(story, indent);
@@ -107,8 +114,8 @@ impl Tracer {
                 story.latest = Some((span, now));
             }
             Event::Branch(span) => {
-                let Some(label) = self.labels.parts.get(&span) else { return };
-                story.open.pop_if(|(step, _)| latest.is_some() && self.labels.parts[step].decides);
+                let Some(label) = label_at(span) else { return };
+                story.open.pop_if(|(step, _)| latest.is_some() && decides(*step));
                 match label.decides {
                     true => page.line("", indent_of(story, label) + 1, GREEN, "holds"),
                     false => page.line(&label.place, indent_of(story, label), GREEN, &label.text),
@@ -127,7 +134,7 @@ impl Tracer {
                 story.open.truncate(at + 1);
                 let indent = story.indent();
                 story.open.pop();
-                if self.labels.parts[&span].decides && exchange.fault.is_none() {
+                if decides(span) && exchange.fault.is_none() {
                     page.line("", indent, DIM, "no branch taken");
                 }
                 match latest.filter(|(step, _)| *step == span).map(|(_, since)| now - since) {
@@ -141,7 +148,7 @@ impl Tracer {
                 page.changes(story, indent);
             }
             Event::Redelivery { step, attempt, wait, .. } => {
-                let Some(label) = self.labels.parts.get(&step) else { return };
+                let Some(label) = label_at(step) else { return };
                 let text = format!("waits {} before retry {attempt}", duration(wait));
                 page.line(&label.place, indent_of(story, label), YELLOW, &text);
             }

@@ -18,6 +18,8 @@ use crate::testing::verdict::{Kind, Moment, Story};
 /// How many lines a timeline shows from its start, and from its end.
 const FIRST_MOMENTS: usize = 12;
 const LAST_MOMENTS: usize = 10;
+/// How many are kept at each end, for a report that has room.
+const KEPT_MOMENTS: usize = 60;
 
 /// The record of a case. The worker's limits bound its size.
 pub struct Journal {
@@ -65,11 +67,11 @@ impl Journal {
             what: printable(what),
         };
         let mut record = self.record.lock();
-        if record.first.len() < FIRST_MOMENTS {
+        if record.first.len() < KEPT_MOMENTS {
             return record.first.push(moment);
         }
         record.last.push_back(moment);
-        if record.last.len() > LAST_MOMENTS {
+        if record.last.len() > KEPT_MOMENTS {
             record.last.pop_front();
             record.left_out += 1;
         }
@@ -83,19 +85,25 @@ impl Journal {
 
     /// The timeline, and the points that were reached.
     pub fn story(&self) -> Story {
-        Story { timeline: self.timeline(), reached: self.record.lock().reached.clone() }
+        let timeline = self.ends(KEPT_MOMENTS, KEPT_MOMENTS);
+        Story { timeline, reached: self.record.lock().reached.clone() }
     }
 
     /// The start and the end of the story.
     pub fn timeline(&self) -> Vec<Moment> {
+        self.ends(FIRST_MOMENTS, LAST_MOMENTS)
+    }
+
+    fn ends(&self, first: usize, last: usize) -> Vec<Moment> {
         let record = self.record.lock();
-        let gap = (record.left_out > 0).then(|| Moment {
-            seconds: None,
-            place: String::new(),
-            kind: Kind::Gap,
-            what: format!("… {} more", record.left_out),
-        });
-        record.first.iter().cloned().chain(gap).chain(record.last.iter().cloned()).collect()
+        let mut moments: Vec<_> = record.first.iter().chain(&record.last).cloned().collect();
+        let cut = moments.len().saturating_sub(first + last);
+        if let left_out @ 1.. = record.left_out + cut {
+            let (place, what) = (String::new(), format!("… {left_out} more"));
+            let gap = Moment { seconds: None, place, kind: Kind::Gap, what };
+            moments.splice(first..first + cut, [gap]);
+        }
+        moments
     }
 }
 

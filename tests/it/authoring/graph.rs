@@ -37,3 +37,10 @@ fn routes_with_errors_are_not_drawn() {
     let (status, graph, errors) = arriero(home.path(), &["graph"]);
     assert!(status == 1 && graph.is_empty() && errors.contains("`log`"), "{errors}");
 }
+
+#[test]
+fn every_kind_of_call_is_a_link() {
+    insta::assert_snapshot!(
+        arriero(&repository("tests/fixtures"), &["graph", "patterns.camel.yaml"]).1
+    );
+}

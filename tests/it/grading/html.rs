@@ -60,8 +60,8 @@ fn opening_a_case_shows_its_timeline_and_lights_up_its_path() {
         "hint": ["Rare books are lent too."],
         "then": [["a failure that nobody asked about"], ["choice", "otherwise", "to", "onException"]],
         "waits": [
-            "0.00 s waits 30.00s before retry 1 loans.camel.yaml:18",
-            "30.00 s waits 30.00s before retry 2 loans.camel.yaml:18",
+            "0.00 s waits 30.00s before retry 1 loans:18",
+            "30.00 s waits 30.00s before retry 2 loans:18",
         ],
         "bars": ["50%", "50%"],
         "never": ["when ${body} == 'lost'", "stop"],

@@ -29,10 +29,16 @@ pub fn html(timeline: &[Moment]) -> String {
         let (left, width) = (100.0 * start / whole, 100.0 * (end - start) / whole);
         let time = seconds.map(|seconds| format!("{seconds:.2} s")).unwrap_or_default();
         let (what, place) = (escape(what), escape(place));
+        let short = place
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .replace(".camel.yaml", "")
+            .replace(".yaml", "");
         push_line!(
             html,
             "<tr class={class}><td>{time}<td><i style=\"margin-left:{left:.1}%;width:{width:.1}%\"></i>\
-             <td>{what} <small>{place}</small>"
+             <td>{what}<td title=\"{place}\">{short}"
         );
     }
     html + "</table>\n"
