@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::check::Program;
+use crate::components::kamelet::Link;
 use crate::lint::{address, expressions};
-use crate::model::steps::Branch;
+use crate::model::steps::{Address, Branch};
 use crate::model::{OnException, Route, Step, StepKind, UriTemplate};
 use crate::options::Uri;
-use crate::source::{Sources, Span, Text, redact};
+use crate::source::{Span, Text, redact};
 use crate::terminal::printable;
 use crate::value::Class;
 
@@ -51,11 +52,13 @@ pub struct Endpoint<'a> {
     pub written: Vec<String>,
     /// `None` if even the component is up to the message.
     pub uri: Option<&'a Uri>,
+    /// The index of the route that it leads to, where its name does not say, as with a Kamelet.
+    pub route: Option<u32>,
 }
 
 /// Each route, followed by those of its `onException` clauses and hooks that no earlier route has.
 pub fn outline(program: &Program) -> Vec<Part<'_>> {
-    let (outliner, mut seen, mut parts) = (Outliner(&program.sources), HashSet::new(), Vec::new());
+    let (outliner, mut seen, mut parts) = (Outliner(program), HashSet::new(), Vec::new());
     for route in &program.routes {
         parts.push(outliner.route(route));
         let clauses = route.recovery.clauses.iter().filter(|clause| seen.insert(clause.span));
@@ -113,12 +116,12 @@ impl<'a> Endpoint<'a> {
                 piece.push_str(letter);
             }
         }
-        Endpoint { name: one_line(&name), written, uri: Some(uri) }
+        Endpoint { name: one_line(&name), written, uri: Some(uri), route: None }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Outliner<'a>(&'a Sources);
+struct Outliner<'a>(&'a Program);
 
 impl<'a> Outliner<'a> {
     fn route(self, route: &'a Route) -> Part<'a> {
@@ -139,7 +142,9 @@ impl<'a> Outliner<'a> {
     fn step(self, step: &'a Step) -> Part<'a> {
         let endpoint = match address(step) {
             (_, Some(template)) => self.dynamic(template),
-            (uri, None) => uri.map(|uri| Endpoint::new(uri, None)),
+            (uri, None) => {
+                uri.map(|uri| Endpoint { route: self.callee(step), ..Endpoint::new(uri, None) })
+            }
         };
         let key = || TELLING_KEYS.iter().find_map(|key| step.value(key));
         let expression = || expressions(step).first().map(|it| &it.text);
@@ -161,10 +166,16 @@ impl<'a> Outliner<'a> {
         Part { endpoint, ..part }
     }
 
+    fn callee(self, step: &Step) -> Option<u32> {
+        let Address::Fixed(target) = &step.send()?.address else { return None };
+        let port = Link::port_of(&**target.config.as_ref()?)?;
+        self.0.config.kamelets.open().routes.get(&port).copied()
+    }
+
     fn dynamic(self, template: &'a UriTemplate) -> Option<Endpoint<'a>> {
         template.uri().map(|uri| Endpoint::new(uri, Some(template))).or_else(|| {
             let name = one_line(&redact(self.written(&template.functions.first()?.text)));
-            Some(Endpoint { name, written: vec![], uri: None })
+            Some(Endpoint { name, written: vec![], uri: None, route: None })
         })
     }
 
@@ -212,7 +223,7 @@ impl<'a> Outliner<'a> {
 
     /// A placeholder may stand for a secret, so text that has one is shown as the file has it.
     fn written(self, text: &'a Text) -> &'a str {
-        Some(self.0.written(text.span())).filter(|it| it.contains("{{")).unwrap_or(text)
+        Some(self.0.sources.written(text.span())).filter(|it| it.contains("{{")).unwrap_or(text)
     }
 }
 

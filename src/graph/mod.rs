@@ -15,7 +15,7 @@ use crate::source::Span;
 use crate::terminal::{printable, shortened};
 
 /// The components that lead straight to another route, and so get no node of their own.
-const INTERNAL: [&str; 2] = ["direct", "seda"];
+const INTERNAL: [&str; 3] = ["direct", "seda", "kamelet"];
 /// How long a line of a label may be.
 const WIDTH: usize = 48;
 
@@ -24,6 +24,8 @@ const WIDTH: usize = 48;
 pub struct Graph {
     nodes: IndexMap<Key, Node>,
     edges: IndexSet<Edge>,
+    /// The node of each of the program's routes.
+    routes: Vec<usize>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -77,6 +79,7 @@ impl Graph {
             let shape = if unit.role == Role::Route { Shape::Route } else { Shape::Clause };
             let node = Node { shape, lines, file: file.as_deref().map(printable) };
             graph.nodes.insert(Key::Part(index), node);
+            graph.routes.extend((unit.role == Role::Route).then_some(index));
         }
         for (index, unit) in units.iter().enumerate() {
             unit.walk(&mut |part, holders| graph.add_call(index, part, holders, &readers));
@@ -85,7 +88,7 @@ impl Graph {
             |role| (0..units.len()).filter(|&at| units[at].role == role).collect::<Vec<_>>();
         let clauses = [Role::Rescue, Role::Branch].into_iter().flat_map(indexes);
         let clauses: HashMap<_, _> = clauses.map(|at| (units[at].span, at)).collect();
-        for (index, route) in indexes(Role::Route).into_iter().zip(&program.routes) {
+        for (index, route) in graph.routes.clone().into_iter().zip(&program.routes) {
             graph.add_recovery(index, route, &clauses, &readers);
             route.hooks.iter().for_each(|hook| graph.link(index, clauses[&hook.span], "", false));
         }
@@ -143,6 +146,9 @@ impl Graph {
 
     /// The nodes that a message for `endpoint` may get to.
     fn targets(&mut self, endpoint: &Endpoint, readers: &Readers) -> Vec<usize> {
+        if endpoint.uri.is_some_and(|uri| uri.scheme == *"kamelet") {
+            return endpoint.route.iter().map(|&route| self.routes[route as usize]).collect();
+        }
         let routes = match &endpoint.written[..] {
             [_, _, ..] => {
                 let fitting = readers.iter().filter(|(name, _)| fits(&endpoint.written, name));

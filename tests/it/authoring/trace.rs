@@ -14,6 +14,7 @@ fn trace(fixture: &str) -> String {
     let edits = [
         (r"(?m)^[\d:.]{12} ", ""),
         (r"(waited|ended after) .*", "$1 a while"),
+        (r"[0-9A-F]{15}-[0-9A-F]{16}", "<id>"),
         // On a busy machine any step may take long enough to be said to wait.
         (r"(delay 30\n.*)waited", "${1}paused"),
         (r".*waited.*\n", ""),
