@@ -1,5 +1,7 @@
 //! `seda`: an in-memory queue between routes.
 
+mod poll;
+
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -90,6 +92,8 @@ struct Queue {
     room: Semaphore,
     size: OnceLock<usize>,
     is_read: AtomicBool,
+    /// Whether some step polls it. A shutdown does not wait for that to happen.
+    is_polled: AtomicBool,
 }
 
 struct Queued {
@@ -120,7 +124,8 @@ impl Seda {
         let queue = queues.entry(self.name.clone()).or_insert_with(|| {
             let (sender, receiver) = mpsc::unbounded_channel();
             let (room, size) = (Semaphore::new(DEFAULT_SIZE), OnceLock::new());
-            Arc::new(Queue { sender, receiver: receiver.into(), room, size, is_read: false.into() })
+            let (is_read, is_polled) = Default::default();
+            Arc::new(Queue { sender, receiver: receiver.into(), room, size, is_read, is_polled })
         });
         if let Some(size) = self.options.size.map(|size| size as usize) {
             let first = *queue.size.get_or_init(|| {
@@ -150,6 +155,10 @@ impl ConsumerConfig for Seda {
         }
         Ok(())
     }
+
+    fn polled(self: Arc<Self>, timeout: Millis) -> Result<Arc<dyn ProducerConfig>, &'static str> {
+        Ok(Arc::new(poll::Polled(self, timeout)))
+    }
 }
 
 async fn consume(queue: Arc<Queue>, inlet: Inlet, detaches: bool) {
@@ -166,10 +175,14 @@ async fn consume(queue: Arc<Queue>, inlet: Inlet, detaches: bool) {
 }
 
 impl Queued {
-    async fn process(&mut self, inlet: &Inlet) {
-        // A sender that has timed out was told that its message failed.
+    /// The exchange, unless its sender has timed out and was told that it failed.
+    fn take_wanted(&mut self) -> Option<Box<Exchange>> {
         let is_wanted = !self.reply.as_ref().is_some_and(oneshot::Sender::is_closed);
-        if let Some(mut exchange) = self.exchange.take().filter(|_| is_wanted) {
+        self.exchange.take().filter(|_| is_wanted)
+    }
+
+    async fn process(&mut self, inlet: &Inlet) {
+        if let Some(mut exchange) = self.take_wanted() {
             inlet.process(&mut exchange).await;
             self.reply.take().map(|reply| reply.send(exchange));
         }
@@ -196,7 +209,8 @@ impl Sender {
     /// Takes a place in the queue. Returns false if the message is to be dropped.
     async fn make_room(&self) -> Result<bool, Fault> {
         let (options, name) = (&self.seda.options, &self.seda.name);
-        if !self.queue.is_read.load(Relaxed) && (options.discards_unread || options.fails_unread) {
+        let is_read = self.queue.is_read.load(Relaxed) || self.queue.is_polled.load(Relaxed);
+        if !is_read && (options.discards_unread || options.fails_unread) {
             return match options.discards_unread {
                 true => Ok(false),
                 false => Err(fault!(

@@ -1,5 +1,9 @@
 //! A registered function as the engine calls it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use futures_util::FutureExt;
+
 use super::{BoxError, Exception, Message};
 use crate::endpoint::{BoxFuture, Producer};
 use crate::exchange::Exchange;
@@ -18,9 +22,9 @@ where
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
         let mut message = Message::default();
         message.swap(exchange);
-        let outcome = self.0(&mut message);
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.0(&mut message)));
         message.swap(exchange);
-        Box::pin(std::future::ready(outcome.map_err(thrown)))
+        Box::pin(std::future::ready(ended(outcome)))
     }
 }
 
@@ -32,10 +36,16 @@ where
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
             // It gets a copy, so that the error handler still has the message if it fails.
-            self.0(Message::copy_of(exchange)).await.map_err(thrown)?.swap(exchange);
+            let message = Message::copy_of(exchange);
+            let call = AssertUnwindSafe(async { self.0(message).await });
+            ended(call.catch_unwind().await)?.swap(exchange);
             Ok(())
         })
     }
+}
+
+fn ended<T>(outcome: std::thread::Result<Result<T, BoxError>>) -> Result<T, Fault> {
+    outcome.unwrap_or_else(|_| Err("The function panicked".into())).map_err(thrown)
 }
 
 fn thrown(error: BoxError) -> Fault {

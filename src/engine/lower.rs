@@ -193,6 +193,9 @@ impl Lowering<'_> {
                 StepKind::Enrich(enrich) => Some(steps::enrich(enrich, self.machine)?),
                 StepKind::WireTap(tap) => Some(steps::wire_tap(tap, span, self)?),
                 StepKind::Recipients(list) => Some(steps::recipients(list, span, self)),
+                StepKind::Policy(it) => {
+                    Some(steps::transaction(&it.policy, self.inside().block(&it.steps)?))
+                }
                 StepKind::Loop(repeat) => Some(steps::repeat(repeat, self)?),
                 StepKind::Balance(balance) => Some(steps::balance(balance, self)?),
                 StepKind::Validate(condition) => Some(steps::validate(condition)),

@@ -46,3 +46,23 @@
     - { name: into a variable, steps: [{ poll: { uri: "file:<dir>/in?noop=true", variableReceive: file } }, { convertVariableTo: { name: file, type: String } }] }
     - { name: nothing in time, steps: [{ poll: { uri: "file:<dir>/in?fileName=b.txt", timeout: 50 } }] }
     - { name: no uri, steps: [{ poll: { timeout: 50 } }] }
+
+- name: a poll of a queue
+  message: { body: in, headers: { h: 0 } }
+  cases:
+    - name: takes the oldest message
+      steps:
+        - setHeader: { name: first, constant: it }
+        - setVariable: { name: v, constant: queued }
+        - &queue { to: { uri: "seda:q", pattern: InOnly } }
+        - removeHeaders: "*"
+        - setHeader: { name: later, constant: it }
+        - setBody: { constant: second }
+        - *queue
+        - &take { poll: { uri: "seda:q", timeout: 2000 } }
+        - log: "${body} ${header.first} ${header.later}"
+        - pollEnrich: { constant: "seda:q", timeout: 0, variableReceive: next }
+    - { name: finds nothing, steps: [{ poll: { uri: "seda:q", timeout: 20 } }] }
+    - name: answers a sender that waits
+      routes: [{ from: { uri: "timer:once?repeatCount=1&delay=0", steps: [{ poll: "seda:q" }, { setBody: { simple: "${body} answered" } }] } }]
+      steps: [{ to: "seda:q?timeout=5000" }]

@@ -83,4 +83,3 @@
 
 - name: from a queue
   steps: [pollEnrich: { constant: "seda:empty", timeout: 0 }]
-  unsupported: true

@@ -49,3 +49,18 @@
     - { name: a mark in an enrich, routes: &marking [{ from: { uri: "direct:mark", steps: [*mark] } }], steps: [*begin, *write, { enrich: { constant: "direct:mark" } }, *after] }
     - { name: a mark in a branch, steps: [*begin, { multicast: { steps: [*mark, *write] } }, *after] }
     - { name: a mark in a part, steps: [*begin, { split: { constant: a, steps: [*write, *mark] } }, *after] }
+
+- name: policy
+  message: { body: in }
+  database: { kind: sqlite, setup: "CREATE TABLE t (v TEXT)", queries: ["SELECT v FROM t"] }
+  routes: [&required { beans: [{ name: required, type: org.apache.camel.spring.spi.SpringTransactionPolicy, properties: { transactionManager: "#transactions" } }] }]
+  cases:
+    - { name: commits at its end, differs: policy-spreads, steps: [{ policy: { ref: required, steps: [*write] } }, &io { throwException: { exceptionType: java.io.IOException, message: io } }] }
+    - { name: covers only its steps, steps: [*write, &failing { policy: { ref: required, steps: [*write, *io] } }, *after] }
+    - { name: the steps after one with none, steps: [*write, { policy: { ref: required } }, *write, *io] }
+    - { name: a mark for the last, steps: [{ policy: { ref: required, steps: [*write, *last] } }, *write, *after] }
+    - { name: in a split, differs: policy-spreads, steps: [{ split: { constant: "a,b", steps: [{ policy: { ref: required, steps: [*write, { validate: { simple: "${body} == 'b'" } }] } }] } }] }
+    - { name: in a doTry, steps: [{ doTry: { steps: [*failing], doCatch: [{ exception: [java.io.IOException], steps: [*after] }] } }] }
+    - name: with redeliveries
+      routes: [*required, { onException: { exception: [java.io.IOException], redeliveryPolicy: { maximumRedeliveries: 1, redeliveryDelay: 1 }, steps: [*after] } }]
+      steps: [*failing]

@@ -59,6 +59,18 @@ async fn a_failed_function_is_redelivered_with_the_message_that_it_got() {
 }
 
 #[tokio::test]
+async fn a_panic_is_a_failure_that_routes_can_catch() {
+    let catch = "doCatch: [{exception: [java.lang.RuntimeException], steps: [setBody: {simple: '${body}!'}]}]";
+    let builder = with_steps(&format!(
+        "doTry: {{steps: [bean: a], {catch}}}, doTry: {{steps: [bean: b], {catch}}}"
+    ))
+    .function("a", |_| panic!("planted by the test"))
+    .async_function("b", async |_| panic!("planted by the test"));
+    let reply = builder.start().await.unwrap().send("direct:in", "in").await.unwrap();
+    assert_eq!(reply.body().to_string(), "in!!");
+}
+
+#[tokio::test]
 async fn values_pass_both_ways() {
     let steps = "setVariable: {name: v, simple: '${body[lines][0][units]}{{unit}}'}";
     let app = with_steps(steps).property("unit", "kg").start().await.unwrap();

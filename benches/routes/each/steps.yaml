@@ -51,7 +51,16 @@
     - beans:
         - { name: ledger, type: com.zaxxer.hikari.HikariDataSource, properties: { jdbcUrl: "jdbc:sqlite:ledger.db" } }
         - { name: manager, type: org.springframework.jdbc.datasource.DataSourceTransactionManager, properties: { dataSource: "#ledger" } }
+        - { name: PROPAGATION_REQUIRED, type: org.apache.camel.spring.spi.SpringTransactionPolicy, properties: { transactionManager: "#manager" } }
     - from: { uri: "direct:transacted", steps: [transacted: {}, to: "sql:SELECT 1?dataSource=#ledger&outputType=SelectOne"] }
+- name: policy
+  steps: [to: "direct:policy"]
+  routes:
+    - beans:
+        - { name: accounts, type: com.zaxxer.hikari.HikariDataSource, properties: { jdbcUrl: "jdbc:sqlite:accounts.db" } }
+        - { name: accountant, type: org.springframework.jdbc.datasource.DataSourceTransactionManager, properties: { dataSource: "#accounts" } }
+        - { name: required, type: org.apache.camel.spring.spi.SpringTransactionPolicy, properties: { transactionManager: "#accountant" } }
+    - from: { uri: "direct:policy", steps: [policy: { ref: required, steps: [to: "sql:SELECT 1?dataSource=#accounts&outputType=SelectOne"] }] }
 - name: aggregate
   steps:
     - aggregate:

@@ -118,6 +118,8 @@ impl Tracer {
                 story.open.pop_if(|(step, _)| latest.is_some() && decides(*step));
                 match label.decides {
                     true => page.line("", indent_of(story, label) + 1, GREEN, "holds"),
+                    // An interceptor has named itself already.
+                    false if latest.is_some_and(|(step, _)| step == span) => {}
                     false => page.line(&label.place, indent_of(story, label), GREEN, &label.text),
                 }
             }

@@ -6,7 +6,7 @@
 use super::state::{Fact, State};
 use super::{App, Owner, Site, effects, hands_failures_back, is_internal};
 use crate::exchange::Pattern;
-use crate::model::steps::{Balancer, FanOut, Multicast, Store, Try};
+use crate::model::steps::{Balancer, FanOut, Multicast, Policy, Store, Try};
 use crate::model::{CompletionMode, Hook, Moment, Step, StepKind};
 use crate::options::Uri;
 
@@ -153,7 +153,9 @@ impl Flow {
                 }
                 joined
             }
-            StepKind::Group(steps) => self.block(sites, steps, state),
+            StepKind::Group(steps) | StepKind::Policy(Policy { steps, .. }) => {
+                self.block(sites, steps, state)
+            }
             StepKind::Try(attempt) => self.attempt(sites, attempt, state),
             StepKind::Split(split) if !step.has("aggregationStrategy") => {
                 let part =

@@ -17,6 +17,7 @@ mod kamelet;
 mod message;
 mod order;
 mod pace;
+mod policy;
 mod poll;
 mod recipients;
 mod reject;
@@ -43,6 +44,7 @@ pub use idempotent::{Idempotent, IdempotentOptions};
 pub use message::{Convert, Place, Store};
 pub use order::{BatchOrder, Resequence, ResequenceMode, StreamOrder};
 pub use pace::{Overflow, Sample, Threads};
+pub use policy::Policy;
 pub use recipients::{Manner, Recipients};
 pub use reject::Rollback;
 pub use repeat::{Loop, LoopOptions};
@@ -88,6 +90,7 @@ pub static STEPS: &[&[StepType]] = &[
     claim_check::STEPS,
     saga::STEPS,
     flow::STEPS,
+    policy::STEPS,
 ];
 
 /// A kind of step, as it is written.
@@ -154,6 +157,7 @@ pub enum StepKind {
     ClaimCheck(Box<ClaimCheck>),
     Saga(Box<Saga>),
     Transacted(Transacted),
+    Policy(Policy),
     /// `step` and `pipeline`; also `setHeaders` and `setVariables`.
     Group(Vec<Step>),
     Delay(Expression),
@@ -206,6 +210,7 @@ impl Step {
             StepKind::Balance(balance) => vec![&balance.steps],
             StepKind::Filter(Branch { steps, .. })
             | StepKind::Loop(Loop { steps, .. })
+            | StepKind::Policy(Policy { steps, .. })
             | StepKind::Split(Split { steps, .. })
             | StepKind::Multicast(Multicast { steps, .. })
             | StepKind::Group(steps)
@@ -232,6 +237,7 @@ impl Step {
             StepKind::Filter(Branch { steps, .. })
             | StepKind::Split(Split { steps, .. })
             | StepKind::Multicast(Multicast { steps, .. })
+            | StepKind::Policy(Policy { steps, .. })
             | StepKind::Loop(Loop { steps, .. })
             | StepKind::Group(steps) => Some(steps),
             StepKind::Balance(balance) => Some(&mut balance.steps),
@@ -313,6 +319,8 @@ impl Loader<'_> {
             _ => vec![],
         };
         let known = STEPS.iter().copied().flatten();
+        let is_foreign = name == *"policy" && policy::is_foreign(&node, self);
+        let known = known.filter(|step_type| !(is_foreign && step_type.name == "policy"));
         let step_type = known.clone().find(|step_type| name == *step_type.name);
         let Some(step_type) = step_type.or_else(|| function::step_type(&name, &node, self)) else {
             self.report.add(misplaced(&name).unwrap_or_else(|| {
@@ -356,6 +364,7 @@ impl Loader<'_> {
                 | "circuitBreaker"
                 | "step"
                 | "pipeline"
+                | "policy"
                 | "loop"
                 | "loadBalance"
         ) && step.block_mut().is_some();

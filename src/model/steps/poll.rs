@@ -10,7 +10,7 @@ use crate::source::{Diagnostic, Report, Text};
 pub(super) const STEPS: &[StepType] = &[
     StepType {
         name: "pollEnrich",
-        help: "Replaces the body with one file from the endpoint that an expression names.",
+        help: "Replaces the body with one file, or one message of a `seda` queue, from the endpoint that an expression names.",
         options: &[PollOptions::OPTIONS, DynamicOptions::OPTIONS],
         load,
     },
@@ -24,9 +24,9 @@ pub(super) const STEPS: &[StepType] = &[
 
 options! {
     struct PollOptions {
-        /// How long to wait for a file; a negative time is no limit. Without one, the body is null.
+        /// How long to wait; a negative time is no limit. Without one, the body is null.
         "timeout" => timeout: Millis = "-1",
-        /// The variable that takes the file, which then leaves the message as it was.
+        /// The variable that takes what arrives, which then leaves the message as it was.
         "variableReceive" => variable_receive: Option<Text>,
     }
 }

@@ -1,0 +1,88 @@
+//! Takes one message from a queue, for `poll` and `pollEnrich`.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use tokio::sync::oneshot;
+
+use super::{Queue, Seda};
+use crate::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
+use crate::exchange::{Exchange, Loan};
+use crate::options::Millis;
+use crate::value::{Fault, Value};
+
+/// A queue, with how long to wait for a message; a negative time is no limit.
+#[derive(Debug)]
+pub(super) struct Polled(pub Arc<Seda>, pub Millis);
+
+struct Taker(Arc<Queue>, Millis);
+
+/// A message that was taken. It ends as the exchange that took it does.
+struct Taken {
+    exchange: Box<Exchange>,
+    reply: Option<oneshot::Sender<Box<Exchange>>>,
+}
+
+impl ProducerConfig for Polled {
+    fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
+        let queue = self.0.queue(wiring)?;
+        queue.is_polled.store(true, Relaxed);
+        Ok(Delivery::Awaited(Arc::new(Taker(queue, self.1))))
+    }
+}
+
+impl Taker {
+    async fn next(&self) -> Option<Taken> {
+        let Taker(queue, _) = self;
+        loop {
+            let mut queued = queue.receiver.lock().await.recv().await?;
+            queue.room.add_permits(1);
+            if let Some(exchange) = queued.take_wanted() {
+                return Some(Taken { exchange, reply: queued.reply.take() });
+            }
+        }
+    }
+}
+
+impl Producer for Taker {
+    fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            let taken = match self.1 {
+                Millis(..0) => self.next().await,
+                limit => tokio::time::timeout(limit.duration(), self.next()).await.ok().flatten(),
+            };
+            match taken {
+                Some(taken) => {
+                    // Its headers are added to those that are there.
+                    let mut headers = std::mem::take(&mut exchange.message.headers);
+                    exchange.take_result((*taken.exchange).clone());
+                    exchange
+                        .message
+                        .headers
+                        .iter()
+                        .for_each(|(name, it)| headers.set(name, it.clone()));
+                    exchange.message.headers = headers;
+                    exchange.work.loans.get_or_insert_default().add(taken);
+                }
+                None => drop(exchange.message.set_body(Value::Null)),
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Loan for Taken {
+    fn settle(self: Box<Self>, ended: &Exchange) -> BoxFuture<'_, ()> {
+        Box::pin(async move {
+            let Taken { mut exchange, reply } = *self;
+            exchange.take_result(ended.clone());
+            if let Some(loans) = exchange.work.loans.take() {
+                loans.settle(&exchange).await;
+            }
+            if let (Some(receipt), Some(fault)) = (exchange.work.receipt.take(), &ended.fault) {
+                receipt.fail(fault);
+            }
+            reply.map(|reply| reply.send(exchange));
+        })
+    }
+}
