@@ -66,6 +66,8 @@ limits! {
     "yamlAliases" => yaml_aliases = 2_000_000, "nodes";
     /// A body that is read as YAML
     "yamlSize" => yaml_size = 3 << 20, "characters";
+    /// Nesting in JSON
+    "jsonDepth" => json_depth = 200, "levels", at most 500;
     /// `direct` calls inside each other
     "directDepth" => direct_depth = 500, "calls", at most 1_000_000_000;
     /// Those of one route that wait with `asyncDelayedRedelivery`; the next ones hold up their consumer

@@ -127,7 +127,8 @@ impl Eval {
             body = text.map_or(bytes[..].into(), Value::from);
         }
         if self.unmarshal {
-            body = json::parse_body(&body).map_err(|it| format!("the body is not JSON: {it}"))?;
+            let parsed = json::parse_body(&body, exchange.context.config.limits.json_depth);
+            body = parsed.map_err(|it| format!("the body is not JSON: {it}"))?;
         }
         exchange.message.set_body(body);
         for (name, value) in &self.header {

@@ -22,6 +22,8 @@ use crate::value::Fault;
 /// From this many `direct` calls deep, the stack is extended as needed, so that the limit on depth
 /// holds on a thread of any size.
 const DEEP: u32 = 4;
+/// The stack that one step may need.
+const RED_ZONE: usize = 1 << 20;
 
 /// A lowered program.
 pub struct Machine {
@@ -129,7 +131,9 @@ impl Machine {
         halt: Halt,
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, ()> {
-        let is_deep = exchange.progress.depth >= DEEP;
+        // Steps inside steps go deep too, with no call between them.
+        let is_deep = exchange.progress.depth >= DEEP
+            || stacker::remaining_stack().is_some_and(|left| left < RED_ZONE);
         let mut rest = Box::pin(async move {
             let mut halt = Some(halt);
             while let Some(Halt { at, reason }) = halt {
@@ -322,5 +326,5 @@ pub fn needs_recovery(instruction: &Instruction, exchange: &mut Exchange) -> boo
 
 #[cold]
 fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(512 << 10, 4 << 20, work)
+    stacker::maybe_grow(RED_ZONE, 4 << 20, work)
 }

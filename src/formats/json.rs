@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Codec, DataFormat, body_bytes};
 use crate::exchange::{Message, names};
+use crate::limits::Limits;
 use crate::options::{Loader, OptionKind, OptionValue};
 use crate::source::{Diagnostic, Text};
 use crate::value::json::{self, JsonNode, Style};
@@ -14,7 +15,12 @@ pub static FORMAT: DataFormat = DataFormat {
     name: "json",
     help: "JSON, to and from maps and lists.",
     options: &[Json::OPTIONS],
-    load: |settings| Some(Arc::new(Json::read(settings)?)),
+    load: |settings| {
+        Some(Arc::new(Json {
+            limits: settings.loader.config.limits.clone(),
+            ..Json::read(settings)?
+        }))
+    },
 };
 
 choices! {
@@ -39,6 +45,7 @@ options! {
         /// Whether `unmarshal` expects a list of the `unmarshalType`.
         "useList" => use_list: bool = "false",
     }
+    with { limits: Limits }
 }
 
 /// The types that need no class of the user's.
@@ -96,9 +103,10 @@ impl Codec for Json {
     }
 
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault> {
+        let parse = |body: &Value| json::parse_body(body, self.limits.json_depth);
         let parsed = match message.body() {
-            Value::Str(_) | Value::Bytes(_) => message.json(json::parse_body)?.clone(),
-            other => json::parse(&body_bytes(other)?)?,
+            Value::Str(_) | Value::Bytes(_) => message.json(parse)?.clone(),
+            other => parse(&Value::Bytes(body_bytes(other)?))?,
         };
         let body = match self.use_list {
             false => self.shape.fit(parsed)?,

@@ -6,6 +6,7 @@ use ecow::EcoString;
 
 use super::{Properties, same_name};
 use crate::catalog::{self, Scope};
+use crate::limits::Limits;
 use crate::source::{Diagnostic, Report, Span, Text};
 use crate::yaml::{Kind, Node};
 
@@ -79,8 +80,8 @@ impl<'a> Resolver<'a> {
 
     fn resolve_under(&self, key: &str, text: &Text) -> Result<Option<Text>, Diagnostic> {
         let is_uri = matches!(key, "uri" | "to" | "toD" | "deadLetterUri");
-        let resolved =
-            Expansion { resolver: *self, budget: MAX_EXPANSIONS, is_uri }.expand(text, 0)?;
+        let resolved = Expansion { resolver: *self, budget: MAX_EXPANSIONS, copied: 0, is_uri }
+            .expand(text, 0)?;
         if resolved.is_none()
             && (key == "expression" || catalog::find(Scope::Languages, key).is_some())
         {
@@ -97,6 +98,8 @@ impl<'a> Resolver<'a> {
 struct Expansion<'a> {
     resolver: Resolver<'a>,
     budget: usize,
+    /// The bytes of the values so far, which may add up to as much as a file.
+    copied: usize,
     /// Whether an option whose optional placeholder has no value is dropped from the text.
     is_uri: bool,
 }
@@ -109,7 +112,8 @@ impl Expansion<'_> {
         let (mut edits, mut ends_in_separator) = (Vec::new(), false);
         for range in placeholders(text)? {
             let span = text.span_of(range.clone());
-            if self.budget == 0 || depth > MAX_NESTING {
+            let is_huge = self.copied > Limits::DEFAULT.source_size.most;
+            if self.budget == 0 || is_huge || depth > MAX_NESTING {
                 return Err(error(
                     span,
                     "this placeholder refers to itself, or expands without end",
@@ -134,6 +138,7 @@ impl Expansion<'_> {
                 }
                 value => value,
             };
+            self.copied += value.as_ref().map_or(0, |value| value.len());
             edits.push(match value {
                 Some(value) => (range, value.value().clone()),
                 None if range.len() == text.len() => return Ok(None),

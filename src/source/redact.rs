@@ -22,12 +22,16 @@ const SECRET_WORDS: [&str; 16] = [
 /// Masks the secrets in a URI, or in lines of YAML or properties. Every byte keeps its offset.
 pub fn redact(text: &str) -> String {
     let lower = text.to_ascii_lowercase();
-    let options =
-        SECRET_WORDS.iter().flat_map(|word| lower.match_indices(word)).filter_map(|(at, word)| {
-            option_value(text, at + word.len())
-                .filter(|value| word != "token" || !is_separator(value))
-        });
-    let logins = text.match_indices("://").filter_map(|(at, _)| login_password(text, at + 3));
+    let options = SECRET_WORDS.iter().flat_map(|&word| {
+        // A word inside a value that is masked already needs no second look.
+        let mut covered = 0;
+        lower.match_indices(word).filter_map(move |(at, _)| {
+            let value = (at >= covered).then(|| option_value(text, at + word.len()))??;
+            (word != "token" || !is_separator(value)).then(|| covered = at + value.len())?;
+            Some(value)
+        })
+    });
+    let logins = text.split("://").skip(1).filter_map(login_password);
     let bearers = text.split("Bearer ").skip(1).filter_map(|rest| {
         rest.split(|letter: char| letter.is_whitespace() || "\"'`,${".contains(letter)).next()
     });
@@ -64,20 +68,21 @@ fn option_value(text: &str, at: usize) -> Option<&str> {
             .trim_start_matches(|letter: char| letter.is_alphanumeric() || "._-".contains(letter));
     }
     let line = rest.trim_start_matches(['"', '\'', ' ']);
-    let value = line.strip_prefix(['=', ':'])?.lines().next()?;
+    let value = line.strip_prefix(['=', ':'])?;
     let in_uri = line.starts_with('=') && !value.starts_with(' ');
-    let value = value.trim();
-    let end = match value.strip_prefix("RAW") {
-        Some(_) => value.find(")&").or(value.find("}&")).map(|end| end + 1),
-        None if in_uri => value.find('&'),
-        None => None,
+    let is_raw = value.trim_start_matches(' ').starts_with("RAW");
+    let ends_value = |&(at, mark): &(usize, &str)| match mark {
+        "&" if is_raw => value[..at].ends_with([')', '}']),
+        "&" => in_uri,
+        _ => true,
     };
-    Some(value[..end.unwrap_or(value.len())].trim_matches(['"', '\'']))
+    let end = value.match_indices(['&', '\n']).find(ends_value).map_or(value.len(), |(at, _)| at);
+    Some(value[..end].trim().trim_matches(['"', '\'']))
 }
 
-/// The password of `user:password@host`, which starts at `at`.
-fn login_password(text: &str, at: usize) -> Option<&str> {
-    let address = text[at..].split(['?', ' ', '\n']).next()?;
+/// The password of `user:password@host`, which `text` starts with.
+fn login_password(text: &str) -> Option<&str> {
+    let address = text.split(['?', ' ', '\n']).next()?;
     let authority = address.split('/').next()?;
     if let Some((login, _)) = authority.rsplit_once('@') {
         return Some(login.split_once(':')?.1);

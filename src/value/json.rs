@@ -6,6 +6,6 @@ mod style;
 mod write;
 
 pub use node::JsonNode;
-pub use read::{MAX_DEPTH, parse, parse_body, parse_with_decimals};
+pub use read::{parse, parse_body, parse_with_decimals};
 pub use style::Style;
 pub use write::{to_text, write};

@@ -12,6 +12,8 @@ mod faults;
 mod files;
 mod folders;
 mod grading;
+#[cfg(target_os = "linux")]
+mod guards;
 mod holding;
 mod http;
 mod judge;

@@ -58,7 +58,7 @@ fn start_of_bad_line(text: &str, error: &ParserError) -> usize {
 
 impl Mapping {
     pub fn evaluate(&self, input: &Value, context: &Context) -> Result<Value, Fault> {
-        let mut bridge = Bridge::new(&self.copies);
+        let mut bridge = Bridge::new(&self.copies, context.config.limits.json_depth);
         let input = bridge.import(Copies::ROOT, input)?;
         let limits = &context.config.limits;
         let explain = |error| explain(error, limits);

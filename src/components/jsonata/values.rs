@@ -9,7 +9,7 @@ use jsonata_core::value::JValue;
 
 use super::copies::Copies;
 use crate::fault;
-use crate::value::json::MAX_DEPTH;
+use crate::limits::Limit;
 use crate::value::{Fault, Map, Value};
 
 /// From here on, a double cannot hold every whole number.
@@ -22,11 +22,12 @@ pub struct Bridge<'a> {
     /// The whole numbers that came in as doubles, each with the name of its field.
     round: HashSet<(EcoString, u64), RandomState>,
     copies: &'a Copies,
+    deepest: Limit,
 }
 
 impl<'a> Bridge<'a> {
-    pub fn new(copies: &'a Copies) -> Self {
-        Bridge { wide: HashMap::default(), round: HashSet::default(), copies }
+    pub fn new(copies: &'a Copies, deepest: Limit) -> Self {
+        Bridge { wide: HashMap::default(), round: HashSet::default(), copies, deepest }
     }
 
     /// Converts the value under `key`, which the items of a list share.
@@ -96,8 +97,8 @@ impl<'a> Bridge<'a> {
                 return Err(too_wide("write one as text"));
             }
             JValue::String(text) => (**text).into(),
-            JValue::Array(_) | JValue::Object(_) if depth == MAX_DEPTH => {
-                return Err(failure(&format!("The result nests deeper than {MAX_DEPTH} levels")));
+            JValue::Array(_) | JValue::Object(_) if depth == self.deepest.most => {
+                return Err(failure(&format!("The result nests deeper than {}", self.deepest)));
             }
             JValue::Array(items) => {
                 let items = items.iter().map(|item| self.export(key, item, depth + 1));

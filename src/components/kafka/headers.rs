@@ -103,3 +103,21 @@ impl fmt::Display for RecordHeaders {
         write!(formatter, "RecordHeaders(headers = [{headers}], isReadOnly = false)")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::Limits;
+
+    #[test]
+    fn a_record_with_too_many_headers_is_refused() {
+        let limit = Limit { most: 2, ..Limits::DEFAULT.kafka_headers };
+        let read = |count| {
+            let add = |all: OwnedHeaders, _| all.insert(Header { key: "a", value: Some("1") });
+            let record = (0..count).fold(OwnedHeaders::new(), add);
+            incoming(Some(record.as_borrowed()), true, limit, &mut Headers::default())
+        };
+        assert!(read(2).is_ok());
+        assert!(read(3).unwrap_err().to_string().contains("arriero.limits.kafkaHeaders"));
+    }
+}

@@ -104,7 +104,7 @@ fn is_broken_json(exchange: &Exchange) -> bool {
     content_type.is_some()
         && fits(Some("application/json"), content_type)
         && !is_blank(exchange.body())
-        && json::parse_body(exchange.body()).is_err()
+        && json::parse_body(exchange.body(), exchange.context.config.limits.json_depth).is_err()
 }
 
 /// Whether one of `theirs` is among `ours`. Silence fits all.

@@ -16,6 +16,7 @@ use self::syntax::Path;
 use self::walk::{Flags, Walk};
 use super::{Evaluate, Expression, Input, Language, Usage};
 use crate::exchange::Exchange;
+use crate::limits::Limit;
 use crate::options::{Config, Loader, OptionKind, OptionValue, invalid_value, same_name};
 use crate::source::{Diagnostic, Span, Text};
 use crate::value::{Fault, JavaType, Map, Value, json};
@@ -145,9 +146,10 @@ impl JsonPath {
         if input.is_null() && (flags.suppress_exceptions || flags.leaf_to_null) {
             return Ok(always_list.then(Vec::new).into());
         }
+        let deepest = exchange.context.config.limits.json_depth;
         let document = match source {
-            Input::Body => exchange.message.json(document)?,
-            _ => &document(&input)?,
+            Input::Body => exchange.message.json(|body| document(body, deepest))?,
+            _ => &document(&input, deepest)?,
         };
         Ok(match Walk::new(document, *flags).read(path)? {
             Value::Null if *always_list && flags.suppress_exceptions => Vec::new().into(),
@@ -179,7 +181,7 @@ impl Evaluate for JsonPath {
 }
 
 /// The JSON that a body or a header holds.
-fn document(input: &Value) -> Result<Value, Fault> {
+fn document(input: &Value, deepest: Limit) -> Result<Value, Fault> {
     match input {
         Value::Map(_) | Value::List(_) => Ok(input.clone()),
         Value::Object(object) => Ok(object.to_json()),
@@ -187,7 +189,7 @@ fn document(input: &Value) -> Result<Value, Fault> {
             "java.lang.IllegalArgumentException",
             "json string can not be null or empty"
         )),
-        Value::Str(_) | Value::Bytes(_) => json::parse_body(input).map_err(|cause| {
+        Value::Str(_) | Value::Bytes(_) => json::parse_body(input, deepest).map_err(|cause| {
             fault!("com.jayway.jsonpath.InvalidJsonException", "{cause}").caused_by(cause)
         }),
         _ => Err(fault!(

@@ -9,43 +9,43 @@ use jiter::{
 };
 
 use crate::fault;
+use crate::limits::{Limit, Limits};
+use crate::source::lookalike_hint;
 use crate::value::convert::MAX_DIGITS;
 use crate::value::{Fault, Map, Value};
-
-/// How many lists and maps may be open at once.
-pub const MAX_DEPTH: usize = 127;
 
 /// Parses one JSON value in UTF-8. Text after the value is an error, since dropping it would lose
 /// data. No error quotes the text.
 pub fn parse(json: &[u8]) -> Result<Value, Fault> {
-    read(json, false)
+    read(json, false, Limits::DEFAULT.json_depth)
 }
 
 /// Like [`parse`], but every number is a `BigDecimal` with the digits it was written with.
-pub fn parse_with_decimals(json: &[u8]) -> Result<Value, Fault> {
-    read(json, true)
+pub fn parse_with_decimals(json: &[u8], deepest: Limit) -> Result<Value, Fault> {
+    read(json, true, deepest)
 }
 
 /// Parses a body that holds JSON as text or bytes.
-pub fn parse_body(body: &Value) -> Result<Value, Fault> {
+pub fn parse_body(body: &Value, deepest: Limit) -> Result<Value, Fault> {
     match body {
-        Value::Str(text) => parse(text.as_bytes()),
-        Value::Bytes(bytes) => parse(bytes),
-        other => parse(&other.to_bytes()?),
+        Value::Str(text) => read(text.as_bytes(), false, deepest),
+        Value::Bytes(bytes) => read(bytes, false, deepest),
+        other => read(&other.to_bytes()?, false, deepest),
     }
 }
 
-fn read(json: &[u8], as_decimals: bool) -> Result<Value, Fault> {
+fn read(json: &[u8], as_decimals: bool, deepest: Limit) -> Result<Value, Fault> {
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    Reader { parser: Jiter::new(json), as_decimals, depth: 0, width: 4 }
+    Reader { parser: Jiter::new(json), as_decimals, depth: 0, deepest: deepest.most, width: 4 }
         .document()
-        .map_err(|error| explain(&error, json))
+        .map_err(|error| explain(&error, json, deepest))
 }
 
 struct Reader<'a> {
     parser: Jiter<'a>,
     as_decimals: bool,
     depth: usize,
+    deepest: usize,
     /// The size of the latest map, as a guess at that of the next.
     width: usize,
 }
@@ -61,7 +61,7 @@ impl Reader<'_> {
     fn value(&mut self, next: Peek) -> JiterResult<Value> {
         Ok(match next {
             Peek::String => self.parser.known_str()?.into(),
-            Peek::Array | Peek::Object if self.depth == MAX_DEPTH => {
+            Peek::Array | Peek::Object if self.depth == self.deepest => {
                 return Err(self.error(JsonErrorType::RecursionLimitExceeded));
             }
             Peek::Array => Value::List(self.list()?),
@@ -117,7 +117,7 @@ impl Reader<'_> {
     }
 }
 
-fn explain(error: &JiterError, json: &[u8]) -> Fault {
+fn explain(error: &JiterError, json: &[u8], deepest: Limit) -> Fault {
     use JsonErrorType::*;
     let (cause, place) = (&error.error_type, jiter::LinePosition::find(json, error.index));
     match cause {
@@ -136,13 +136,20 @@ fn explain(error: &JiterError, json: &[u8]) -> Fault {
         ),
         JiterErrorType::JsonError(RecursionLimitExceeded) => fault!(
             "com.fasterxml.jackson.core.exc.StreamConstraintsException",
-            "Document nesting depth exceeds the maximum allowed ({MAX_DEPTH}) at {place}"
+            "Document nesting depth exceeds {deepest} at {place}"
         ),
         _ => fault!(
             "com.fasterxml.jackson.core.JsonParseException",
-            "Invalid JSON: {cause} at {place}"
+            "Invalid JSON: {cause} at {place}{}",
+            hint(json, error.index).map(|hint| format!("; {hint}")).unwrap_or_default()
         ),
     }
+}
+
+/// The cause of a mistake at byte `at`, if it lies in how the text was typed or saved.
+fn hint(json: &[u8], at: usize) -> Option<&'static str> {
+    let Ok(text) = str::from_utf8(json) else { return Some("the text is not UTF-8") };
+    lookalike_hint(&text[text.floor_char_boundary(at)..text.ceil_char_boundary(at + 1)])
 }
 
 #[cfg(test)]
@@ -164,12 +171,5 @@ mod tests {
     fn an_error_gives_the_place_and_none_of_the_text() {
         let fault = parse(b"{\n \"card\": 4111x}").unwrap_err().to_string();
         assert!(fault.ends_with("at line 2 column 14") && !fault.contains("4111"), "{fault}");
-    }
-
-    #[test]
-    fn nesting_is_bounded() {
-        let nested = |depth| parse(("[".repeat(depth) + &"]".repeat(depth)).as_bytes());
-        assert!(nested(127).is_ok());
-        assert_eq!(nested(128).unwrap_err().class().simple_name(), "StreamConstraintsException");
     }
 }

@@ -40,6 +40,10 @@ fn compact(value: &Value, out: &mut JsonWriter) -> Result<(), TryReserveError> {
         Value::Long(number) | Value::Time(number) => out.write_i64(*number),
         Value::Double(number) if is_plain(*number) => out.write_f64(*number),
         Value::Str(text) => out.write_str(text),
+        // Unoptimised, each level of nesting takes 50 KB of stack.
+        other if cfg!(debug_assertions) => {
+            stacker::maybe_grow(256 << 10, 4 << 20, || composite(other, out))
+        }
         other => composite(other, out),
     }
 }

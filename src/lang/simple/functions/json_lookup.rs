@@ -7,6 +7,7 @@ use crate::fault;
 use crate::lang::simple::parse::{Parsed, error};
 use crate::lang::simple::{Outcome, illegal};
 use crate::lang::{Evaluate, Input};
+use crate::limits::Limit;
 use crate::source::Text;
 use crate::value::{Fault, Value, json};
 
@@ -87,10 +88,14 @@ impl Evaluate for Lookup {
         if !matches!(text, Value::Str(_) | Value::Bytes(_)) {
             return Ok(Value::Null);
         }
-        let document = document(&text).map_err(|cause| {
-            fault!("org.apache.camel.TypeConversionException", "The text is not a JSON document")
+        let document =
+            document(&text, exchange.context.config.limits.json_depth).map_err(|cause| {
+                fault!(
+                    "org.apache.camel.TypeConversionException",
+                    "The text is not a JSON document"
+                )
                 .caused_by(cause)
-        })?;
+            })?;
         let mut value = &document;
         for step in &self.steps {
             value = match step.take(value) {
@@ -103,8 +108,8 @@ impl Evaluate for Lookup {
     }
 }
 
-fn document(text: &Value) -> Outcome {
-    match json::parse_with_decimals(&text.to_bytes()?) {
+fn document(text: &Value, deepest: Limit) -> Outcome {
+    match json::parse_with_decimals(&text.to_bytes()?, deepest) {
         Ok(document @ (Value::Map(_) | Value::List(_))) => Ok(document),
         Ok(_) => Err(fault!("java.lang.ClassCastException", "It is not an object or an array")),
         Err(why) => Err(fault!(
