@@ -10,6 +10,7 @@ use crate::usage::Sample;
 
 /// The tables go between these lines of `docs/performance.md`.
 const MARKS: [&str; 2] = ["<!-- cargo bench -- --write -->\n", "<!-- end -->\n"];
+const CHART: &str = "\n![The ratios of the tables below](performance.svg)\n\n";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Table {
@@ -107,7 +108,7 @@ impl Report {
         let text = fs::read_to_string(&page).unwrap();
         let before = text.split_once(MARKS[0]).unwrap().0;
         let after = text.split_once(MARKS[1]).unwrap().1;
-        fs::write(page, [before, MARKS[0], "\n", &self.tables(), MARKS[1], after].concat())
+        fs::write(page, [before, MARKS[0], CHART, &self.tables(), MARKS[1], after].concat())
             .unwrap();
     }
 }

@@ -25,9 +25,12 @@
 - name: poll
   steps:
     - to: file:polled?fileName=order.txt&fileExist=Ignore
-    - setBody: { constant: not read }
-    - poll: file:polled?noop=true&idempotent=false
-    - convertBodyTo: String
+    # Camel keeps the file from others until the exchange ends, so each poll has one of its own.
+    - split:
+        constant: not read
+        steps:
+          - poll: file:polled?noop=true&idempotent=false
+          - validate: { simple: "${bodyAs(String)} == ${header.text}" }
 - name: intercept
   steps: [to: "direct:intercepted"]
   routes:

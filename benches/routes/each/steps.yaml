@@ -42,9 +42,12 @@
 - name: pollEnrich
   steps:
     - to: file:polled?fileName=order.txt&fileExist=Ignore
-    - setBody: { constant: not read }
-    - pollEnrich: { constant: "file:polled?noop=true&idempotent=false", timeout: 1000 }
-    - convertBodyTo: String
+    # Camel keeps the file from others until the exchange ends, so each poll has one of its own.
+    - split:
+        constant: not read
+        steps:
+          - pollEnrich: { constant: "file:polled?noop=true&idempotent=false", timeout: 1000 }
+          - validate: { simple: "${bodyAs(String)} == ${header.text}" }
 - name: transacted
   steps: [to: "direct:transacted"]
   routes:
