@@ -57,6 +57,11 @@ impl<C: Compiler> Resource<C> {
         options: &ResourceOptions,
         loader: Loader,
     ) -> Option<Self> {
+        if name.is_empty() {
+            let error =
+                Diagnostic::unsupported(name.span(), "a file that is named only by an option");
+            return loader.report.refuse(error.help("write its name after the colon"));
+        }
         if let Some((scheme, _)) = name.split_once(':')
             && ["http", "https", "ref", "bean", "mem", "base64", "gzip"].contains(&scheme)
         {

@@ -82,9 +82,7 @@ pub(super) fn admit(
         "endpoint-uri" if error.message.ends_with("not a whole endpoint") => {
             !surroundings.has_code || catalog::find(Scope::Components, written).is_some()
         }
-        "missing-option" if is_of_component(&error, written) => {
-            has_all_properties(program, surroundings)
-        }
+        "missing-option" if is_of_component(&error) => has_all_properties(program, surroundings),
         "unknown-name" if written.starts_with("camel.") || is_in_properties(&error, program) => {
             let line = line_of(error.span, program);
             let is_closed = CLOSED_GROUPS.iter().any(|group| line.trim_start().starts_with(group));
@@ -113,7 +111,8 @@ fn has_all_properties(program: &Program, surroundings: Surroundings) -> bool {
 }
 
 /// Whether what an endpoint lacks may be given to its whole component, by a property.
-fn is_of_component(error: &Diagnostic, scheme: &str) -> bool {
+fn is_of_component(error: &Diagnostic) -> bool {
+    let scheme = error.message.split('`').nth(1).unwrap_or_default();
     let option = error.message.rsplit('`').nth(1).unwrap_or_default();
     catalog::find(Scope::Component(scheme), option).is_some_and(|_| {
         catalog::find(Scope::Endpoint(scheme), option).is_some_and(|it| !it.is_path())

@@ -51,7 +51,9 @@ impl Stop {
             }
             let properties = settings.entry("properties").map(|(_, node)| node);
             let uri = match settings.entry("ref") {
-                Some((key, reference)) => referred(&key, &reference, loader)?,
+                Some((key, reference)) => {
+                    Settings::of_map(loader, &key, None, reference)?.read(referred)?
+                }
                 None => settings.option("uri", None)?,
             };
             Some(Stop { uri, properties: properties.filter(|node| !node.is_blank()) })
@@ -87,15 +89,11 @@ impl Stop {
 }
 
 /// The address of the Kubernetes resource that a `ref` names.
-fn referred(key: &Text, reference: &Node, loader: Loader) -> Option<Text> {
-    let text = |name| {
-        reference.get(name).and_then(Node::as_text).or_else(|| {
-            let message = format!("`ref` needs `{name}`");
-            loader.report.refuse(Diagnostic::error("missing-option", key.span(), message))
-        })
-    };
-    let kind = text("kind")?;
-    let scheme = match &**kind {
+fn referred(settings: &mut Settings) -> Option<Text> {
+    settings.take_where(|key| matches!(key, "apiVersion" | "namespace"));
+    let [kind, name] = ["kind", "name"].map(|key| settings.option::<Text>(key, None));
+    let (kind, loader) = (kind?, settings.loader);
+    let scheme = match &*kind {
         "Kamelet" => "kamelet:",
         "KafkaTopic" => "kafka:",
         _ => {
@@ -103,7 +101,7 @@ fn referred(key: &Text, reference: &Node, loader: Loader) -> Option<Text> {
             return loader.report.refuse(Diagnostic::unsupported(kind.span(), what));
         }
     };
-    Some(text("name")?.replacing([(0..0, scheme)]))
+    Some(name?.replacing([(0..0, scheme)]))
 }
 
 /// The `errorHandler` of a route, from that of a Pipe.

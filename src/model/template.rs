@@ -89,6 +89,14 @@ impl Template {
             })
         };
         let id = required(&["metadata", "name"]).and_then(|name| loader.text("name", name));
+        let is_known = |key: &str| {
+            ["definition", "template", "dependencies", "types", "dataTypes"].contains(&key)
+        };
+        for (key, _) in
+            root.get("spec").map_or(&[][..], Node::entries).iter().filter(|(key, _)| !is_known(key))
+        {
+            loader.report.add(Diagnostic::unsupported(key.span(), format!("`{key}` in a Kamelet")));
+        }
         for (_, direction) in root.at(&["spec", "dataTypes"]).map_or(&[][..], Node::entries) {
             if let Some(default) = direction.get("default").and_then(Node::as_text)
                 && direction.at(&["types", default, "format"]).is_some()

@@ -65,10 +65,11 @@ impl Properties {
     /// The properties whose key starts with `prefix`, each with the rest of its key.
     pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (Text, Text)> + 'a {
         self.entries.values().filter_map(move |(key, value)| {
+            let rest = key.part(key.strip_prefix(prefix)?);
             let value = self
                 .variable(key)
                 .map_or_else(|| value.clone(), |value| Text::new(value, key.span()));
-            Some((key.part(key.strip_prefix(prefix)?), value))
+            Some((rest, value))
         })
     }
 

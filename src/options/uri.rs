@@ -39,12 +39,6 @@ impl Uri {
             parameters.into_iter().map(|(name, value)| (name, raw(&value).unwrap_or(value))),
         );
         let (scheme, path) = match address.split_once(':') {
-            // Designers write `jsonata:` too, with the path among the parameters.
-            Some((scheme, ""))
-                if let Ok(path) = path_from_options(&text.part(scheme), &mut options) =>
-            {
-                (text.part(scheme), path)
-            }
             Some((scheme, path)) => {
                 (text.part(scheme), text.part(path.strip_prefix("//").unwrap_or(path)))
             }

@@ -89,7 +89,3 @@
     - steps: [{ to: { uri: "direct:echo", block: false } }]
     - steps: [{ to: { parameters: { name: echo } } }]
     - steps: [{ direct: echo }]
-
-- name: a scheme and a colon, with the path among the parameters
-  routes: [from: { uri: "direct:next", steps: [log: reached] }]
-  steps: [to: { uri: "direct:", parameters: { name: next } }]

@@ -61,8 +61,8 @@
       message: {}
     - name: a bad value
       routes:
-        - routeTemplate: { id: t, parameters: [{ name: every }], from: { uri: "timer:t?repeatCount={{every}}", steps: [log: x] } }
-        - templatedRoute: { routeTemplateRef: t, parameters: [{ name: every, value: often }] }
+        - routeTemplate: { id: t, parameters: [{ name: level }], from: { uri: "direct:in", steps: [to: "log:a?level={{level}}"] } }
+        - templatedRoute: { routeTemplateRef: t, parameters: [{ name: level, value: LOUD }] }
 
 - name: shapes
   message: { body: x }

@@ -14,6 +14,7 @@ use crate::components::http::PATH;
 use crate::exchange::{Exchange, names};
 use crate::options::{Loader, OptionValue};
 use crate::source::{Text, read_text};
+use crate::value::Value;
 
 /// The files that replies may come from. `examples/pet/7.json` answers a request for `/pet/7`.
 #[derive(Clone)]
@@ -65,7 +66,8 @@ impl Mocks {
     }
 
     /// Answers from a file; or else with the request's body; or else with an example of the contract.
-    pub fn answer(&self, promise: &Promise, base_path: &str) -> Answer {
+    /// Unless mocking `is_asked_for`, only files answer, so that no request seems served that was not.
+    pub fn answer(&self, promise: &Promise, base_path: &str, is_asked_for: bool) -> Answer {
         let (Mocks(samples), examples) = (self.clone(), promise.examples());
         let echoes = matches!(&*promise.method, "POST" | "PUT" | "PATCH" | "DELETE");
         let base_length = base_path.trim_end_matches('/').len();
@@ -88,6 +90,7 @@ impl Mocks {
                     }
                     (Some(Sample { syntax: "xml", text, .. }), _) => (Some("text/xml"), text),
                     (Some(Sample { text, .. }), _) => (None, text),
+                    _ if !is_asked_for => return reply(exchange, 501, Value::Null),
                     _ if echoes => {
                         return exchange.message.headers.set(&names::HTTP_RESPONSE_CODE, 200);
                     }

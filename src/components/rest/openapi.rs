@@ -51,7 +51,7 @@ options! {
 options! {
     /// How the operations of a contract are served.
     pub struct ServingOptions {
-        /// What becomes of an operation with no `direct:<operationId>` route. By default `mock` in the `dev` profile, and `fail` in any other.
+        /// What becomes of an operation with no `direct:<operationId>` route. By default only mock files answer in the `dev` profile, and it is `fail` in any other.
         "missingOperation" => missing: Option<MissingOperation>,
         /// The files that `mock` answers from. By default `classpath:camel-mock/**`.
         "mockIncludePattern" => mock_files: Option<Text>,

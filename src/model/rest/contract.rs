@@ -86,8 +86,9 @@ impl ContractFirst {
             if !has_route(&promise.id) {
                 steps.clear();
                 let untouched = Box::new(|_: &mut _| {});
-                operation.answer =
-                    Some(mocks.as_ref().map_or(untouched, |it| it.answer(promise, &base_path)));
+                operation.answer = Some(mocks.as_ref().map_or(untouched, |it| {
+                    it.answer(promise, &base_path, self.options.missing.is_some())
+                }));
             }
             let route = route_of(operation, span, steps, &configuration, loader);
             let prefix = self.route_id.as_ref().unwrap_or(&self.specification);
@@ -112,7 +113,7 @@ impl ContractFirst {
                 .help("write a route for each operation, or set `missingOperation: mock`"),
             _ if self.options.missing.is_some() => return policy,
             _ => Diagnostic::warning("dangling-reference", span, message).help(
-                "in the `dev` profile their replies are made up; in any other, nothing starts",
+                "in the `dev` profile they get 501 unless a mock file answers; in any other, nothing starts",
             ),
         });
         policy

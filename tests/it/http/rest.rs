@@ -42,18 +42,18 @@ components:
 const ROUTES: &str = "
 - restConfiguration: { clientRequestValidation: true, apiContextPath: doc }
 - rest:
-    openApi: { specification: 'file:{{dir}}/shop.yaml', mockIncludePattern: 'file:{{dir}}/mock/**' }
+    openApi: { specification: 'file:{{dir}}/shop.yaml', mockIncludePattern: 'file:{{dir}}/mock/**', missingOperation: '{{?missing}}' }
 - from: { uri: 'direct:getOrder', steps: [setBody: { simple: '${header.id} ${header.view}' }] }
 - from: { uri: 'direct:getLatest', steps: [setBody: { constant: latest }] }
 - from: { uri: 'direct:addOrder', steps: [setBody: { simple: 'added ${body}' }] }";
 
-async fn shop() -> (App, TempDir) {
+async fn shop(property: &str) -> (App, TempDir) {
     let files = folder([("shop.yaml", CONTRACT), ("mock/shops/7.json", r#"{"name":"seventh"}"#)]);
     let prepare =
         Box::new(|wiring: &arriero::endpoint::Wiring| wiring.provide(Arc::new(Server::unbound())));
     let environment = Environment { prepare, ..Environment::default() };
     let place = format!("dir={}", files.path().display());
-    (App::start_in(environment, ROUTES, &[&place]).await.unwrap(), files)
+    (App::start_in(environment, ROUTES, &[&place, property]).await.unwrap(), files)
 }
 
 /// The status and the body of the reply to `METHOD /path body`.
@@ -70,7 +70,7 @@ async fn ask(app: &App, line: &'static str) -> String {
 
 #[tokio::test]
 async fn each_operation_of_a_contract_reaches_its_route() {
-    let (app, _files) = shop().await;
+    let (app, _files) = shop("missing=ignore").await;
     for (request, reply) in [
         ("GET /v1/orders/5", "200 5 short"),
         ("GET /v1/orders/5?view=long", "200 5 long"),
@@ -86,15 +86,22 @@ async fn each_operation_of_a_contract_reaches_its_route() {
 
 #[tokio::test]
 async fn an_operation_with_no_route_is_answered_from_a_file_an_example_or_the_request() {
-    let (app, _files) = shop().await;
+    let (app, _files) = shop("missing=mock").await;
     assert_eq!(ask(&app, "GET /v1/shops/7").await, r#"200 {"name":"seventh"}"#);
     assert_eq!(ask(&app, "GET /v1/shops/8").await, r#"200 {"name":"any"}"#);
     assert_eq!(ask(&app, "PUT /v1/shops/8 [1]").await, "200 [1]");
 }
 
 #[tokio::test]
+async fn unless_mocking_is_asked_for_only_a_file_stands_in_for_a_route() {
+    let (app, _files) = shop("camel.main.profile=dev").await;
+    assert_eq!(ask(&app, "GET /v1/shops/7").await, r#"200 {"name":"seventh"}"#);
+    assert_eq!(ask(&app, "PUT /v1/shops/8 [1]").await, "501 ");
+}
+
+#[tokio::test]
 async fn a_contract_is_its_own_api_document() {
-    let (app, _files) = shop().await;
+    let (app, _files) = shop("missing=ignore").await;
     let reply = ask(&app, "GET /doc").await;
     let document: Json = serde_json::from_str(reply.strip_prefix("200 ").unwrap()).unwrap();
     assert_eq!(document["paths"]["/orders"]["post"]["operationId"], "addOrder");
