@@ -14,6 +14,7 @@ pub use main_options::MainOptions;
 pub use project::{Project, holds_resource, holds_routes};
 pub use templates::LOCAL_FOLDERS;
 
+use crate::components::http::{ManagementOptions, ServerOptions, SslOptions};
 use crate::components::rest::Configuration;
 use crate::model::{BeanDeclaration, Document, Route, RouteFile};
 use crate::options::{Config, Loader};
@@ -26,6 +27,8 @@ pub struct Program {
     pub config: Arc<Config>,
     /// `None` if an error was reported.
     pub main: Option<MainOptions>,
+    /// Likewise.
+    pub management: Option<ManagementOptions>,
     pub routes: Vec<Route>,
     /// What each route file holds besides its routes and beans.
     pub files: Vec<RouteFile>,
@@ -38,6 +41,7 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let Project { mut sources, mut route_files, unread, properties, files, functions, report } =
         project;
     let mut config = Config { properties, files, ..Config::default() };
+    config.properties.adopt_environment();
     mounts::load(&mut sources, &mut config, &report);
     config.limits = limits::load(Loader { config: &config, report: &report });
     let size = config.limits.source_size;
@@ -46,7 +50,9 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
 
     let loader = Loader { config: &config, report: &report };
     let main = MainOptions::load(loader);
-    crate::components::http::ServerOptions::load(loader);
+    let management = ManagementOptions::load(loader);
+    ServerOptions::load(loader);
+    SslOptions::load(loader);
     let parse = |&file| Document::parse(file, &sources[file].text, loader);
     let mut documents: Vec<_> = route_files.iter().map(parse).collect();
 
@@ -67,5 +73,8 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let diagnostics = report.finish().into_iter().map(|it| sources.blame_lookalikes(it));
     let mut diagnostics: Vec<_> = diagnostics.collect();
     config.properties.mask_secrets(&mut diagnostics);
-    (Program { sources, config: Arc::new(config), main, routes, files, beans }, diagnostics)
+    (
+        Program { sources, config: Arc::new(config), main, management, routes, files, beans },
+        diagnostics,
+    )
 }

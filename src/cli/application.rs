@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::check::{LOCAL_FOLDERS, Program, Project, analyze};
+use crate::options::same_name;
 use crate::source::{Diagnostic, Sources, Span};
+
+const DEFAULT_PROFILE: &str = "dev";
 
 /// Files and properties.
 #[derive(Clone, clap::Args)]
@@ -17,9 +20,12 @@ pub struct Application {
     /// More properties files, separated by commas
     #[arg(long, value_delimiter = ',', value_name = "FILES")]
     properties: Vec<PathBuf>,
-    /// Also reads application-<PROFILE>.properties
-    #[arg(long, default_value = "dev")]
-    profile: String,
+    /// Also reads application-<PROFILE>.properties [default: camel.main.profile, or dev]
+    #[arg(long)]
+    profile: Option<String>,
+    /// Properties that hold unless something else sets them.
+    #[arg(skip)]
+    pub defaults: &'static [(&'static str, &'static str)],
     /// Folders of `<name>.kamelet.yaml` files, separated by commas
     #[arg(long, value_name = "FOLDERS")]
     local_kamelet_dir: Option<String>,
@@ -28,14 +34,28 @@ pub struct Application {
 impl Application {
     /// Reads its files as they are now.
     pub fn read(&self) -> Project {
+        let project = self.read_as(self.profile.as_deref().unwrap_or(DEFAULT_PROFILE));
+        match project.properties.get("camel.main.profile") {
+            Some(named) if self.profile.is_none() && named != DEFAULT_PROFILE => {
+                self.read_as(named)
+            }
+            _ => project,
+        }
+    }
+
+    fn read_as(&self, profile: &str) -> Project {
         let mut project = in_this_environment();
-        project.add_paths(&self.paths, &self.profile);
+        project.add_paths(&self.paths, profile);
         self.properties.iter().for_each(|path| project.add_properties(path));
         let kamelets = self.local_kamelet_dir.iter().map(|list| format!("{LOCAL_FOLDERS}={list}"));
-        let profile =
-            (self.profile != "dev").then(|| format!("camel.main.profile={}", self.profile));
+        let profile = (profile != DEFAULT_PROFILE).then(|| format!("camel.main.profile={profile}"));
         let assignments = self.prop.iter().cloned().chain(kamelets).chain(profile);
         assignments.for_each(|assignment| project.set_property(&assignment));
+        for (key, value) in self.defaults {
+            if !project.properties.keys().any(|written| same_name(written, key)) {
+                project.set_property(&format!("{key}={value}"));
+            }
+        }
         project
     }
 

@@ -14,10 +14,10 @@ const IDLE_OPTIONS: &str = "camel-spring-boot-version gav java-version kamelets-
     maven-settings maven-settings-security quarkus-artifact-id quarkus-group-id quarkus-version \
     repo repos spring-boot-version";
 /// Switches and options that ask for something arriero lacks. A switch may still be turned off.
-const UNSUPPORTED_SWITCHES: &str = "background backlog-trace console empty health \
-    ignore-loading-error jfr jvm-debug lazy-bean logging-color logging-json metrics observe prompt";
+const UNSUPPORTED_SWITCHES: &str = "background backlog-trace console empty \
+    ignore-loading-error jfr jvm-debug lazy-bean logging-color prompt";
 const UNSUPPORTED_OPTIONS: &str = "code exclude jfr-profile logging-category \
-    logging-config-path management-port open-api stub";
+    logging-config-path open-api stub";
 
 /// What a command line of Camel's comes to.
 pub enum Request {
@@ -81,7 +81,8 @@ fn run_arguments(arguments: Vec<OsString>) -> Result<Vec<OsString>, String> {
             "name" => ours.push(format!("--prop=camel.main.name={}", value()?.display()).into()),
             "source-dir" => ours.push(value()?),
             "logging" => ours.extend(is_off.then(|| "--logging-level=off".into())),
-            "dev" | "reload" | "trace" => {
+            "health" | "metrics" => ours.extend((!is_off).then(|| "--observe".into())),
+            "dev" | "reload" | "trace" | "observe" | "logging-json" => {
                 ours.extend((!is_off).then(|| format!("--{name}").into()))
             }
             "runtime" => {

@@ -12,10 +12,15 @@ use tracing::{Event, Metadata, Subscriber};
 use crate::exchange::{Clock, Level};
 
 /// Sends this process's events at `level` and above to standard output.
-pub fn install(level: Level) {
+pub fn install(level: Level, is_json: bool) {
     let filter = level.to_string().parse().unwrap_or(LevelFilter::OFF);
-    let console =
-        Console { filter, clock: Clock::real(), zone: local_zone(), process: std::process::id() };
+    let console = Console {
+        filter,
+        is_json,
+        clock: Clock::real(),
+        zone: local_zone(),
+        process: std::process::id(),
+    };
     tracing::subscriber::set_global_default(console).ok();
 }
 
@@ -27,6 +32,7 @@ fn local_zone() -> TimeZone {
 
 struct Console {
     filter: LevelFilter,
+    is_json: bool,
     clock: Clock,
     zone: TimeZone,
     process: u32,
@@ -48,6 +54,29 @@ impl Visit for Fields {
     }
 }
 
+impl Console {
+    fn text(&self, level: &str, thread: &str, Fields { logger, message }: &Fields) -> String {
+        let (now, process) = (self.zone.to_datetime(self.clock.now()), self.process);
+        let (date, time) = (now.date(), now.time());
+        format!(
+            "{date} {time:.3} {level:>5} {process} --- [{thread:>15}] {logger:<40} : {message}\n"
+        )
+    }
+
+    /// The fields of Log4j's `EcsLayout.json`, which `camel run --logging-json` uses.
+    fn json(&self, level: &str, thread: &str, Fields { logger, message }: &Fields) -> String {
+        let line = serde_json::json!({
+            "@timestamp": format!("{:.3}", self.clock.now()),
+            "ecs.version": "1.2.0",
+            "log.level": level,
+            "message": message,
+            "process.thread.name": thread,
+            "log.logger": logger,
+        });
+        format!("{line}\n")
+    }
+}
+
 impl Subscriber for Console {
     /// Only our own events: a library's may hold SQL or headers.
     fn enabled(&self, metadata: &Metadata) -> bool {
@@ -61,18 +90,12 @@ impl Subscriber for Console {
     fn event(&self, event: &Event) {
         let mut fields = Fields::default();
         event.record(&mut fields);
-        let time = self.zone.to_datetime(self.clock.now());
-        let thread = std::thread::current();
-        let line = format!(
-            "{} {:.3} {:>5} {} --- [{:>15}] {:<40} : {}\n",
-            time.date(),
-            time.time(),
-            event.metadata().level().as_str(),
-            self.process,
-            thread.name().unwrap_or_default(),
-            fields.logger,
-            fields.message,
-        );
+        let (thread, level) = (std::thread::current(), event.metadata().level().as_str());
+        let thread = thread.name().unwrap_or_default();
+        let line = match self.is_json {
+            true => self.json(level, thread, &fields),
+            false => self.text(level, thread, &fields),
+        };
         // A closed pipe must not stop the routes.
         std::io::stdout().write_all(line.as_bytes()).ok();
     }

@@ -11,6 +11,15 @@ use crate::exchange::Level;
 
 /// The exit status when the shutdown timeout cut off work in flight.
 const CUT_OFF: u8 = 3;
+/// What `--observe` sets, unless the application does.
+const OBSERVED: [(&str, &str); 6] = [
+    ("camel.management.enabled", "true"),
+    ("camel.management.port", "9876"),
+    ("camel.management.healthCheckEnabled", "true"),
+    ("camel.management.metricsEnabled", "true"),
+    ("camel.health.exposureLevel", "full"),
+    ("camel.metrics.enabled", "true"),
+];
 
 /// Runs route files, as `camel run` does.
 #[derive(clap::Args)]
@@ -23,6 +32,12 @@ pub struct Run {
     /// The HTTP port; 0 picks a free one [default: 8080]
     #[arg(long)]
     port: Option<u16>,
+    /// Serves health checks and Prometheus metrics under /observe
+    #[arg(long, overrides_with = "observe")]
+    observe: bool,
+    /// Their port, which may be that of --port [default: 9876]
+    #[arg(long, value_name = "PORT")]
+    management_port: Option<u16>,
     /// Reloads the routes after each save
     #[arg(long, visible_alias = "reload")]
     dev: bool,
@@ -41,6 +56,9 @@ pub struct Run {
     /// The least level that is logged: trace, debug, info, warn, error or off
     #[arg(long, default_value = "info", value_name = "LEVEL", value_parser = level)]
     logging_level: Level,
+    /// Logs each line as a JSON object, in the Elastic Common Schema
+    #[arg(long)]
+    logging_json: bool,
     /// Accepted for Camel's sake; there is nothing to download
     #[arg(long, visible_alias = "dependency", value_name = "G:A:V")]
     dep: Vec<String>,
@@ -52,7 +70,7 @@ fn level(name: &str) -> Result<Level, &'static str> {
 
 impl Run {
     pub fn execute(self) -> ExitCode {
-        logging::install(self.logging_level);
+        logging::install(self.logging_level, self.logging_json);
         let application = self.application();
         let served = if self.dev { self.develop(&application) } else { self.serve(&application) };
         let status = |is_whole| if is_whole { ExitCode::SUCCESS } else { ExitCode::from(CUT_OFF) };
@@ -66,6 +84,7 @@ impl Run {
     fn application(&self) -> Application {
         let flags = [
             ("camel.server.port", self.port.map(u32::from)),
+            ("camel.management.port", self.management_port.map(u32::from)),
             ("camel.main.durationMaxSeconds", self.max_seconds),
             ("camel.main.durationMaxMessages", self.max_messages),
             ("camel.main.durationMaxIdleSeconds", self.max_idle_seconds),
@@ -73,6 +92,7 @@ impl Run {
         let flags = flags.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
         let mut application = self.application.clone();
         application.prop.extend(flags);
+        application.defaults = if self.observe { &OBSERVED } else { &[] };
         application
     }
 

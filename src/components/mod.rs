@@ -8,6 +8,8 @@ pub mod jsonata;
 #[cfg(feature = "kafka")]
 mod kafka;
 pub mod kamelet;
+#[cfg(feature = "kafka")]
+mod key_store;
 mod language;
 mod log;
 mod mustache;

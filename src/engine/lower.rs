@@ -8,6 +8,7 @@ use ecow::EcoString;
 use super::code::{Arm, Block, Guard, Instruction, Op, RouteCode};
 use super::hooks::{self, StepHook};
 use super::machine::Machine;
+use super::observe::Meters;
 use super::recovery::Handler;
 use super::recovery::origin::{FAILURE_ENDPOINT, TO_ENDPOINT};
 use super::{Observer, Stubs, steps, stored};
@@ -128,6 +129,9 @@ impl Lowering<'_> {
         if let Some(name) = &route.variable_receive {
             let receive = steps::receive_around(Variable::named(name), block);
             block = vec![lowering.unguarded().instruction(receive, route.span)];
+        }
+        if let Some(meters) = self.machine.wiring.find::<Meters>() {
+            block = vec![lowering.unguarded().instruction(meters.around(block), route.span)];
         }
         Ok(RouteCode { block, handler })
     }

@@ -3,6 +3,7 @@
 
 mod beans;
 mod foreign;
+mod groups;
 mod jvm;
 mod kamelets;
 mod kinds;

@@ -26,6 +26,7 @@ mod manual;
 mod parsers;
 mod patterns;
 mod process;
+mod production;
 mod redelivery;
 mod reference;
 mod routing;

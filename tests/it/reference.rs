@@ -3,7 +3,7 @@
 use std::fs;
 
 use arriero::check::MainOptions;
-use arriero::components::http::ServerOptions;
+use arriero::components::http::{ManagementOptions, ServerOptions, SslOptions};
 use arriero::components::{BEAN_CLASSES, COMPONENTS};
 use arriero::endpoint::Component;
 use arriero::formats::DATA_FORMATS;
@@ -134,7 +134,12 @@ fn the_reference_is_current() {
         DATA_FORMATS.iter().map(|format| entry(&list([format.name]), format.help, format.options)),
     );
     page += "\n## Properties\n\n`camel.component.<scheme>.*`, `camel.beans.*` and `camel.variable.*` work as in Camel, and `arriero.limits.*` sets [the limits](reliability.md#limits). These are Camel's too:\n";
-    page += &options(&[MainOptions::OPTIONS, ServerOptions::OPTIONS]);
+    page += &options(&[
+        MainOptions::OPTIONS,
+        ServerOptions::OPTIONS,
+        SslOptions::OPTIONS,
+        ManagementOptions::OPTIONS,
+    ]);
     regenerate("docs/reference.md", &page);
 }
 

@@ -11,5 +11,7 @@ mod withheld;
 
 pub use client::{Connecting, HTTP, NetworkFailure, Reply, ReplyBody, Transport, reply_body};
 pub use headers::{METHOD, PATH, QUERY, RAW_QUERY, URI};
-pub use server::{PLATFORM_HTTP, Port, Server, ServerOptions};
+pub use server::{
+    Exposure, ManagementOptions, PLATFORM_HTTP, Pages, Port, Server, ServerOptions, SslOptions,
+};
 pub use withheld::is_secret;

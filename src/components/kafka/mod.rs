@@ -5,7 +5,6 @@ mod client;
 mod consumer;
 mod faults;
 mod headers;
-mod key_store;
 mod login;
 mod options;
 mod producer;

@@ -3,8 +3,8 @@
 use ecow::EcoString;
 
 use super::client::Properties;
-use super::key_store::{self, StoreType};
 use super::login::Login;
+use crate::components::key_store::{self, StoreType};
 use crate::options::{Secret, Settings};
 use crate::source::{Diagnostic, Text};
 use crate::{choices, options};
@@ -114,7 +114,12 @@ impl SecurityOptions {
         let open = |location, kind, password: &Option<Secret>| {
             let password = password.as_ref().map_or("", Secret::expose);
             let files = &settings.loader.config.files;
-            settings.loader.report.ok(key_store::open(location, kind, password, files))
+            settings.loader.report.ok(key_store::open(
+                location,
+                files.resolve(&**location),
+                kind,
+                password,
+            ))
         };
         let host_check = if self.host_check == HostCheck::Https { "https" } else { "none" };
         properties.set("ssl.endpoint.identification.algorithm", host_check);

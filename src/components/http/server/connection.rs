@@ -20,10 +20,12 @@ use parking_lot::Mutex;
 use tokio::io::{self, AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::sync::OwnedSemaphorePermit;
+use tokio_rustls::TlsAcceptor;
 
 use super::refusal::Refusal;
 use super::request::{Addresses, read_body};
 use super::room::{Room, Share};
+use super::tls::{self, Socket};
 use super::{STOPPING, Site};
 use crate::endpoint::{Busy, Lifecycle};
 
@@ -69,11 +71,17 @@ impl<'a> State<'a> {
 }
 
 /// Serves requests until the client leaves or takes too long.
-pub async fn serve(site: Arc<Site>, mut stream: TcpStream, _place: OwnedSemaphorePermit) {
+pub async fn serve(
+    site: Arc<Site>,
+    stream: TcpStream,
+    tls: Option<TlsAcceptor>,
+    _place: OwnedSemaphorePermit,
+) {
     stream.set_nodelay(true).ok();
     let text = |address: io::Result<SocketAddr>| address.ok().map(|at| eco_format!("{at}")).into();
     let addresses =
         Addresses { local: text(stream.local_addr()), remote: text(stream.peer_addr()) };
+    let Some(mut stream) = tls::accept(tls.as_ref(), stream).await else { return };
     let state = Mutex::new(State::new(Phase::Head, None));
     let limits = &site.context.config.limits;
     let patience = Duration::from_millis(limits.http_wait.most as u64);
@@ -154,7 +162,7 @@ async fn overdue(state: &Mutex<State<'_>>, patience: Duration, room: &Room) {
 
 /// A socket that notes its progress in the connection's state.
 struct Watched<'a, 'site> {
-    stream: &'a mut TcpStream,
+    stream: &'a mut Socket,
     state: &'a Mutex<State<'site>>,
 }
 
@@ -216,14 +224,20 @@ impl AsyncWrite for Watched<'_, '_> {
         true
     }
 
-    /// hyper flushes once it has written all that it holds, and TCP itself needs no flush.
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+    /// hyper flushes once it has written all that it holds.
+    fn poll_flush(mut self: Pin<&mut Self>, task: &mut Context) -> Poll<io::Result<()>> {
+        let flushed = ready!(Pin::new(&mut self.stream).poll_flush(task));
         let mut state = self.state.lock();
         if state.phase == Phase::Reply {
             state.enter(Phase::Idle);
             (state.busy, state.share) = (None, None);
         }
-        Poll::Ready(Ok(()))
+        // As with a write, a route that is running ends first.
+        if flushed.is_err() && state.phase == Phase::Routing {
+            Poll::Pending
+        } else {
+            Poll::Ready(flushed)
+        }
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, task: &mut Context) -> Poll<io::Result<()>> {

@@ -3,13 +3,16 @@
 mod connection;
 mod endpoint;
 mod form;
+mod management;
 mod options;
+mod pages;
 mod path;
 mod port;
 mod refusal;
 mod reply;
 mod request;
 mod room;
+mod tls;
 
 use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
@@ -23,14 +26,18 @@ use http_body_util::Full;
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
+use tokio_rustls::TlsAcceptor;
 
 pub use self::endpoint::PLATFORM_HTTP;
 use self::endpoint::Route;
+pub use self::management::{Exposure, ManagementOptions};
 pub use self::options::ServerOptions;
+pub use self::pages::Pages;
 pub use self::port::Port;
 use self::refusal::Refusal;
 use self::request::Addresses;
 use self::room::Room;
+pub use self::tls::SslOptions;
 use super::NetworkFailure;
 use crate::endpoint::{Busy, Lifecycle, Wiring};
 use crate::exchange::{Context, Level, Pattern};
@@ -49,6 +56,9 @@ pub struct Server {
     behind: Option<Arc<Port>>,
     /// The routes wired so far. They move to `site` before the start, so requests need no lock.
     wired: Mutex<Vec<Route>>,
+    pages: OnceLock<Arc<dyn Pages>>,
+    side: Arc<pages::SidePort>,
+    will_open: OnceLock<()>,
     site: OnceLock<Arc<Site>>,
     address: OnceLock<SocketAddr>,
 }
@@ -56,6 +66,7 @@ pub struct Server {
 /// What is needed to answer a request.
 struct Site {
     routes: Vec<Route>,
+    pages: Option<Arc<dyn Pages>>,
     max_body_size: usize,
     room: Room,
     context: Arc<Context>,
@@ -112,13 +123,13 @@ impl Server {
 
     fn add(route: Route, wiring: &Wiring) {
         let server = wiring.shared::<Server>();
-        let mut wired = server.wired.lock();
-        if wired.is_empty() {
-            wiring.before_start(
-                server.clone().open(wiring.context.clone(), wiring.lifecycle.clone()),
-            );
-        }
-        wired.push(route);
+        server.open_at_start(wiring);
+        server.wired.lock().push(route);
+    }
+
+    fn open_at_start(self: &Arc<Self>, wiring: &Wiring) {
+        let (context, lifecycle) = (wiring.context.clone(), wiring.lifecycle.clone());
+        self.will_open.get_or_init(|| wiring.before_start(self.clone().open(context, lifecycle)));
     }
 
     async fn open(
@@ -128,18 +139,13 @@ impl Server {
     ) -> Result<(), Fault> {
         let options = ServerOptions::of(&context.config)?;
         let site = self.site.get_or_init(|| {
-            Arc::new(Site {
-                routes: std::mem::take(&mut self.wired.lock()),
-                max_body_size: usize::try_from(options.max_body_size).unwrap_or(usize::MAX),
-                room: Room::new(&context.config.limits),
-                identity: match &self.behind {
-                    Some(port) => port.identity.clone(),
-                    None => context.random(|random| random.u64(..)).into(),
-                },
-                relay: None,
-                context,
-                lifecycle,
-            })
+            let routes = std::mem::take(&mut *self.wired.lock());
+            let mut site = Site::new(routes, &options, context, lifecycle);
+            site.pages = self.pages.get().cloned();
+            if let Some(port) = &self.behind {
+                site.identity = port.identity.clone();
+            }
+            Arc::new(site)
         });
         if self.is_unbound {
             return Ok(());
@@ -154,23 +160,47 @@ impl Server {
 }
 
 impl Site {
+    fn new(
+        routes: Vec<Route>,
+        options: &ServerOptions,
+        context: Arc<Context>,
+        lifecycle: Arc<Lifecycle>,
+    ) -> Site {
+        Site {
+            routes,
+            pages: None,
+            max_body_size: usize::try_from(options.max_body_size).unwrap_or(usize::MAX),
+            room: Room::new(&context.config.limits),
+            identity: context.random(|random| random.u64(..)).into(),
+            relay: None,
+            context,
+            lifecycle,
+        }
+    }
+
     async fn listen(self: &Arc<Self>, options: &ServerOptions) -> Result<SocketAddr, Fault> {
         let ServerOptions { host, port, .. } = options;
+        let (name, setting) = match self.routes.is_empty() && self.relay.is_none() {
+            true => ("management server", "--management-port or camel.management.port"),
+            false => ("server", "--port or camel.server.port"),
+        };
         let cannot_listen = |error| {
             fault!(
                 "java.net.BindException",
-                "Cannot listen on {host}:{port}: {error}. Choose another port with --port or camel.server.port"
+                "Cannot listen on {host}:{port}: {error}. Choose another port with {setting}"
             )
         };
+        let tls = tls::acceptor(options.uses_tls, &self.context.config)?;
         let listener = room::listen(host, *port).await.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
-        self.context.log(Level::Info, LOGGER, format_args!("HTTP server listening on {address}"));
-        self.lifecycle.spawn(self.clone().accept(listener));
+        let kind = if tls.is_some() { "HTTPS" } else { "HTTP" };
+        self.context.log(Level::Info, LOGGER, format_args!("{kind} {name} listening on {address}"));
+        self.lifecycle.spawn(self.clone().accept(listener, tls));
         Ok(address)
     }
 
     /// Goes on while the application drains, since its routes may still call its own port.
-    async fn accept(self: Arc<Self>, listener: TcpListener) {
+    async fn accept(self: Arc<Self>, listener: TcpListener, tls: Option<TlsAcceptor>) {
         let mut has_warned = false;
         loop {
             if self.room.is_full() && !std::mem::replace(&mut has_warned, true) {
@@ -181,9 +211,12 @@ impl Site {
             }
             let place = self.room.place().await;
             match listener.accept().await {
-                Ok((stream, _)) => {
-                    self.lifecycle.spawn(connection::serve(self.clone(), stream, place))
-                }
+                Ok((stream, _)) => self.lifecycle.spawn(connection::serve(
+                    self.clone(),
+                    stream,
+                    tls.clone(),
+                    place,
+                )),
                 Err(error) => {
                     self.context.log(
                         Level::Warn,
@@ -205,6 +238,9 @@ impl Site {
     ) -> Response<EcoBytes> {
         if let Some(relay) = &self.relay {
             return relay.answer(head, body, addresses).await;
+        }
+        if let Some(page) = self.pages.as_ref().and_then(|pages| pages.answer(&head)) {
+            return page;
         }
         let admit = || {
             let path = path::normalise(head.uri.path()).ok_or(Refusal::Malformed)?;

@@ -2,11 +2,9 @@
 
 use ecow::EcoString;
 
-use crate::catalog::Scope;
-use crate::options::{Config, Loader, Settings};
-use crate::source::{Report, Text};
+use crate::options::{Config, Loader};
+use crate::source::Report;
 use crate::value::Fault;
-use crate::yaml::Node;
 use crate::{fault, options};
 
 options! {
@@ -18,24 +16,17 @@ options! {
         "camel.server.host" => host: EcoString = "0.0.0.0",
         /// The port to listen on; 0 picks a free one.
         "camel.server.port" => port: u16 = "8080",
+        /// Whether it speaks TLS; by default as `camel.ssl.enabled` says.
+        "camel.server.useGlobalSslContextParameters" => uses_tls: Option<bool>,
         /// The largest request body, in bytes; -1 for no limit. A larger one gets 413.
         "camel.server.maxBodySize" => max_body_size: i64 = "10485760",
     }
 }
 
 impl ServerOptions {
-    /// Reads them from the properties and the environment, and reports every other `camel.server` key.
+    /// Reads them, and reports every other `camel.server` key.
     pub fn load(loader: Loader) -> Option<ServerOptions> {
-        let properties = &loader.config.properties;
-        let from_environment = Self::OPTIONS.iter().filter_map(|option| {
-            Some((Text::unplaced(option.name), Text::unplaced(properties.variable(option.name)?)))
-        });
-        let written = properties.under("").filter(|(key, _)| key.starts_with("camel.server."));
-        let entries = from_environment.chain(written).filter_map(|(key, value)| {
-            Some((key, Node::scalar(loader.report.ok(properties.resolve(&value))??)))
-        });
-        let owner = Text::unplaced("camel.server");
-        Settings::of_options(loader, &owner, Some(Scope::Main), entries.collect()).read(Self::read)
+        loader.group(&["camel.server."], Self::read)
     }
 
     /// The options of a server that is about to start. Loading has reported any bad value.

@@ -8,9 +8,9 @@ use http::request::Parts;
 use http::{HeaderValue, Method, Response};
 use parking_lot::RwLock;
 
+use super::pages::SidePort;
 use super::refusal::Refusal;
 use super::request::Addresses;
-use super::room::Room;
 use super::{Server, ServerOptions, Site};
 use crate::endpoint::{BoxFuture, Busy, Lifecycle};
 use crate::fault;
@@ -22,6 +22,7 @@ pub struct Port {
     pub lifecycle: Arc<Lifecycle>,
     pub(super) identity: HeaderValue,
     relay: Arc<Relay>,
+    side: Arc<SidePort>,
     bound: OnceLock<(ServerOptions, SocketAddr)>,
 }
 
@@ -32,13 +33,17 @@ pub(super) struct Relay(RwLock<Option<Arc<Site>>>);
 impl Port {
     /// A port that is not bound yet. `identity` tells this process from any other.
     pub fn new(identity: u64) -> Arc<Port> {
-        let (lifecycle, relay, bound) = Default::default();
-        Arc::new(Port { lifecycle, identity: identity.into(), relay, bound })
+        let (lifecycle, relay, side, bound) = Default::default();
+        Arc::new(Port { lifecycle, identity: identity.into(), relay, side, bound })
     }
 
     /// A server for one application, to give to [`Wiring::provide`](crate::endpoint::Wiring::provide).
     pub fn server(self: &Arc<Self>) -> Arc<Server> {
-        Arc::new(Server { behind: Some(self.clone()), ..Server::default() })
+        Arc::new(Server {
+            behind: Some(self.clone()),
+            side: self.side.clone(),
+            ..Server::default()
+        })
     }
 
     /// Gives every new request to `server`, whose application has started. On return, each earlier
@@ -63,13 +68,9 @@ impl Port {
             };
         }
         let front = Arc::new(Site {
-            routes: vec![],
-            context: site.context.clone(),
-            lifecycle: self.lifecycle.clone(),
             identity: self.identity.clone(),
             relay: Some(self.relay.clone()),
-            room: Room::new(&site.context.config.limits),
-            ..*site
+            ..Site::new(vec![], &options, site.context.clone(), self.lifecycle.clone())
         });
         let address = front.listen(&options).await?;
         Ok(self.bound.get_or_init(|| (options, address)).1)

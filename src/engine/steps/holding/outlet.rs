@@ -8,6 +8,7 @@ use tokio::sync::{Mutex, Notify, mpsc};
 
 use super::Parcel;
 use crate::endpoint::{BoxFuture, Busy, Inlet, Lifecycle, RouteEntry, cut_off};
+use crate::engine::Event;
 use crate::engine::code::Block;
 use crate::engine::entry::report_unseen_failure;
 use crate::engine::machine::Machine;
@@ -97,9 +98,11 @@ impl RouteEntry for BlockEntry {
             exchange.work.loans.get_or_insert_default();
         }
         (exchange.progress.route, exchange.progress.depth) = (self.route, 1);
+        machine.observe(Event::Begin, exchange);
         Some(Box::pin(async move {
             machine.run(&self.block, exchange).await;
             report_unseen_failure(exchange);
+            machine.observe(Event::End, exchange);
         }))
     }
 }

@@ -1,6 +1,7 @@
-//! Java's key stores and trust stores, read into the PEM text that librdkafka takes.
+//! Java's key stores and trust stores, read into the PEM text that librdkafka and rustls take.
 
-use std::fs;
+use std::path::PathBuf;
+use std::{fs, io};
 
 use openssl::error::ErrorStack;
 use openssl::pkcs12::Pkcs12;
@@ -8,7 +9,7 @@ use openssl::pkey::PKey;
 use openssl::x509::X509;
 
 use crate::choices;
-use crate::source::{Diagnostic, Files, Text};
+use crate::source::{Diagnostic, Text};
 
 const JKS_MARK: [u8; 4] = [0xfe, 0xed, 0xfe, 0xed];
 
@@ -23,15 +24,15 @@ pub struct Store {
     pub key: Option<String>,
 }
 
-/// Reads the store at `location`.
+/// Reads the store at `path`, which is where `location` leads.
 pub fn open(
     location: &Text,
+    path: io::Result<PathBuf>,
     kind: StoreType,
     password: &str,
-    files: &Files,
 ) -> Result<Store, Diagnostic> {
     let span = location.span();
-    let bytes = files.resolve(&**location).and_then(fs::read).map_err(|error| {
+    let bytes = path.and_then(fs::read).map_err(|error| {
         Diagnostic::error("missing-resource", span, format!("cannot read `{location}`: {error}"))
     })?;
     if bytes.starts_with(&JKS_MARK) {
