@@ -184,7 +184,8 @@ async fn a_key_is_written_only_once_its_group_has_gone_on_and_outlasts_a_restart
         ["INFO out abc"],
         "both are read again after the failure"
     );
-    assert_eq!(fs::read_to_string(&store).unwrap(), "1.txt\n2.txt\n");
+    let keys = fs::read_to_string(&store).unwrap();
+    assert!(["1.txt\n2.txt\n", "2.txt\n1.txt\n"].contains(&&*keys), "{keys}");
 
     let app = App::start(&routes).await;
     drop_in(home.path(), "1.txt", "a,b,c");

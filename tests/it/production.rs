@@ -139,7 +139,7 @@ fn the_pages_outlast_a_reload() {
         [("a.camel.yaml", &*ROUTES.replace("front", "renamed"))],
     );
     app.process.wait_for("Routes reloaded");
-    while !get(app.management, "/observe/metrics").1.contains("renamed") {}
+    assert!((0..10_000).any(|_| get(app.management, "/observe/metrics").1.contains("renamed")));
     assert_eq!(get(app.management, "/observe/health").0, 200);
 }
 
@@ -258,6 +258,7 @@ mod tls {
         command
     }
 
+    #[expect(deprecated, reason = "ring is the crate's one provider")]
     fn get_secure(
         address: SocketAddr,
         path: &str,

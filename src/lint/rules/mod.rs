@@ -5,6 +5,7 @@ mod branches;
 mod differences;
 mod endpoints;
 mod expressions;
+mod groups;
 mod handlers;
 mod http;
 mod json_splice;
@@ -40,6 +41,7 @@ static FAMILIES: &[&[&Rule]] = &[
     http::RULES,
     sql::RULES,
     queues::RULES,
+    groups::RULES,
     secrets::RULES,
     differences::RULES,
 ];

@@ -72,6 +72,7 @@ impl SslOptions {
         loader.report.refuse(Diagnostic::error("missing-option", span, missing))
     }
 
+    #[expect(deprecated, reason = "ring is the crate's one provider")]
     fn server_config(&self, config: &Config) -> Result<ServerConfig, Box<dyn std::error::Error>> {
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let builder = ServerConfig::builder_with_provider(provider.clone())
