@@ -16,6 +16,7 @@
     - { name: with no key, script: [{ send: {} }, { send: { body: "" } }, { send: { body: "" } }], steps: [*once] }
     - { name: forgets a failure, steps: [&failing { idempotentConsumer: { <<: *by-body, steps: &failure [{ log: "new ${body}" }, &fail { throwException: { exceptionType: java.io.IOException, message: io } }] } }] }
     - { name: forgets a later failure, steps: [*once, *fail] }
+    - { name: forgets a rollback, differs: rolled-back-key, steps: [*once, { rollback: { markRollbackOnly: true } }] }
     - { name: keeps a failure, steps: [{ idempotentConsumer: { <<: *by-body, removeOnFailure: false, steps: *failure } }] }
     - { name: keeps no failure when not eager, steps: [{ idempotentConsumer: { <<: *by-body, eager: false, removeOnFailure: false, steps: *failure } }] }
     - { name: settled before a later failure, steps: [{ idempotentConsumer: { <<: *by-body, completionEager: true, steps: *show } }, *fail] }

@@ -95,7 +95,9 @@ struct Pending {
 impl Loan for Pending {
     fn settle(mut self: Box<Self>, ended: &Exchange) -> BoxFuture<'_, ()> {
         Box::pin(async move {
-            let has_failed = ended.fault.is_some() || ended.progress.failure_handled;
+            let has_failed = ended.fault.is_some()
+                || ended.progress.failure_handled
+                || ended.progress.undo.is_some();
             let Some(mut copies) = self.copies.take().filter(|_| !has_failed) else {
                 return self.conclude(!has_failed, ended).await;
             };

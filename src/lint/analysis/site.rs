@@ -83,7 +83,12 @@ impl<'a> Site<'a> {
             StepKind::Recipients(recipients) => &recipients.addresses.templates[..],
             _ => &[],
         };
-        templates.iter().filter(|it| it.functions.is_empty()).filter_map(UriTemplate::uri)
+        let saga = if let StepKind::Saga(saga) = &self.step.kind { Some(saga) } else { None };
+        templates
+            .iter()
+            .filter(|it| it.functions.is_empty())
+            .filter_map(UriTemplate::uri)
+            .chain(saga.into_iter().flat_map(|saga| saga.calls().map(|(_, uri)| uri)))
     }
 
     /// The endpoint that a `to` or `toD` sends to, if it has one of these schemes.

@@ -30,6 +30,14 @@ pub struct Saga {
     pub options: SagaOptions,
 }
 
+impl Saga {
+    /// The endpoints that it may call as the saga ends, each with its key.
+    pub fn calls(&self) -> impl Iterator<Item = (&'static str, &Uri)> {
+        let calls = [("compensation", &self.compensation), ("completion", &self.completion)];
+        calls.into_iter().filter_map(|(key, target)| Some((key, &target.as_ref()?.uri)))
+    }
+}
+
 choices! {
     /// What a route does when its exchange is already in a saga, and when it is not.
     pub enum SagaPropagation {
