@@ -159,7 +159,7 @@ impl<'a> Outliner<'a> {
         };
         let role = match step.kind {
             StepKind::Group(_) | StepKind::Transacted(_) => Role::Group,
-            StepKind::Filter(_) | StepKind::Idempotent(_) => Role::Filter,
+            StepKind::Filter(_) => Role::Filter,
             _ => Role::Step,
         };
         let part = Part::new(role, step.name.span(), &step.name, detail, self.inside(step));
@@ -216,13 +216,6 @@ impl<'a> Outliner<'a> {
                     [("compensation", &saga.compensation), ("completion", &saga.completion)];
                 let calls = calls.into_iter().filter_map(|(name, it)| Some((name, it.as_ref()?)));
                 calls.map(|(name, it)| Part::call(name, Endpoint::new(&it.uri, None))).collect()
-            }
-            StepKind::Saga(saga) => {
-                let call = |(key, uri)| {
-                    let endpoint = Some(Endpoint::new(uri, None));
-                    Part { endpoint, ..named(Role::Group, Span::NONE, key, "", &[]) }
-                };
-                saga.calls().map(call).collect()
             }
             _ => step.blocks().into_iter().flat_map(|block| self.steps(block)).collect(),
         }

@@ -51,6 +51,8 @@ impl App {
     ) -> App {
         let mut process = Process::spawn(&mut command, home.path());
         process.wait_for(" started in ");
+        // That line comes just before the start; any answer from this port comes after it.
+        reply(ask(routes, "/none"));
         App { process, routes, management, home }
     }
 }

@@ -71,8 +71,8 @@ impl Scope for Idempotent {
                 copies
             });
             let mut pending = Some(Box::new(Pending { keys: self.keys.clone(), key, copies }));
-            if !options.settles_early {
-                pending.take().map(|it| exchange.work.loans.get_or_insert_default().add(*it));
+            if let Some(pending) = pending.take_if(|_| !options.settles_early) {
+                exchange.work.loans.get_or_insert_default().add(*pending);
             }
             machine.run(&self.block, exchange).await;
             exchange.work.receipt = outer;

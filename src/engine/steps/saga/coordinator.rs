@@ -92,7 +92,9 @@ impl Holder for Registry {
             let saga = (&**saga as &dyn Any).downcast_ref::<OpenSaga>();
             reason == Release::Stop && saga.is_some_and(|saga| saga.state.lock().is_ok())
         };
-        all.into_iter().filter(is_running).map(|saga| saga.end(Verdict::Compensate)).count() > 0
+        let running: Vec<_> = all.into_iter().filter(is_running).collect();
+        running.iter().for_each(|saga| drop(saga.clone().end(Verdict::Compensate)));
+        !running.is_empty()
     }
 
     fn is_empty(&self) -> bool {
