@@ -64,7 +64,9 @@ fn ask(address: SocketAddr, path: &str) -> TcpStream {
 }
 
 fn request(stream: &mut impl Write, path: &str) -> std::io::Result<()> {
-    write!(stream, "GET {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n")
+    // In one piece, since a TLS port hangs up at the first bytes that are not TLS.
+    let head = format!("GET {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n");
+    stream.write_all(head.as_bytes())
 }
 
 /// The status and the body; `None` if what came back is no HTTP reply.
