@@ -86,6 +86,12 @@ limits! {
     "fileSize" => file_size = 256 << 20, "bytes";
     /// The reply to an HTTP call, packed or unpacked
     "replySize" => reply_size = 256 << 20, "bytes";
+    /// A body that is decompressed, or all the entries of a zip archive together
+    "unpackedSize" => unpacked_size = 256 << 20, "bytes";
+    /// One message of a `stream`; a longer line is logged and skipped
+    "streamSize" => stream_size = 64 << 20, "bytes";
+    /// Nesting in XML
+    "xmlDepth" => xml_depth = 1000, "levels";
     /// The headers of a Kafka record
     "kafkaHeaders" => kafka_headers = 10_000, "headers";
     /// What one `aggregate` or `resequence` holds; also the open sagas

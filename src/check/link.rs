@@ -36,6 +36,7 @@ pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
     check_unique(&routes, &configurations, report);
     super::rest::inline(&mut routes);
     name_routes(&mut routes);
+    super::control::check(&routes, report);
     routes
 }
 
@@ -116,7 +117,7 @@ fn check_unique(routes: &[Route], configurations: &[&RouteConfiguration], report
         }
         if let Some(uri) = route.from.as_ref().map(|from| &from.uri)
             && route.options.starts
-            && matches!(&*uri.scheme, "direct" | "seda")
+            && matches!(&*uri.scheme, "direct" | "seda" | "stub")
             && uri.option("multipleConsumers").is_none_or(|it| it == "false")
         {
             claim("consumer of", eco_format!("{}:{}", uri.scheme, uri.path), uri.span());

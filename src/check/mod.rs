@@ -1,5 +1,6 @@
 //! The one front end: from an application's files to a linked [`Program`].
 
+mod control;
 mod limits;
 mod link;
 mod main_options;

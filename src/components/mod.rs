@@ -1,5 +1,7 @@
 //! The components, one for each kind of endpoint, and the classes that beans may have.
 
+pub mod controlbus;
+mod cron;
 pub mod direct;
 mod file;
 pub mod http;
@@ -12,12 +14,14 @@ pub mod kamelet;
 mod key_store;
 mod language;
 mod log;
+mod mock;
 mod mustache;
 mod resource;
 pub mod rest;
 pub mod saga;
 mod seda;
 pub mod sql;
+mod stream;
 mod throughput;
 mod timer;
 
@@ -29,6 +33,7 @@ pub static COMPONENTS: &[&Component] = &[
     &direct::COMPONENT,
     &seda::COMPONENT,
     &timer::COMPONENT,
+    &cron::COMPONENT,
     &log::COMPONENT,
     &http::PLATFORM_HTTP,
     &http::HTTP,
@@ -44,6 +49,11 @@ pub static COMPONENTS: &[&Component] = &[
     &mustache::COMPONENT,
     &saga::COMPONENT,
     &sql::COMPONENT,
+    &sql::JDBC,
+    &stream::COMPONENT,
+    &mock::MOCK,
+    &mock::STUB,
+    &controlbus::COMPONENT,
 ];
 
 /// Every class that a bean may have, besides the components' own. Beans load in this order, so

@@ -26,7 +26,7 @@ pub struct Lifecycle {
     pub stopping: Phase,
     /// Everything has ended, or the time for that has run out. Every task is dropped.
     pub stopped: CancellationToken,
-    pub holders: Holders,
+    pub holders: Arc<Holders>,
     tasks: TaskTracker,
     awaited: TaskTracker,
     busy: AtomicU64,
@@ -36,6 +36,8 @@ pub struct Lifecycle {
     /// Whether anybody waits for `idle`, which spares each message a wake-up call.
     watched: AtomicBool,
     idle: Notify,
+    /// Of a [part](Lifecycle::part): the application's lifecycle, and the part's own tasks.
+    whole: Option<(Arc<Lifecycle>, TaskTracker)>,
 }
 
 /// A token that each message can ask about without taking its lock.
@@ -43,6 +45,8 @@ pub struct Lifecycle {
 pub struct Phase {
     token: CancellationToken,
     is_reached: AtomicBool,
+    /// Whether another phase can cancel the token.
+    is_child: bool,
 }
 
 impl Phase {
@@ -55,7 +59,7 @@ impl Phase {
     /// Whether it has been entered.
     #[inline]
     pub fn is_cancelled(&self) -> bool {
-        self.is_reached.load(SeqCst)
+        self.is_reached.load(SeqCst) || (self.is_child && self.token.is_cancelled())
     }
 }
 
@@ -74,14 +78,14 @@ pub struct Busy<L: AsRef<Lifecycle> = Arc<Lifecycle>>(L);
 impl<L: AsRef<Lifecycle>> Busy<L> {
     /// Counts one more piece of work.
     pub fn new(lifecycle: L) -> Self {
-        lifecycle.as_ref().busy.fetch_add(1, SeqCst);
+        lifecycle.as_ref().app().busy.fetch_add(1, SeqCst);
         Busy(lifecycle)
     }
 }
 
 impl<L: AsRef<Lifecycle>> Drop for Busy<L> {
     fn drop(&mut self) {
-        let lifecycle = self.0.as_ref();
+        let lifecycle = self.0.as_ref().app();
         if lifecycle.busy.fetch_sub(1, SeqCst) == 1 && lifecycle.watched.load(SeqCst) {
             lifecycle.idle.notify_waiters();
         }
@@ -89,11 +93,45 @@ impl<L: AsRef<Lifecycle>> Drop for Busy<L> {
 }
 
 impl Lifecycle {
+    /// A lifecycle for one consumer, which can stop taking input before the rest do.
+    pub fn part(self: &Arc<Self>) -> Lifecycle {
+        Lifecycle {
+            started: self.started.clone(),
+            stopping: Phase {
+                token: self.stopping.child_token(),
+                is_child: true,
+                ..Phase::default()
+            },
+            stopped: self.stopped.clone(),
+            holders: self.holders.clone(),
+            tasks: self.tasks.clone(),
+            awaited: self.awaited.clone(),
+            whole: Some((self.clone(), TaskTracker::new())),
+            ..Lifecycle::default()
+        }
+    }
+
+    /// Waits until the tasks of a part have ended.
+    pub async fn ended(&self) {
+        if let Some((_, own)) = &self.whole {
+            own.close();
+            own.wait().await;
+        }
+    }
+
+    /// Where work is counted.
+    #[inline]
+    fn app(&self) -> &Lifecycle {
+        self.whole.as_ref().map_or(self, |(whole, _)| whole)
+    }
+
     /// Runs `task` from the start until it ends or the application has stopped. A shutdown does
     /// not wait for it, only for what it holds [`Busy`].
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         let (started, stopped) = (self.started.clone(), self.stopped.clone());
+        let own = self.whole.as_ref().map(|(_, own)| own.token());
         self.tasks.spawn(async move {
+            let _own = own;
             tokio::select! {
                 // Asked first, or a task would act on the failures that dropping the others causes.
                 biased;
@@ -181,8 +219,9 @@ impl Lifecycle {
     }
 
     pub(super) fn count_finished(&self) {
-        if self.finished.fetch_add(1, SeqCst) + 1 == self.limit.load(SeqCst) {
-            self.stopping.cancel();
+        let app = self.app();
+        if app.finished.fetch_add(1, SeqCst) + 1 == app.limit.load(SeqCst) {
+            app.stopping.cancel();
         }
     }
 }

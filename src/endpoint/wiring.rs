@@ -10,13 +10,15 @@ use super::{BoxFuture, Lifecycle};
 use crate::exchange::Context;
 use crate::value::Fault;
 
+type Preparation = BoxFuture<'static, Result<(), Fault>>;
+
 /// Queues, pools, clients and the HTTP server, each kept once under its type. A test swaps one
 /// by [providing](Wiring::provide) its own before the routes are wired.
 pub struct Wiring {
     pub context: Arc<Context>,
     pub lifecycle: Arc<Lifecycle>,
-    shared: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
-    startup: Mutex<Vec<BoxFuture<'static, Result<(), Fault>>>>,
+    shared: Arc<Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>>,
+    startup: Arc<Mutex<Vec<Preparation>>>,
 }
 
 impl Wiring {
@@ -25,9 +27,15 @@ impl Wiring {
         Wiring {
             context,
             lifecycle: Arc::default(),
-            shared: Mutex::default(),
-            startup: Mutex::default(),
+            shared: Arc::default(),
+            startup: Arc::default(),
         }
+    }
+
+    /// The same wiring, for a consumer with a [lifecycle of its own](Lifecycle::part).
+    pub fn with(&self, lifecycle: Arc<Lifecycle>) -> Wiring {
+        let (shared, startup) = (self.shared.clone(), self.startup.clone());
+        Wiring { context: self.context.clone(), lifecycle, shared, startup }
     }
 
     /// The application's one `T`, made on first use.

@@ -14,6 +14,7 @@ mod stored;
 mod trace;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use ecow::eco_format;
@@ -23,6 +24,7 @@ pub use reload::Reloader;
 pub use trace::Tracer;
 
 use crate::check::{MainOptions, Program};
+use crate::components::controlbus::Routes;
 use crate::components::direct;
 use crate::endpoint::{Delivery, Inlet, Wiring};
 use crate::exchange::{Clock, Context, Exchange, Level, Log, Name, Pattern, TracingLog};
@@ -90,14 +92,24 @@ impl Engine {
         let max_depth = program.config.limits.direct_depth.most as u32;
         let machine = lower::program(program, wiring, stubs, observer, max_depth)?;
         let mut started_lines = Vec::new();
-        for (index, route) in
-            program.routes.iter().enumerate().filter(|(_, route)| route.options.starts)
-        {
+        let (wiring, is_controlled) =
+            (&machine.wiring, program.config.uses.route_control.load(Relaxed));
+        for (index, route) in program.routes.iter().enumerate() {
+            let starts = route.options.starts;
+            if !starts && !is_controlled {
+                continue;
+            }
             let from = route.from.as_ref().ok_or_else(lower::has_errors)?;
             let index = if let Role::Front(behind) = route.role { behind } else { index as u32 };
-            let inlet = Inlet::new(Arc::new(Entry::new(&machine, index)), &machine.wiring);
-            from.config.clone().ok_or_else(lower::has_errors)?.wire(inlet, &machine.wiring)?;
-            if route.role.is_announced() {
+            let consumer = from.config.clone().ok_or_else(lower::has_errors)?;
+            let entry = Arc::new(Entry::new(&machine, index));
+            match is_controlled {
+                true => {
+                    wiring.shared::<Routes>().add(&from.uri, consumer, entry, starts, wiring)?
+                }
+                false => consumer.wire(Inlet::new(entry, wiring), wiring)?,
+            }
+            if starts && route.role.is_announced() {
                 started_lines.push(format!("{} ({})", route.id, from.uri));
             }
         }

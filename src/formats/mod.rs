@@ -1,19 +1,33 @@
 //! Data formats, for `marshal` and `unmarshal`.
 
+mod base64;
+mod csv;
+mod deflate;
 mod json;
 mod yaml;
+mod zip;
 
 use std::fmt;
 use std::sync::Arc;
 
 use ecow::EcoBytes;
 
-use crate::exchange::Message;
+pub use zip::ZipEntry;
+
+use crate::exchange::{Exchange, Message};
 use crate::options::{OptionTables, Settings};
 use crate::value::{Fault, JavaType, Value};
 
 /// Every data format that arriero runs.
-pub static DATA_FORMATS: &[&DataFormat] = &[&json::FORMAT, &yaml::FORMAT];
+pub static DATA_FORMATS: &[&DataFormat] = &[
+    &json::FORMAT,
+    &yaml::FORMAT,
+    &csv::FORMAT,
+    &base64::FORMAT,
+    &deflate::GZIP,
+    &deflate::ZLIB,
+    &zip::FORMAT,
+];
 
 /// A data format.
 pub struct DataFormat {
@@ -33,6 +47,11 @@ pub trait Codec: fmt::Debug + Send + Sync {
 
     /// Replaces the body with its bytes in this format.
     fn marshal(&self, message: &mut Message) -> Result<(), Fault>;
+
+    /// The same, for a format that needs more of the exchange than its message.
+    fn marshal_exchange(&self, exchange: &mut Exchange) -> Result<(), Fault> {
+        self.marshal(&mut exchange.message)
+    }
 
     /// Replaces the body with the maps and lists that it spells.
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault>;

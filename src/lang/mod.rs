@@ -2,11 +2,14 @@
 
 mod constant;
 mod input;
+mod jq;
 pub mod jsonpath;
 mod reference;
 pub mod regex;
 pub mod simple;
 pub mod tokenize;
+mod xml;
+mod xpath;
 
 use std::any::Any;
 use std::fmt;
@@ -27,6 +30,8 @@ pub static LANGUAGES: &[&Language] = &[
     &constant::LANGUAGE,
     &simple::LANGUAGE,
     &jsonpath::LANGUAGE,
+    &jq::LANGUAGE,
+    &xpath::LANGUAGE,
     &reference::HEADER,
     &reference::VARIABLE,
     &reference::PROPERTY,
@@ -64,6 +69,11 @@ pub trait Evaluate: Any + fmt::Debug + Send + Sync {
     /// Converts a value of this expression to its `resultType`.
     fn convert(&self, value: Value, target: JavaType) -> Result<Value, Fault> {
         value.convert(target)
+    }
+
+    /// The expression's value as its `resultType`.
+    fn evaluate_as(&self, exchange: &mut Exchange, target: JavaType) -> Result<Value, Fault> {
+        self.convert(self.evaluate(exchange)?, target)
     }
 
     /// The value, if it is the same for every message.
@@ -144,6 +154,11 @@ impl Language {
 
     /// Compiles the expression that `settings` hold.
     pub fn load(&self, usage: Usage, settings: &mut Settings) -> Option<Expression> {
+        let is_reference = matches!(&*settings.owner, "header" | "variable" | "exchangeProperty");
+        if is_reference && let Some((key, _)) = settings.entry("resultType") {
+            let why = format!("`{}` has no `resultType`; `simple` has", self.name);
+            return settings.refuse("unknown-name", key.span(), why);
+        }
         let common = CommonOptions::read(settings)?;
         // Simple parses a boolean result as a condition.
         let is_condition = self.name == simple::LANGUAGE.name
@@ -212,7 +227,7 @@ struct Converted {
 
 impl Evaluate for Converted {
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
-        self.inner.convert(self.inner.evaluate(exchange)?, self.target)
+        self.inner.evaluate_as(exchange, self.target)
     }
 }
 

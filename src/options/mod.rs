@@ -44,6 +44,8 @@ pub struct Uses {
     pub creation_time: AtomicBool,
     /// Simple's `split`. Without it, no list stands for a Java array.
     pub arrays: AtomicBool,
+    /// `controlbus`. Without it, a route starts and stops only with the application.
+    pub route_control: AtomicBool,
 }
 
 /// What anything being loaded may consult, and where it reports.

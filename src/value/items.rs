@@ -52,6 +52,7 @@ impl Value {
                 .map(|entry| Value::Object(Arc::new(entry)))
                 .collect(),
             _ if let Some(json) = JsonNode::inside(self) => JsonNode::children(json),
+            Value::Object(object) if let Some(items) = object.items() => return items,
             other => vec![other.clone()],
         })
     }

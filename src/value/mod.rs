@@ -70,6 +70,11 @@ pub trait Object: Any + fmt::Debug + fmt::Display + Send + Sync {
         self.to_string().as_bytes().into()
     }
 
+    /// What Camel iterates over, if it is a sequence.
+    fn items(&self) -> Option<Arc<Vec<Value>>> {
+        None
+    }
+
     /// What Jackson writes for it.
     fn to_json(&self) -> Value {
         self.to_string().into()

@@ -124,6 +124,8 @@ public final class Judge {
             case "simple" -> new SimpleExpression(text);
             case "constant" -> new ConstantExpression(text);
             case "jsonpath" -> new JsonPathExpression(text);
+            case "jq" -> new JqExpression(text);
+            case "xpath" -> new XPathExpression(text);
             case "header" -> new HeaderExpression(text);
             case "variable" -> new VariableExpression(text);
             case "exchangeProperty" -> new ExchangePropertyExpression(text);

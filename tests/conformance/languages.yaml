@@ -31,9 +31,40 @@
         - { expression: ',\d,', options: { regex: true } }
         - ${header.mark}
         - { expression: "[,;]", options: { group: 2 }, differs: tokenize-text }
-        - { expression: item, options: { xml: true }, unsupported: true }
     - { name: empty, message: { body: "" }, expressions: [","] }
     - { name: bytes, message: { body: { Bytes: "ñ,é" } }, expressions: [","] }
+
+- name: tokenize pairs
+  language: tokenize
+  cases:
+    - name: plain
+      message: { body: "x[a]y[b c][]", headers: { end: "]" } }
+      expressions:
+        - { expression: "[", options: { endToken: "]" } }
+        - { expression: "[", options: { endToken: "]", includeTokens: true } }
+        - { expression: "[", options: { endToken: "${header.end}" } }
+        - { expression: "[", options: { includeTokens: true } }
+        - { expression: "[", options: { endToken: "]", xml: true } }
+    - { name: not closed, message: { body: "<a><b" }, expressions: [{ expression: "<", options: { endToken: ">" } }] }
+    - name: an end with no start
+      message: { body: "<a> b> <c>" }
+      expressions: [{ expression: "<", options: { endToken: ">" }, differs: tokenize-blocks }]
+
+- name: tokenize XML
+  language: tokenize
+  cases:
+    - name: plain
+      message: { body: '<?xml version="1.0"?><all xmlns="urn:a"><of><item n="1">a</item><items/><item/><item>c</item></of></all>' }
+      expressions:
+        - { expression: item, options: { xml: true } }
+        - { expression: <item>, options: { xml: true, group: 2 } }
+        - { expression: item, options: { xml: true, inheritNamespaceTagName: all } }
+        - { expression: item, options: { xml: true, inheritNamespaceTagName: "*" } }
+        - { expression: nope, options: { xml: true } }
+    - { name: a prefix, message: { body: '<p:a xmlns:p="urn:p"><p:b>1</p:b></p:a>' }, expressions: [{ expression: b, options: { xml: true, inheritNamespaceTagName: a } }] }
+    - name: nested and commented out
+      message: { body: "<a><b><b>1</b></b><!-- <b>2</b> --></a>" }
+      expressions: [{ expression: b, options: { xml: true }, differs: tokenize-blocks }]
 
 - name: tokenize lines
   steps: [{ split: { tokenize: { token: "\n" }, steps: [{ log: "[${body}]" }] } }]
@@ -66,3 +97,16 @@
   cases:
     - { name: cached, steps: [{ to: "language:constant:resource:file:<dir>/rules.txt" }] }
     - { name: read again, steps: [{ to: "language:constant:resource:file:<dir>/rules.txt?contentCache=false" }] }
+
+- name: references in a step
+  message: { body: x, headers: { Who: Ana, which: Who, none: "false" }, variables: { n: 7 }, properties: { step: two } }
+  steps:
+    - setHeader: { name: a, header: who }
+    - setHeader: { name: b, variable: { expression: " n ", trim: true } }
+    - setHeader: { name: c, exchangeProperty: step }
+    - setHeader: { name: d, header: step }
+    - filter: { header: none, steps: [{ log: never }] }
+    - filter: { variable: n, steps: [{ log: set }] }
+
+- name: a reference has no resultType
+  steps: [{ setBody: { header: { expression: n, resultType: java.lang.Long } } }]

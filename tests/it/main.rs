@@ -4,6 +4,7 @@ mod allocations;
 mod as_camel;
 mod authoring;
 mod cli;
+mod components;
 mod conformance;
 mod editor;
 mod engine;

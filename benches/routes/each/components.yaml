@@ -12,3 +12,13 @@
   steps: [to: "sql:SELECT :#${header.number} AS n?dataSource=#scratch&outputType=SelectOne"]
   routes: [beans: [{ name: scratch, type: com.zaxxer.hikari.HikariDataSource, properties: { jdbcUrl: "jdbc:sqlite:scratch.db" } }]]
 - { name: kamelet, steps: [to: "kamelet:insert-header-action?name=result&value=set"] }
+- name: jdbc on SQLite
+  body: SELECT 42 AS n
+  steps: [to: "jdbc:plain?outputType=SelectOne"]
+  routes: [beans: [{ name: plain, type: com.zaxxer.hikari.HikariDataSource, properties: { jdbcUrl: "jdbc:sqlite:plain.db" } }]]
+- { name: stream to a file, steps: [to: "stream:file?fileName=written/lines.txt"] }
+- { name: mock, steps: [to: "mock:orders?retainFirst=0&retainLast=0"] }
+- name: stub, waiting for the reply
+  steps: [to: { uri: "stub:jms:asked", pattern: InOut }]
+  routes: [from: { uri: "stub:jms:asked", steps: [setBody: { constant: answered }] }]
+- { name: controlbus status, steps: [to: "controlbus:route?routeId=current&action=status&loggingLevel=OFF"] }

@@ -1,3 +1,9 @@
 - { name: unmarshal json, body: '{"order":"4001","lines":[{"sku":"A-1","units":2}]}', steps: [unmarshal: { json: {} }] }
 - { name: marshal json, steps: [setBody: { header: map }, marshal: { json: {} }] }
 - { name: unmarshal yaml, body: "order: '4001'\nlines: [{sku: A-1, units: 2}]", steps: [unmarshal: { yaml: {} }] }
+- { name: unmarshal csv, body: "sku,units\nA-1,2\n\"B,2\",9\n", steps: [unmarshal: { csv: { useMaps: true } }] }
+- { name: marshal csv, steps: [setBody: { header: map }, marshal: { csv: {} }] }
+- { name: base64 both ways, steps: [marshal: { base64: {} }, unmarshal: { base64: {} }] }
+- { name: gzip both ways, steps: [marshal: { gzipDeflater: {} }, unmarshal: { gzipDeflater: {} }] }
+- { name: zlib both ways, steps: [marshal: { zipDeflater: {} }, unmarshal: { zipDeflater: {} }] }
+- { name: zip both ways, steps: [marshal: { zipFile: {} }, unmarshal: { zipFile: {} }] }

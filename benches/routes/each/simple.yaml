@@ -110,11 +110,17 @@
         steps: [setBody: { simple: "${throwException(no answer)}" }]
         doCatch: [{ exception: [java.lang.Exception], steps: [setVariable: { name: result, simple: "${exception.message}" }] }]
 
+# XML
+- body: <order><line sku="A-1"/><line sku="B-2"/></order>
+  expressions:
+    - sku ${xpath(/order/line[2]/@sku)}
+
 # JSON
 - body: '{"order":"4001","lines":[{"sku":"A-1","units":2},{"sku":"B-2","units":9}]}'
   expressions:
     - ${jsonpath($.lines[1].sku)}
     - ${simpleJsonpath(lines[1].sku)}
+    - sku ${jq(.lines[1].sku)}
     - ${toJson(${header.map})}
     - ${toPrettyJson(${header.map})}
     - ${pretty(${body})}

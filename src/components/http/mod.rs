@@ -9,7 +9,9 @@ mod headers;
 mod server;
 mod withheld;
 
-pub use client::{Connecting, HTTP, NetworkFailure, Reply, ReplyBody, Transport, reply_body};
+pub use client::{
+    Connecting, Download, Downloader, HTTP, NetworkFailure, Reply, ReplyBody, Transport, reply_body,
+};
 pub use headers::{METHOD, PATH, QUERY, RAW_QUERY, URI};
 pub use server::{
     Exposure, ManagementOptions, PLATFORM_HTTP, Pages, Port, Server, ServerOptions, SslOptions,

@@ -3,10 +3,12 @@
 
 mod address;
 mod beans;
+mod consumer;
 mod data;
 mod data_source;
 mod driver;
 mod faults;
+mod jdbc;
 mod lease;
 pub mod lexer;
 mod message_ids;
@@ -27,6 +29,7 @@ use ecow::EcoString;
 pub use address::{Address, Dialect};
 pub use beans::{NamedSource, TRANSACTION_MANAGER, TRANSACTION_POLICY, default_transaction_policy};
 pub use data_source::{DATA_SOURCE, DBCP, DRIVER_MANAGER, DataSource, HIKARI};
+pub use jdbc::JDBC;
 pub use message_ids::{JDBC_REPOSITORY, TEMPLATES};
 pub use parameters::Source as ParameterSource;
 pub use pool::{Database, Databases};
@@ -41,9 +44,9 @@ use crate::{choices, options};
 /// The `sql` component.
 pub static COMPONENT: Component = Component {
     schemes: &["sql"],
-    help: "Runs a statement on PostgreSQL, MariaDB or SQLite.",
+    help: "Runs a statement on PostgreSQL, MariaDB or SQLite. In `from`, it polls a query.",
     producer: Some(Side { options: &[Options::OPTIONS], load }),
-    consumer: None,
+    consumer: Some(consumer::SIDE),
     bean: Some(&BeanClass {
         names: &["org.apache.camel.component.sql.SqlComponent"],
         help: "What all `sql` endpoints share.",
@@ -107,6 +110,10 @@ pub struct SqlEndpoint {
 }
 
 fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
+    Some(Arc::new(load_endpoint(uri, settings)?))
+}
+
+fn load_endpoint(uri: &Uri, settings: &mut Settings) -> Option<SqlEndpoint> {
     let options = Options::read(settings)?;
     let (config, report) = (settings.loader.config, settings.loader.report);
     let component = config.beans.find::<ComponentOptions>("sql");
@@ -144,7 +151,7 @@ fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
         }
         None => None,
     };
-    Some(Arc::new(SqlEndpoint { source, statement, query, placeholder, separator, options }))
+    Some(SqlEndpoint { source, statement, query, placeholder, separator, options })
 }
 
 /// Camel reads `placeholder` as a regular expression.

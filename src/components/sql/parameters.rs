@@ -73,9 +73,21 @@ pub fn bind<'a>(
     exchange: &mut Exchange,
     calls: &mut Vec<Call<'a>>,
 ) -> Result<(), Fault> {
+    bind_to(&exchange.body().clone(), query, dialect, separator, exchange, calls)
+}
+
+/// The same, with `body` in the place of the exchange's, except in Simple.
+pub fn bind_to<'a>(
+    body: &Value,
+    query: &'a Query,
+    dialect: Dialect,
+    separator: char,
+    exchange: &mut Exchange,
+    calls: &mut Vec<Call<'a>>,
+) -> Result<(), Fault> {
     let all = || query.statements.iter().flat_map(|statement| &statement.parameters);
     let bare = all().filter(|(_, parameter)| matches!(parameter.source, Source::Position)).count();
-    let positional = match exchange.body() {
+    let positional = match body {
         _ if bare == 0 || bare < all().count() => Vec::new(),
         text @ Value::Str(_) if bare == 1 => vec![text.clone()],
         body => items(body, separator),
@@ -93,7 +105,7 @@ pub fn bind<'a>(
         for (_, parameter) in &statement.parameters {
             let value = match &parameter.source {
                 Source::Position => positional.next().unwrap_or_default(),
-                Source::Name(name) => look_up(name, exchange)?,
+                Source::Name(name) => look_up(name, body, exchange)?,
                 Source::Simple(expression) => expression.evaluate(exchange)?,
             };
             if parameter.is_list {
@@ -109,8 +121,8 @@ pub fn bind<'a>(
     Ok(())
 }
 
-fn look_up(name: &Name, exchange: &Exchange) -> Result<Value, Fault> {
-    let in_body = match exchange.body() {
+fn look_up(name: &Name, body: &Value, exchange: &Exchange) -> Result<Value, Fault> {
+    let in_body = match body {
         Value::Map(map) => map.get(name),
         _ => None,
     };

@@ -135,7 +135,7 @@ impl SqlProducer {
     }
 }
 
-fn select_one(mut rows: Vec<Value>) -> Result<Value, Fault> {
+pub(super) fn select_one(mut rows: Vec<Value>) -> Result<Value, Fault> {
     if rows.len() > 1 {
         return Err(faults::translated(fault!(
             "java.sql.SQLDataException",
@@ -149,6 +149,6 @@ fn select_one(mut rows: Vec<Value>) -> Result<Value, Fault> {
     })
 }
 
-fn unreadable(error: Diagnostic) -> Fault {
+pub(super) fn unreadable(error: Diagnostic) -> Fault {
     fault!("java.lang.IllegalArgumentException", "In the SQL, {}", error.message)
 }

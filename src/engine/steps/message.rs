@@ -133,7 +133,7 @@ pub(super) fn convert_body(
 
 pub fn marshal(codec: &Arc<dyn Codec>) -> Op {
     let codec = codec.clone();
-    Op::from_fn(move |exchange| codec.marshal(&mut exchange.message))
+    Op::from_fn(move |exchange| codec.marshal_exchange(exchange))
 }
 
 pub fn unmarshal(codec: &Arc<dyn Codec>) -> Op {

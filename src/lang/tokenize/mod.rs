@@ -1,11 +1,13 @@
 //! `tokenize`: cuts text into a list of parts, usually for `split`.
 
+mod blocks;
 mod cutter;
 
 use std::sync::Arc;
 
 use ecow::EcoString;
 
+use self::blocks::Blocks;
 pub use self::cutter::Batches;
 use self::cutter::Cutter;
 use super::regex::Regex;
@@ -20,7 +22,7 @@ use crate::{fault, options};
 pub static LANGUAGE: Language = Language {
     name: "tokenize",
     help: "Cuts text into parts.",
-    options: &[Options::OPTIONS],
+    options: &[Options::OPTIONS, Blocks::OPTIONS],
     compile: |token, _, settings| compile(Some(token.clone()), settings),
 };
 
@@ -57,6 +59,11 @@ enum Token {
 pub(super) fn compile(short: Option<Text>, settings: &mut Settings) -> Option<Expression> {
     let (options, loader) = (Options::read(settings)?, settings.loader);
     let text = options.token.clone().or(short).or_else(|| settings.missing("token"))?;
+    let blocks = Blocks::read(settings)?;
+    if blocks.are_wanted() {
+        let block = loader.report.ok(blocks.compile(&text, options, loader.config))?;
+        return Some(Expression::new(&text, block));
+    }
     let token = match &*text {
         _ if text.contains("${") && !options.regex => {
             simple::parts(&text, loader.config).map(Token::Computed)
@@ -73,22 +80,28 @@ pub(super) fn compile(short: Option<Text>, settings: &mut Settings) -> Option<Ex
     Some(Expression::new(&text, Tokenize { token: loader.report.ok(token)?, options }))
 }
 
-impl Tokenize {
-    fn cutter(&self, exchange: &mut Exchange) -> Result<Cutter, Fault> {
-        let Options { group, group_delimiter, skip_first, .. } = &self.options;
-        let token = match &self.token {
-            Token::Fixed(regex) => regex.clone(),
-            Token::Computed(parts) => Arc::new(fill(parts, exchange)?),
-        };
-        let size = match group {
+impl Options {
+    fn group_size(&self, exchange: &mut Exchange) -> Result<usize, Fault> {
+        let size = match &self.group {
             Some(group) => {
                 group.evaluate(exchange)?.to_long()?.and_then(|size| size.try_into().ok())
             }
             None => Some(1),
         };
-        let size = size.filter(|&size| size > 0).ok_or_else(|| {
+        size.filter(|&size| size > 0).ok_or_else(|| {
             fault!("org.apache.camel.RuntimeExchangeException", "Group must be a positive number")
-        })?;
+        })
+    }
+}
+
+impl Tokenize {
+    fn cutter(&self, exchange: &mut Exchange) -> Result<Cutter, Fault> {
+        let Options { group_delimiter, skip_first, .. } = &self.options;
+        let token = match &self.token {
+            Token::Fixed(regex) => regex.clone(),
+            Token::Computed(parts) => Arc::new(fill(parts, exchange)?),
+        };
+        let size = self.options.group_size(exchange)?;
         let (between, skips_first) = (group_delimiter.clone(), *skip_first);
         Ok(Cutter { token, size, between, skips_first, is_at_start: true })
     }
@@ -102,10 +115,14 @@ impl Evaluate for Tokenize {
     }
 
     fn convert(&self, parts: Value, target: JavaType) -> Result<Value, Fault> {
-        let Value::List(parts) = parts else { return Ok(parts) };
-        let converted = parts.iter().map(|part| part.clone().convert(target));
-        Ok(converted.collect::<Result<Vec<_>, _>>()?.into())
+        convert_each(parts, target)
     }
+}
+
+fn convert_each(parts: Value, target: JavaType) -> Result<Value, Fault> {
+    let Value::List(parts) = parts else { return Ok(parts) };
+    let converted = parts.iter().map(|part| part.clone().convert(target));
+    Ok(converted.collect::<Result<Vec<_>, _>>()?.into())
 }
 
 /// The token for this exchange. Message data in it matches only itself.

@@ -14,8 +14,9 @@ use crate::source::Span;
 use crate::value::{JavaType, Value};
 
 /// The components that run code or routes of their own.
-const RUNS_CODE: [&str; 12] = [
+const RUNS_CODE: [&str; 13] = [
     "kamelet",
+    "stub",
     "bean",
     "class",
     "language",
@@ -38,10 +39,11 @@ pub fn arrival(uri: &Uri) -> State {
     let (mut state, span) = (State::fresh(), uri.span());
     let known = Fact::Known((), span);
     match &*uri.scheme {
-        "timer" | "cron" | "quartz" | "scheduler" => {
+        "cron" | "quartz" => state.body = Fact::Known(Body::Null, span),
+        "timer" | "scheduler" => {
             (state.body, state.own_headers) = (Fact::Known(Body::Null, span), known)
         }
-        "file" | "sftp" | "ftp" | "ftps" => {
+        "file" | "sftp" | "ftp" | "ftps" | "stream" => {
             (state.body, state.own_headers) = (Fact::Known(Body::Text, span), known)
         }
         "platform-http" => {
@@ -164,7 +166,7 @@ fn reply(site: &Site, uri: &Uri, state: &mut State) -> bool {
         _ if site.send().is_none() => {
             (state.body, state.own_headers) = (Fact::Unknown, Fact::Unknown)
         }
-        "log" | "mock" | "file" | "sftp" => {}
+        "log" | "mock" | "file" | "sftp" | "stream" => {}
         "mustache" => state.body = known(Body::Text),
         "jsonata" => {
             let is_text = uri.option("outputType").is_some_and(|it| it == "JsonString");

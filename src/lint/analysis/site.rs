@@ -12,7 +12,7 @@ use crate::options::{Config, Uri};
 use crate::source::Span;
 
 /// The languages that only Camel has and that cannot change the exchange.
-const PURE_LANGUAGES: [&str; 6] = ["jq", "xpath", "xquery", "xtokenize", "hl7terser", "datasonnet"];
+const PURE_LANGUAGES: [&str; 4] = ["xquery", "xtokenize", "hl7terser", "datasonnet"];
 
 /// A step and its surroundings.
 pub struct Site<'a> {

@@ -154,6 +154,20 @@ pub(super) static RULES: &[&Rule] = &[
 Total: {{body}}",
     ),
     &refusal(
+        "jq-syntax",
+        "A jq filter that does not parse, or that calls a function which Camel's jq lacks.",
+        "Camel refuses to start, or fails each message.",
+        "- setBody:
+    jq: .items | lenght",
+    ),
+    &refusal(
+        "xpath-syntax",
+        "An XPath that does not parse, or has an unknown function or prefix.",
+        "Camel refuses to start, or fails each message.",
+        "- setBody:
+    xpath: /order/line[1",
+    ),
+    &refusal(
         "jsonpath-syntax",
         "A JSONPath that does not parse.",
         "Camel refuses it, or fails every message.",

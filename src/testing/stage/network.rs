@@ -28,6 +28,11 @@ const LOCAL: &[&str] = &[
     "log",
     "file",
     "sql",
+    "jdbc",
+    "cron",
+    "stream",
+    "stub",
+    "controlbus",
     "jsonata",
     "language",
     "mustache",
@@ -164,7 +169,11 @@ impl Producer for StandIn {
         Box::pin(async move {
             let mut fields = message_fields(exchange);
             fields["variables"] = table_fields(&exchange.variables, str::to_owned);
-            let stub = self.network.take(None, &self.to, fields).ok_or_else(|| {
+            let stub = self.network.take(None, &self.to, fields);
+            if stub.is_none() && self.to.starts_with("mock:") {
+                return Ok(());
+            }
+            let stub = stub.ok_or_else(|| {
                 fault!(
                     "java.net.ConnectException",
                     "There is no network under test, and no stub for this"

@@ -251,6 +251,7 @@ impl Suite {
                 }
                 Subject::Calls(endpoint)
                     if let Some(scheme) = endpoint.scheme_besides_http()
+                        && scheme != "mock"
                         && !is_stubbed(endpoint) =>
                 {
                     let error = data::invalid(step.span, "`calls` sees only HTTP and stubs");

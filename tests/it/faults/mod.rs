@@ -4,6 +4,7 @@
 pub mod app;
 #[cfg(feature = "kafka")]
 mod broker;
+mod consumers;
 mod crash;
 mod disk;
 mod lesson;

@@ -4,6 +4,7 @@ mod answers;
 mod class;
 mod html;
 mod lesson;
+mod local;
 mod suites;
 mod untrusted;
 mod watch;

@@ -2,6 +2,7 @@
 
 mod address;
 mod call;
+mod download;
 mod network;
 mod options;
 mod replicas;
@@ -15,6 +16,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use http::HeaderValue;
 
 use self::address::Address;
+pub use self::download::{Download, Downloader};
 use self::network::Network;
 use self::options::{ComponentOptions, EndpointOptions, Inherited};
 pub use self::transport::{Connecting, NetworkFailure, Reply, ReplyBody, Transport, reply_body};

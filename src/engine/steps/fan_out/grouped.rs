@@ -8,6 +8,7 @@ use ecow::EcoString;
 
 use crate::exchange::{Exchange, Message, Name, Table};
 use crate::fault;
+use crate::formats::ZipEntry;
 use crate::value::{Fault, Map, Object, Value};
 
 #[derive(Debug)]
@@ -38,10 +39,12 @@ pub fn exchange(copy: &Exchange) -> Value {
     }))
 }
 
-/// The message in a value that [`message`] made.
+/// The message in a value that [`message`] made, or in an entry of an archive.
 pub fn as_message(value: &Value) -> Option<&Message> {
     let Value::Object(object) = value else { return None };
-    (&**object as &dyn Any).downcast_ref().map(|GroupedMessage(message)| message)
+    let object: &dyn Any = &**object;
+    let entry = || object.downcast_ref().map(|ZipEntry(message)| message);
+    object.downcast_ref().map(|GroupedMessage(message)| message).or_else(entry)
 }
 
 fn named<const IGNORE_CASE: bool>(table: &Table<IGNORE_CASE>, name: &Value) -> Value {

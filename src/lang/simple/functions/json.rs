@@ -7,7 +7,7 @@ use super::signature::{Body, Style, literal, text_of};
 use super::{Arguments, Function, Run, call, prefix, word};
 use crate::lang::simple::parse::{Parsed, Parser, error};
 use crate::lang::simple::{Kind, Node, Outcome};
-use crate::lang::{Expression, Input, jsonpath};
+use crate::lang::{Expression, Input, jq, jsonpath, xpath};
 use crate::source::Text;
 use crate::value::{Value, json, strings};
 
@@ -21,6 +21,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
             Ok(Kind::Embedded(jsonpath::compile(&path, input, parser.config)?))
         },
     ),
+    prefix("jq(", "filter)", "A jq filter, on the same inputs.", |parser, rest| {
+        let (input, filter) = input_and_path(rest)?;
+        Ok(Kind::Embedded(jq::compile(&filter, input, parser.config)?))
+    }),
+    prefix("xpath(", "path)", "The nodes of an XPath, on the same inputs.", |parser, rest| {
+        let (input, path) = input_and_path(rest)?;
+        Ok(Kind::Embedded(xpath::compile(&path, input, parser.config)?))
+    }),
     prefix(
         "simpleJsonpath(",
         "path)",

@@ -105,7 +105,7 @@ static THEMES: &[(&str, &[Function])] = &[
 
 /// How the functions start that need a JVM, a component that arriero lacks, or Camel's own objects.
 const LACKING: &str = "bean: ref: type: sys. camelContext exchange. exchange? messageAs( \
-    messageHistory function( xpath( jq( a2a: attachment setAttachment clearAttachments htmlClean \
+    messageHistory function( a2a: attachment setAttachment clearAttachments htmlClean \
     htmlParse htmlDecode";
 
 /// Every function, with its theme.

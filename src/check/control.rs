@@ -1,0 +1,39 @@
+//! Whether each `controlbus` step names a route, and one that can do as it is told.
+
+use crate::components::controlbus::can_restart;
+use crate::model::steps::{Address, Send};
+use crate::model::{Route, Step, StepKind};
+use crate::options::{Uri, same_name};
+use crate::source::{Diagnostic, Report};
+
+pub(super) fn check(routes: &[Route], report: &Report) {
+    for route in routes {
+        Step::walk(&route.steps, &mut |step| {
+            if let StepKind::Send(send) = &step.kind
+                && let Send { address: Address::Fixed(target), .. } = &**send
+                && target.uri.scheme == *"controlbus"
+                && let Some(error) = mistake(&target.uri, route, routes)
+            {
+                report.add(error);
+            }
+        });
+    }
+}
+
+fn mistake(uri: &Uri, current: &Route, routes: &[Route]) -> Option<Diagnostic> {
+    let (id, action) = uri.option("routeId").zip(uri.option("action"))?;
+    let named = routes.iter().find(|route| route.id == **id);
+    let Some(route) = (*id == *"current").then_some(current).or(named) else {
+        let error = Diagnostic::error(
+            "dangling-reference",
+            id.span(),
+            format!("no route has the id `{id}`"),
+        );
+        return Some(error.suggest(id, routes.iter().map(|route| &*route.id)));
+    };
+    let scheme = &route.from.as_ref()?.uri.scheme;
+    (!same_name(action, "status") && !can_restart(scheme)).then(|| {
+        Diagnostic::unsupported(action.span(), format!("`{action}` on a route from `{scheme}`"))
+            .help("stop the route that feeds it, or `filter` on a `global:` variable")
+    })
+}

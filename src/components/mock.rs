@@ -1,0 +1,88 @@
+//! `mock` and `stub`: endpoints that stand where a real one will be.
+
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+
+use super::seda;
+use crate::endpoint::{AS_WRITTEN, Component, Delivery, ProducerConfig, Side, Wiring};
+use crate::exchange::{Exchange, Level};
+use crate::options;
+use crate::options::{Settings, Uri};
+use crate::source::Text;
+use crate::value::Fault;
+use crate::yaml::Node;
+
+pub static MOCK: Component = Component {
+    schemes: &["mock"],
+    help: "Takes a message and keeps nothing. Under `arriero test`, a suite can check its calls.",
+    producer: Some(Side {
+        options: &[MockOptions::OPTIONS],
+        load: |uri, settings| {
+            let options = MockOptions::read(settings)?;
+            Some(Arc::new(Mock { name: uri.path.value().clone(), options }))
+        },
+    }),
+    consumer: None,
+    bean: None,
+    escape: AS_WRITTEN,
+};
+
+pub static STUB: Component = Component {
+    schemes: &["stub"],
+    help: "Put before any URI, it makes a `seda` queue of it, and drops what no route reads. \
+        Of the options, only `size` and `concurrentConsumers` count.",
+    producer: Some(Side {
+        options: &[],
+        load: |uri, settings| queue(seda::COMPONENT.producer.as_ref()?, uri, settings),
+    }),
+    consumer: Some(Side {
+        options: &[],
+        load: |uri, settings| queue(seda::COMPONENT.consumer.as_ref()?, uri, settings),
+    }),
+    bean: None,
+    escape: AS_WRITTEN,
+};
+
+options! {
+    struct MockOptions {
+        /// Whether each message is logged, with its body.
+        "log" => logs: bool = "false",
+        /// Accepted: only a Java test can ask whether it was met.
+        "expectedCount" => _expected: i32 = "-1",
+        /// Accepted: no message is kept.
+        "retainFirst" => _first: i32 = "-1",
+        /// Accepted: no message is kept.
+        "retainLast" => _last: i32 = "-1",
+    }
+}
+
+#[derive(Debug)]
+struct Mock {
+    name: EcoString,
+    options: MockOptions,
+}
+
+impl ProducerConfig for Mock {
+    fn wire(self: Arc<Self>, _: &Wiring) -> Result<Delivery, Fault> {
+        Ok(Delivery::Inline(Arc::new(move |exchange: &mut Exchange| {
+            if self.options.logs {
+                let line = format_args!("mock:{} received: {}", self.name, exchange.body());
+                exchange.context.log(Level::Info, "mock", line);
+            }
+            Ok(())
+        })))
+    }
+}
+
+/// One end of the queue that stands for a stubbed endpoint.
+fn queue<T: ?Sized>(seda: &Side<T>, uri: &Uri, settings: &mut Settings) -> Option<Arc<T>> {
+    let mut options = settings.take_where(|key| matches!(key, "size" | "concurrentConsumers"));
+    options.push((Text::unplaced("discardIfNoConsumers"), Node::scalar(Text::unplaced("true"))));
+    // The rest belong to the endpoint that it stands for.
+    settings.take_where(|_| true);
+    let uri =
+        Uri { path: Text::new(eco_format!("stub:{}", uri.path), uri.path.span()), ..uri.clone() };
+    Settings::of_options(settings.loader, &settings.owner, None, options)
+        .read(|settings| (seda.load)(&uri, settings))
+}

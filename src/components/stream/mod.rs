@@ -1,0 +1,58 @@
+//! `stream`: lines from the standard input, a file or a URL, and to the standard output or a file.
+
+mod consumer;
+mod lines;
+mod producer;
+mod source;
+
+use std::io;
+
+use encoding_rs::Encoding;
+
+use crate::endpoint::{AS_WRITTEN, Component, Side};
+use crate::fault;
+use crate::options::{Loader, OptionKind, OptionValue, Settings, Uri};
+use crate::source::{Diagnostic, Text};
+use crate::value::Fault;
+
+pub static COMPONENT: Component = Component {
+    schemes: &["stream"],
+    help: "Reads the lines of `stream:in`, `stream:file` or `stream:http`, and writes to \
+        `stream:out`, `stream:err` or `stream:file`. Under `arriero test` the input is empty and \
+        the output goes to the log.",
+    producer: Some(Side { options: &[producer::Options::OPTIONS], load: producer::load }),
+    consumer: Some(Side { options: &[consumer::Options::OPTIONS], load: consumer::load }),
+    bean: None,
+    escape: AS_WRITTEN,
+};
+
+#[derive(Clone, Copy, Debug)]
+struct Charset(&'static Encoding);
+
+impl OptionValue for Charset {
+    const KIND: OptionKind = OptionKind::Text;
+
+    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
+        let encoding = Encoding::for_label_no_replacement(text.as_bytes());
+        encoding.filter(|it| it.output_encoding() == *it).map(Charset).ok_or_else(|| {
+            Diagnostic::unsupported(text.span(), format!("`encoding: {text}`"))
+                .help("write a name such as `UTF-8` or `ISO-8859-1`")
+        })
+    }
+}
+
+/// Refuses a kind of stream that this end does not have.
+fn refuse_kind<T>(uri: &Uri, kinds: &str, settings: &Settings) -> Option<T> {
+    let error = match &*uri.path {
+        "header" => Diagnostic::unsupported(uri.span(), "`stream:header`"),
+        _ => Diagnostic::error("endpoint-uri", uri.span(), format!("this stream must be {kinds}")),
+    };
+    settings.loader.report.refuse(error)
+}
+
+fn failure(place: &str, error: &io::Error) -> Fault {
+    match error.kind() {
+        io::ErrorKind::NotFound => fault!("java.io.FileNotFoundException", "{place}: {error}"),
+        _ => fault!("java.io.IOException", "{place}: {error}"),
+    }
+}

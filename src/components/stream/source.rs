@@ -1,0 +1,94 @@
+//! The streams that can be read, a piece at a time.
+
+use std::fs::Metadata;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc as blocking;
+
+use bytes::Bytes;
+use tokio::fs::{self, File};
+use tokio::io::AsyncReadExt;
+use tokio::sync::oneshot;
+
+use super::failure;
+use crate::components::http::Download;
+use crate::value::Fault;
+
+const PIECE: usize = 8 << 10;
+
+/// An open stream.
+pub enum Source {
+    Empty,
+    /// A read of the standard input cannot be cancelled, so a thread does each on request, and
+    /// the process does not wait for it.
+    Input(blocking::Sender<oneshot::Sender<io::Result<Bytes>>>),
+    File {
+        file: File,
+        path: PathBuf,
+        position: u64,
+    },
+    Http(Download),
+}
+
+impl Source {
+    pub fn input() -> Source {
+        let (requests, received) = blocking::channel::<oneshot::Sender<_>>();
+        std::thread::spawn(move || {
+            let mut piece = [0; PIECE];
+            for reply in received {
+                let read = io::stdin().read(&mut piece);
+                reply.send(read.map(|length| Bytes::copy_from_slice(&piece[..length]))).ok();
+            }
+        });
+        Source::Input(requests)
+    }
+
+    pub async fn file(path: PathBuf) -> Result<Source, Fault> {
+        let file = File::open(&path).await.map_err(|error| in_file(&path, &error))?;
+        Ok(Source::File { file, path, position: 0 })
+    }
+
+    /// The next bytes; none at the end, which for a file may be only for now.
+    pub async fn read(&mut self) -> Result<Bytes, Fault> {
+        match self {
+            Source::Empty => Ok(Bytes::new()),
+            Source::Input(requests) => {
+                let (reply, piece) = oneshot::channel();
+                requests.send(reply).ok();
+                piece.await.unwrap_or(Ok(Bytes::new())).map_err(|it| failure("stream:in", &it))
+            }
+            Source::File { file, path, position } => {
+                let mut piece = Vec::with_capacity(PIECE);
+                file.read_buf(&mut piece).await.map_err(|error| in_file(path, &error))?;
+                *position += piece.len() as u64;
+                Ok(piece.into())
+            }
+            Source::Http(download) => download.read().await,
+        }
+    }
+
+    /// At its end, whether more could come only by opening it again. Of a file that is so once
+    /// it has been replaced or emptied.
+    pub async fn is_spent(&mut self) -> bool {
+        let Source::File { file, path, position } = self else { return true };
+        let (Ok(open), Ok(named)) = (file.metadata().await, fs::metadata(path).await) else {
+            return false;
+        };
+        // What was appended just before it was replaced is read first.
+        open.len() < *position || (open.len() == *position && identity(&open) != identity(&named))
+    }
+}
+
+#[cfg(unix)]
+fn identity(file: &Metadata) -> impl PartialEq {
+    std::os::unix::fs::MetadataExt::ino(file)
+}
+
+#[cfg(not(unix))]
+fn identity(file: &Metadata) -> impl PartialEq {
+    file.created().ok()
+}
+
+fn in_file(path: &Path, error: &io::Error) -> Fault {
+    failure(&path.to_string_lossy(), error)
+}
