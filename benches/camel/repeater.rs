@@ -116,7 +116,7 @@ fn call(contender: &mut Contender, target: &str) -> (String, usize) {
 
 fn piece_routes(number: usize, steps: &[Json], copies: usize) -> Vec<Json> {
     let (start, end) = (json!({"to": "direct:message"}), json!({"to": "direct:reply"}));
-    let once = [&[start.clone()], steps, &[end.clone()]].concat();
+    let once = [vec![start.clone()], steps.to_vec(), vec![end.clone()]].concat();
     let mut part = vec![json!({"setBody": {"header": "text"}})];
     part.extend(steps.iter().cycle().take(steps.len() * copies).cloned());
     let repeat = json!([

@@ -1,5 +1,6 @@
 //! What happens after a step has failed: wait and try again, or give up and hand over.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::sleep;
@@ -31,7 +32,7 @@ pub struct Attempts<'a> {
     clause: Option<&'a Clause>,
     /// The steps of the last clause that matched and had any.
     steps: Option<&'a Block>,
-    policy: RedeliveryPolicy,
+    policy: Arc<RedeliveryPolicy>,
     count: i32,
     last_wait: i64,
 }
@@ -91,8 +92,8 @@ impl<'a> Attempts<'a> {
             self.clause = Some(clause);
             self.steps = Some(&clause.block).filter(|block| !block.is_empty()).or(self.steps);
             match &clause.model.policy {
-                Some(policy) => self.policy = policy.over(&self.policy),
-                None if !clause.block.is_empty() => self.policy.maximum = 0,
+                Some(policy) => self.policy = policy.over(&self.policy).into(),
+                None if !clause.block.is_empty() => Arc::make_mut(&mut self.policy).maximum = 0,
                 None => {}
             }
         }

@@ -21,7 +21,7 @@ use crate::value::{Class, Fault};
 
 /// A route's error handler, with its `onException` clauses.
 pub struct Handler {
-    policy: RedeliveryPolicy,
+    policy: Arc<RedeliveryPolicy>,
     original: Original,
     dead_letter: Option<DeadLetter>,
     clauses: Vec<Clause>,
@@ -70,7 +70,7 @@ impl Handler {
             .iter()
             .map(|model| Ok(Clause { model: model.clone(), block: lowering.block(&model.steps)? }));
         Ok(Some(Handler {
-            policy,
+            policy: policy.into(),
             original,
             dead_letter: dead_letter.transpose()?,
             clauses: clauses.collect::<Result<_, Fault>>()?,
