@@ -5,10 +5,10 @@
 
 mod parallel;
 
-mod terminal;
-
 #[doc(hidden)]
 pub mod limits;
+
+mod terminal;
 
 #[doc(hidden)]
 pub mod catalog;

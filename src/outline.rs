@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::Program;
 use crate::components::kamelet::Link;
-use crate::lint::{address, expressions};
-use crate::model::steps::{Address, Branch};
+use crate::model::steps::Branch;
 use crate::model::{OnException, Route, Step, StepKind, UriTemplate};
 use crate::options::Uri;
 use crate::source::{Span, Text, redact};
@@ -140,14 +139,14 @@ impl<'a> Outliner<'a> {
     }
 
     fn step(self, step: &'a Step) -> Part<'a> {
-        let endpoint = match address(step) {
+        let endpoint = match step.address() {
             (_, Some(template)) => self.dynamic(template),
             (uri, None) => {
                 uri.map(|uri| Endpoint { route: self.callee(step), ..Endpoint::new(uri, None) })
             }
         };
         let key = || TELLING_KEYS.iter().find_map(|key| step.value(key));
-        let expression = || expressions(step).first().map(|it| &it.text);
+        let expression = || step.expressions().first().map(|it| &it.text);
         let detail = match (&endpoint, &step.kind) {
             (Some(endpoint), _) => &endpoint.name,
             (None, StepKind::Choice(_)) => "",
@@ -167,8 +166,7 @@ impl<'a> Outliner<'a> {
     }
 
     fn callee(self, step: &Step) -> Option<u32> {
-        let Address::Fixed(target) = &step.send()?.address else { return None };
-        let port = Link::port_of(&**target.config.as_ref()?)?;
+        let port = Link::port_of(&**step.target()?.config.as_ref()?)?;
         self.0.config.kamelets.open().routes.get(&port).copied()
     }
 

@@ -212,6 +212,11 @@ impl Entry {
         self.has('P')
     }
 
+    /// Whether it serves only `to` where `is_source` says `from`, or the other way round.
+    pub fn is_for_other_side(self, is_source: bool) -> bool {
+        if is_source { self.is_producer_only() } else { self.is_consumer_only() }
+    }
+
     /// For an option that gathers many values, the prefix of their names: `httpClient.`.
     pub fn prefix(self) -> Option<&'static str> {
         self.has('*').then_some(self.detail)

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::builder::PossibleValuesParser;
 
 use super::application::in_this_environment;
-use super::{USAGE, print, print_diagnostics};
+use super::{fail, misuse, print, print_diagnostics};
 use crate::check::analyze;
 use crate::components::jsonata;
 use crate::engine::{Engine, Environment};
@@ -96,10 +96,7 @@ impl Eval {
                 true => expression.matches(&mut exchange).map(Value::Bool),
                 false => expression.evaluate(&mut exchange),
             }),
-            Err(error) => {
-                eprintln!("error: {error}");
-                ExitCode::from(USAGE)
-            }
+            Err(error) => misuse(error),
         }
     }
 
@@ -151,9 +148,6 @@ fn show(outcome: Result<Value, Fault>) -> ExitCode {
             eprintln!("({})", value.class_name());
             ExitCode::SUCCESS
         }
-        Err(fault) => {
-            eprintln!("error: {fault:#}");
-            ExitCode::FAILURE
-        }
+        Err(fault) => fail(format_args!("{fault:#}")),
     }
 }

@@ -1,11 +1,10 @@
 //! `arriero lint`.
 
 use std::error::Error;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{USAGE, is_coloured, print_diagnostics};
+use super::{is_coloured, misuse, print, print_diagnostics};
 use crate::lint::{Format, Linted, Options, Rule, discover, fixed_files, lint_all};
 use crate::source::{Severity, Sources, nearest};
 
@@ -54,10 +53,7 @@ impl Lint {
             Some(name) => explain(name).map(|()| ExitCode::SUCCESS),
             None => self.lint(),
         };
-        outcome.unwrap_or_else(|error| {
-            eprintln!("error: {error}");
-            ExitCode::from(USAGE)
-        })
+        outcome.unwrap_or_else(misuse)
     }
 
     fn lint(&self) -> Result<ExitCode, Box<dyn Error>> {
@@ -71,10 +67,7 @@ impl Lint {
             }
             linted = lint_all(&applications, &options);
         }
-        let mut stdout = std::io::stdout().lock();
-        let colour = is_coloured(&stdout);
-        // A reader that has seen enough, such as `head`, changes nothing about the verdict.
-        stdout.write_all(self.format.write(&linted, colour).as_bytes()).ok();
+        print(&self.format.write(&linted, is_coloured(&std::io::stdout())));
 
         let findings = || linted.iter().flat_map(|linted| &linted.findings);
         let count = |severity| findings().filter(|finding| finding.severity == severity).count();
@@ -120,7 +113,7 @@ fn explain(name: &str) -> Result<(), Box<dyn Error>> {
         (_, Some(near)) => Err(format!("there is no rule `{name}`; did you mean `{near}`?"))?,
         _ => Err(format!("there is no rule `{name}`; `--explain` alone lists them"))?,
     };
-    std::io::stdout().write_all(text.as_bytes()).ok();
+    print(&text);
     Ok(())
 }
 

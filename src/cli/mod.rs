@@ -58,7 +58,7 @@ pub fn main() -> ExitCode {
         arguments = match camel::translate(arguments, Command::has_subcommand) {
             Ok(camel::Request::Arguments(ours)) => ours,
             Ok(camel::Request::Version) => {
-                println!("{}", camel::version());
+                print(&(camel::version() + "\n"));
                 return ExitCode::SUCCESS;
             }
             Err(refusal) => {
@@ -88,6 +88,12 @@ fn is_coloured(stream: &impl IsTerminal) -> bool {
 fn fail(error: impl std::fmt::Display) -> ExitCode {
     eprintln!("error: {error}");
     ExitCode::FAILURE
+}
+
+/// Says why a command line, or what it names, cannot be used.
+fn misuse(error: impl std::fmt::Display) -> ExitCode {
+    fail(error);
+    ExitCode::from(USAGE)
 }
 
 /// Writes to standard output. A closed pipe changes no result.

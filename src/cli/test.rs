@@ -8,14 +8,12 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::watch::{INTERVAL, Watch, absolute};
-use super::{is_coloured, print, print_diagnostics};
+use super::{is_coloured, misuse, print, print_diagnostics};
 use crate::source::nearest;
 use crate::testing::report::{Class, Format, Report};
 use crate::testing::suite::{SUFFIX, Suite};
 use crate::testing::{Grader, Servers, Trouble, worker};
 
-/// The exit status for bad usage or a bad suite.
-const UNUSABLE: u8 = 2;
 /// The folder for each student's report, inside that of `--output`.
 const REPORTS: &str = "reports";
 /// Names a database server without showing its password to other users of the machine.
@@ -108,10 +106,7 @@ impl Test {
             Some(folder) => self.grade_class(&grader, folder),
             None => self.grade_one(&grader),
         });
-        passed.map(|passed| ExitCode::from(u8::from(!passed))).unwrap_or_else(|error| {
-            eprintln!("error: {error}");
-            ExitCode::from(UNUSABLE)
-        })
+        passed.map(|passed| ExitCode::from(u8::from(!passed))).unwrap_or_else(misuse)
     }
 
     fn grader(&self) -> Result<Grader, Trouble> {

@@ -8,7 +8,7 @@ use tokio::time::sleep;
 use crate::endpoint::{
     AS_WRITTEN, Component, ConsumerConfig, Detaching, Inlet, Side, Wiring, until_detached,
 };
-use crate::exchange::{Exchange, Name, Pattern};
+use crate::exchange::{Exchange, Name, Pattern, names};
 use crate::options;
 use crate::options::Millis;
 use crate::value::{Fault, Value};
@@ -114,6 +114,6 @@ impl Timer {
         exchange.properties.set(&const { Name::known("CamelTimerPeriod") }, self.options.period.0);
         exchange.properties.set(&fired, Value::Time(now));
         exchange.message.headers.set(&fired, Value::Time(now));
-        exchange.message.headers.set(&const { Name::known("CamelMessageTimestamp") }, now);
+        exchange.message.headers.set(&names::MESSAGE_TIMESTAMP, now);
     }
 }

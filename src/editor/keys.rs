@@ -36,11 +36,8 @@ impl<'a> Keys<'a> {
 
     /// Each key that suits this side of an endpoint, and that Camel means to keep.
     pub fn entries(self) -> impl Iterator<Item = Entry> {
-        catalog::entries(self.scope).filter(move |entry| {
-            let is_for_others =
-                if self.is_source { entry.is_producer_only() } else { entry.is_consumer_only() };
-            !is_for_others && !entry.is_deprecated()
-        })
+        catalog::entries(self.scope)
+            .filter(move |entry| !entry.is_for_other_side(self.is_source) && !entry.is_deprecated())
     }
 
     /// What a key is for, in Markdown; `None` if arriero's tables do not have it.

@@ -10,6 +10,7 @@ use crate::catalog::{self, Entry, Kind, Scope};
 use crate::check::Program;
 use crate::lang::simple;
 use crate::model::steps::Store;
+use crate::options::BeanRef;
 use crate::source::Span;
 
 /// The names that could stand in the place of one word.
@@ -122,8 +123,7 @@ fn in_value<'a>(value: &'a str, key: Option<Entry>, program: &Program) -> (&'a s
         Some(key) if key.kind() == Kind::Boolean => vec!["true", "false"],
         Some(key) if key.kind() == Kind::Enum => key.choices().collect(),
         _ if value.starts_with('#') || key.is_some_and(names_bean) => {
-            let name = value.trim_start_matches("#bean:").trim_start_matches('#');
-            return (name, defined(Symbol::Bean, program));
+            return (BeanRef::name_in(value), defined(Symbol::Bean, program));
         }
         _ => vec![],
     };

@@ -9,7 +9,7 @@ use super::cursor::Cursor;
 use super::offer::Offer;
 use super::position::{location, offset, range};
 use crate::check::{Program, analyze};
-use crate::lint::{Application, Linted, Options, level};
+use crate::lint::{Application, Linted, Options};
 use crate::source::{Diagnostic, Sources};
 
 pub struct Workspace {
@@ -130,7 +130,7 @@ fn diagnostic(finding: &Diagnostic, sources: &Sources) -> Option<(String, Json)>
     });
     let diagnostic = json!({
         "range": place["range"],
-        "severity": level(finding.severity, [1, 2, 4]),
+        "severity": finding.severity.pick( [1, 2, 4]),
         "source": "arriero",
         "code": finding.rule,
         "message": finding.advice(),

@@ -14,5 +14,17 @@ pub static FILE_NAME: Name = Name::known("CamelFileName");
 pub static FILE_LENGTH: Name = Name::known("CamelFileLength");
 /// Header: a file's whole path.
 pub static FILE_ABSOLUTE_PATH: Name = Name::known("CamelFileAbsolutePath");
+/// Header: a file's name with no folders.
+pub static FILE_NAME_ONLY: Name = Name::known("CamelFileNameOnly");
+/// Header: a file's path, from where the endpoint's own starts.
+pub static FILE_PATH: Name = Name::known("CamelFilePath");
+/// Header: whether that path is absolute.
+pub static FILE_ABSOLUTE: Name = Name::known("CamelFileAbsolute");
+/// Header: the folder that holds a file.
+pub static FILE_PARENT: Name = Name::known("CamelFileParent");
+/// Header: when a file last changed, in milliseconds since 1970.
+pub static FILE_LAST_MODIFIED: Name = Name::known("CamelFileLastModified");
+/// Header: when a message was made at its source, in milliseconds since 1970.
+pub static MESSAGE_TIMESTAMP: Name = Name::known("CamelMessageTimestamp");
 /// Property: the id of the exchange that this one is a copy or a part of.
 pub static CORRELATION_ID: Name = Name::known("CamelCorrelationId");

@@ -10,9 +10,11 @@ pub use notation::Notation;
 
 use crate::check::Program;
 use crate::model::{ErrorHandler, OnException, RedeliveryPolicy, Route};
+use crate::options::BeanRef;
 use crate::outline::{Endpoint, Part, Role, outline};
 use crate::source::Span;
 use crate::terminal::{printable, shortened};
+use crate::value::strings::fits_pieces;
 
 /// The components that lead straight to another route, and so get no node of their own.
 const INTERNAL: [&str; 3] = ["direct", "seda", "kamelet"];
@@ -151,7 +153,8 @@ impl Graph {
         }
         let routes = match &endpoint.written[..] {
             [_, _, ..] => {
-                let fitting = readers.iter().filter(|(name, _)| fits(&endpoint.written, name));
+                let pieces = || endpoint.written.iter().map(String::as_str);
+                let fitting = readers.iter().filter(|(name, _)| fits_pieces(name, pieces()));
                 fitting.flat_map(|(_, routes)| routes).copied().collect()
             }
             _ => readers.get(&*endpoint.name).cloned().unwrap_or_default(),
@@ -163,7 +166,7 @@ impl Graph {
     fn endpoint(&mut self, endpoint: &Endpoint) -> usize {
         let (shape, name) = match endpoint.uri.filter(|uri| uri.scheme == *"sql") {
             Some(uri) => {
-                let bean = uri.option("dataSource").map_or("", |name| name.trim_start_matches('#'));
+                let bean = uri.option("dataSource").map_or("", |name| BeanRef::name_in(name));
                 (Shape::Database, printable(format!("sql {bean}").trim_end()))
             }
             None if is_internal(endpoint) => (Shape::Missing, endpoint.name.clone()),
@@ -183,14 +186,6 @@ impl Graph {
 
 fn is_internal(endpoint: &Endpoint) -> bool {
     endpoint.uri.is_some_and(|uri| INTERNAL.contains(&&*uri.scheme))
-}
-
-/// Whether some data between these pieces would give `name`.
-fn fits(pieces: &[String], name: &str) -> bool {
-    let [first, middle @ .., last] = pieces else { return false };
-    let inside = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    let after = |rest, piece: &String| Some(str::split_once(rest, piece)?.1);
-    inside.and_then(|rest| middle.iter().try_fold(rest, after)).is_some()
 }
 
 /// How often a step is repeated before a clause takes over; negative if no number says.

@@ -67,7 +67,7 @@ impl Input {
             ),
             _ => return Ok(value),
         };
-        Err(fault!("org.apache.camel.RuntimeCamelException", "{missing}").caused_by(missing))
+        Err(super::runtime_failure(missing))
     }
 }
 

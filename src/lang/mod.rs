@@ -240,3 +240,8 @@ impl Evaluate for Truth {
         self.0.matches(exchange).map(Value::Bool)
     }
 }
+
+/// How Camel throws a checked exception where only unchecked ones may pass.
+fn runtime_failure(cause: Fault) -> Fault {
+    crate::fault!("org.apache.camel.RuntimeCamelException", "{cause}").caused_by(cause)
+}

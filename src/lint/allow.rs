@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::rules::UNUSED_ALLOW;
 use super::{Options, Rule};
-use crate::source::{Diagnostic, FileId, Sources, Span};
+use crate::source::{Diagnostic, FileId, Sources, Span, range_in};
 
 const MARK: &str = "# arriero: allow";
 
@@ -55,14 +55,13 @@ fn unused(
 }
 
 fn read(file: FileId, text: &str) -> Vec<Allowance<'_>> {
-    let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
     let mut allowances = Vec::new();
     for (at, _) in text.match_indices(MARK) {
         let comment = text[at + MARK.len()..].lines().next().unwrap_or(&text[text.len()..]);
         let names = comment.split_once(" -- ").map_or(comment, |(names, _reason)| names);
         let covers = block(text, text[..at].rfind('\n').map_or(0, |end| end + 1));
         allowances.extend(names.split(',').map(str::trim).map(|rule| {
-            let span = Span::new(file, offset(rule)..offset(rule) + rule.len());
+            let span = Span::new(file, range_in(text, rule));
             Allowance { rule, span, covers: covers.clone(), is_used: false }
         }));
     }

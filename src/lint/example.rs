@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::Rule;
-use super::output::{LEVELS, level};
 use crate::check::holds_routes;
+use crate::source::Severity;
 
 /// The name of an example's first file.
 pub const FIRST_FILE: &str = "example.camel.yaml";
@@ -30,7 +30,7 @@ pub fn files(example: &str) -> Vec<(&str, String)> {
 impl Rule {
     /// Its level, as the docs name it.
     pub fn level_name(&self) -> &'static str {
-        self.level.map_or("off", |severity| level(severity, LEVELS))
+        self.level.map_or("off", Severity::name)
     }
 
     /// What it finds and why, and its example, in Markdown.

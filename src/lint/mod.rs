@@ -12,11 +12,10 @@ mod rules;
 
 use std::convert::Infallible;
 
-pub(crate) use analysis::{address, expressions};
 pub use config::Options;
 pub use discover::{Application, Surroundings, discover};
 pub use fix::fixed_files;
-pub use output::{Format, level};
+pub use output::Format;
 pub use rules::Rule;
 
 use self::analysis::App;

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{Linted, Rule};
-use crate::source::{Diagnostic, Severity, Sources};
+use crate::source::{Diagnostic, Sources};
 
 /// A way to write findings.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -44,17 +44,6 @@ impl Format {
     }
 }
 
-/// The name of a level, given the names of an error, a warning and a hint.
-pub fn level<T>(severity: Severity, [error, warning, hint]: [T; 3]) -> T {
-    match severity {
-        Severity::Error => error,
-        Severity::Warning => warning,
-        Severity::Hint => hint,
-    }
-}
-
-pub(super) const LEVELS: [&str; 3] = ["error", "warning", "hint"];
-
 impl<'a> Located<'a> {
     fn new(finding: &'a Diagnostic, sources: &Sources) -> Self {
         let (span, file) = (finding.span, sources.get(finding.span.file));
@@ -68,7 +57,7 @@ impl<'a> Located<'a> {
     fn json(&self) -> Json {
         json!({
             "rule": self.finding.rule,
-            "level": level(self.finding.severity, LEVELS),
+            "level": self.finding.severity.name(),
             "file": self.file,
             "line": self.start.0,
             "column": self.start.1,
@@ -83,7 +72,7 @@ impl<'a> Located<'a> {
         let escape =
             |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
         let file = escape(&self.file).replace(':', "%3A").replace(',', "%2C");
-        let level = level(self.finding.severity, ["error", "warning", "notice"]);
+        let level = self.finding.severity.pick(["error", "warning", "notice"]);
         let ((line, column), (end_line, end_column)) = (self.start, self.end);
         // GitHub takes columns only for a finding on one line.
         let columns = if line == end_line {
@@ -103,7 +92,7 @@ impl<'a> Located<'a> {
             "check_name": rule,
             "description": self.finding.advice(),
             "fingerprint": format!("{}:{line}:{column}:{rule}", self.file),
-            "severity": level(self.finding.severity, ["major", "minor", "info"]),
+            "severity": self.finding.severity.pick(["major", "minor", "info"]),
             "location": {"path": self.file, "lines": {"begin": line}},
         })
     }
@@ -120,7 +109,7 @@ impl<'a> Located<'a> {
         });
         json!({
             "ruleId": self.finding.rule,
-            "level": level(self.finding.severity, ["error", "warning", "note"]),
+            "level": self.finding.severity.pick(["error", "warning", "note"]),
             "message": {"text": self.finding.advice()},
             "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
         })

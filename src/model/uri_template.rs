@@ -41,6 +41,11 @@ enum Shape {
 }
 
 impl UriTemplate {
+    /// Whether a function stands somewhere in this part of an address.
+    pub fn is_marked(part: &str) -> bool {
+        part.chars().any(|character| function_index(character).is_some())
+    }
+
     /// Parses a template and the `parameters` beside it.
     pub fn parse(
         text: &Text,
@@ -137,7 +142,7 @@ impl UriTemplate {
         let Some(uri) = self.uri() else { return Some(()) };
         let mut names =
             std::iter::once(&uri.scheme).chain(uri.options.iter().map(|(name, _)| name));
-        if let Some(name) = names.find(|name| name.chars().any(|c| function_index(c).is_some())) {
+        if let Some(name) = names.find(|name| Self::is_marked(name)) {
             return loader.report.refuse(
                 Diagnostic::unsupported(name.span(), "message data as the name of a component or an option")
                     .help("write the name, and let the data be its value; or set the `CamelHttpQuery` header"),

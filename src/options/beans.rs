@@ -22,6 +22,13 @@ pub struct BeanClass {
 #[derive(Clone, Debug)]
 pub struct BeanRef(pub Text);
 
+impl BeanRef {
+    /// The name alone, however the reference is written.
+    pub fn name_in(reference: &str) -> &str {
+        reference.trim_start_matches("#bean:").trim_start_matches('#')
+    }
+}
+
 impl OptionValue for BeanRef {
     const KIND: OptionKind = OptionKind::Bean;
 
@@ -33,7 +40,7 @@ impl OptionValue for BeanRef {
                 "declare it under `beans` and write `#` and its name here",
             ));
         }
-        Ok(BeanRef(text.part(text.trim_start_matches("#bean:").trim_start_matches('#'))))
+        Ok(BeanRef(text.part(BeanRef::name_in(text))))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Checks options that arriero does not read against what Camel's catalog says of them.
 
-use super::settings::find;
+use super::unknown::find;
 use super::{Loader, Millis, OptionKind, Settings, Uri, invalid_value, same_name, unknown_name};
 use crate::catalog::{self, Entry, Kind, Scope};
 use crate::source::{Diagnostic, Text};

@@ -7,9 +7,11 @@ mod groups;
 mod jvm;
 mod kamelets;
 mod kinds;
+mod loader;
 mod placeholders;
 mod properties;
 mod settings;
+mod unknown;
 mod uri;
 
 use std::sync::atomic::AtomicBool;
@@ -19,12 +21,14 @@ pub use foreign::check_value;
 pub use jvm::INSTEAD_OF_CODE;
 pub use kamelets::{KameletUse, Kamelets, Ledger, Port, Purpose, Within};
 pub use kinds::{Millis, OptionKind, OptionValue, Secret, invalid_value, same_name};
+pub use loader::Loader;
 pub use properties::Properties;
-pub use settings::{Settings, unknown_name};
+pub use settings::Settings;
+pub use unknown::unknown_name;
 pub use uri::{Uri, unescape};
 
 use crate::limits::Limits;
-use crate::source::{Files, Report};
+use crate::source::Files;
 
 /// What an application has besides its routes.
 #[derive(Debug, Default)]
@@ -46,13 +50,6 @@ pub struct Uses {
     pub arrays: AtomicBool,
     /// `controlbus`. Without it, a route starts and stops only with the application.
     pub route_control: AtomicBool,
-}
-
-/// What anything being loaded may consult, and where it reports.
-#[derive(Clone, Copy)]
-pub struct Loader<'a> {
-    pub config: &'a Config,
-    pub report: &'a Report,
 }
 
 /// One option of a step, an endpoint, a bean, a language or a data format.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::unknown::{find, unknown_name};
 use super::{BeanRef, Loader, OptionKind, OptionValue, check_value, same_name};
 use crate::catalog::{self, Scope};
 use crate::source::{Diagnostic, Span, Text, nearest};
@@ -185,77 +186,5 @@ impl<'a> Settings<'a> {
         what: &str,
     ) -> Option<Arc<T>> {
         self.loader.config.beans.get(reference, what, self.loader.report)
-    }
-}
-
-impl Loader<'_> {
-    /// The content of the file that `name` refers to. Errors in it are blamed on the name.
-    pub fn resource(self, name: &Text) -> Option<Text> {
-        let content = self.config.files.read(name).map_err(|error| {
-            Diagnostic::error(
-                "missing-resource",
-                name.span(),
-                format!("cannot read `{name}`: {error}"),
-            )
-            .help("a path starts at the working directory, or at the folder of the routes")
-        });
-        Some(Text::new(self.report.ok(content)?, name.span()))
-    }
-
-    /// The text of the scalar under the key `owner`. A key with no value holds empty text.
-    pub fn text(self, owner: &str, node: &Node) -> Option<Text> {
-        match &node.kind {
-            Kind::Scalar { text, .. } => Some(text.clone()),
-            Kind::Empty => Some(Text::new("", node.span)),
-            _ => self.report.refuse(node.mismatch(owner, "text")?),
-        }
-    }
-
-    /// The items of the list under the key `owner`; none if it is not a list.
-    pub fn list(self, owner: &str, node: Node) -> Vec<Node> {
-        match node.kind {
-            Kind::List(items) => items,
-            _ => node
-                .mismatch(owner, "a list")
-                .and_then(|error| self.report.refuse(error))
-                .unwrap_or_default(),
-        }
-    }
-}
-
-/// The error for a name that arriero has no use for, where a `what` ("step") is expected:
-/// unsupported if Camel has it in `scope`, and otherwise unknown, with a suggested spelling.
-pub fn unknown_name<'a>(
-    name: &Text,
-    what: &str,
-    scope: Option<Scope>,
-    supported: impl IntoIterator<Item = &'a str>,
-) -> Diagnostic {
-    if find(scope, name).is_some() {
-        let (kind, owner) = what
-            .split_once(" of ")
-            .map_or((what, String::new()), |(kind, owner)| (kind, format!(" of {owner}")));
-        let (span, what) = (name.span(), format!("the {kind} `{name}`{owner}"));
-        return match scope.and_then(|scope| super::jvm::instead_of(scope, name)) {
-            Some(instead) => Diagnostic::needs_jvm(span, what, instead),
-            None => Diagnostic::unsupported(span, what),
-        };
-    }
-    let article = if what.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
-    let camel = scope.into_iter().flat_map(catalog::entries).map(|entry| -> &'a str { entry.name });
-    let is_endpoint = matches!(scope, Some(Scope::Endpoint(_)));
-    let rule = if is_endpoint { "endpoint-option" } else { "unknown-name" };
-    Diagnostic::error(rule, name.span(), format!("`{name}` is not {article} {what}"))
-        .suggest(name, supported.into_iter().chain(camel))
-}
-
-pub(super) fn find(scope: Option<Scope>, name: &str) -> Option<catalog::Entry> {
-    match scope? {
-        scope @ (Scope::Endpoint(_) | Scope::Component(_) | Scope::Main) => catalog::entries(scope)
-            .find(|entry| {
-                same_name(entry.name, name)
-                    || entry.prefix().is_some_and(|prefix| name.starts_with(prefix))
-            }),
-        scope => catalog::find(scope, name),
     }
 }

@@ -1,9 +1,7 @@
 //! What is wrong, where, and what to write instead.
 
-use std::cell::RefCell;
-
 use super::redact::redact_quoted;
-use super::{Sources, Span, Text};
+use super::{Sources, Span, distance, nearest};
 
 const NEEDS_JVM: &str = " needs a JVM, which arriero does not have";
 
@@ -13,6 +11,22 @@ pub enum Severity {
     Hint,
     Warning,
     Error,
+}
+
+impl Severity {
+    /// Its own name, given the names of an error, a warning and a hint.
+    pub fn pick<T>(self, [error, warning, hint]: [T; 3]) -> T {
+        match self {
+            Severity::Error => error,
+            Severity::Warning => warning,
+            Severity::Hint => hint,
+        }
+    }
+
+    /// Its name in the manual and in a config file.
+    pub fn name(self) -> &'static str {
+        self.pick(["error", "warning", "hint"])
+    }
 }
 
 /// One finding about a source file.
@@ -119,123 +133,5 @@ impl Diagnostic {
     /// Whether this stops the application from starting.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
-    }
-}
-
-/// The known name that `name` is most likely a misspelling of.
-pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let length = letters(name).len();
-    let allowed = (length / 3).clamp(1, 4);
-    known
-        .into_iter()
-        .filter(|other| other.len().abs_diff(length) <= allowed + 3)
-        .map(|other| (distance(name, other), other))
-        .filter(|&(distance, _)| distance <= allowed)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, other)| other)
-}
-
-/// How many slips of the hand lie between two names. Case, `-` and `_` do not count.
-pub fn distance(one: &str, other: &str) -> usize {
-    strsim::osa_distance(&letters(one), &letters(other))
-}
-
-fn letters(name: &str) -> String {
-    name.to_lowercase().replace(['-', '_'], "")
-}
-
-/// What to write instead of the characters that a word processor puts in, if `text` has any.
-pub fn lookalike_hint(text: &str) -> Option<&'static str> {
-    if text.contains('\u{a0}') {
-        return Some("this line holds a non-breaking space; type a plain space");
-    }
-    text.contains(['“', '”', '‘', '’']).then_some("this line has curly quotes; type straight ones")
-}
-
-/// Collects diagnostics, so that one run reports every error.
-#[derive(Debug, Default)]
-pub struct Report {
-    found: RefCell<Vec<Diagnostic>>,
-    unresolved: RefCell<Vec<Unresolved>>,
-}
-
-/// Text whose placeholders have no value.
-#[derive(Debug)]
-struct Unresolved {
-    whole: Span,
-    /// From the first placeholder to the last.
-    unknown: Span,
-    error: Option<Diagnostic>,
-}
-
-impl Unresolved {
-    /// Whether `diagnostic` may be due only to the missing value.
-    fn explains(&self, diagnostic: &Diagnostic) -> bool {
-        match diagnostic.rule {
-            "wrong-shape" => false,
-            Diagnostic::UNSUPPORTED | "unknown-name" | "endpoint-option" => {
-                diagnostic.span.overlaps(self.unknown)
-            }
-            _ => diagnostic.span.overlaps(self.whole),
-        }
-    }
-}
-
-impl Report {
-    /// Records a finding.
-    pub fn add(&self, diagnostic: Diagnostic) {
-        self.found.borrow_mut().push(diagnostic);
-    }
-
-    /// Records that the placeholders in `text` have no value, and why if that is a mistake. The text
-    /// is then loaded as it stands, and errors that a value might cure are dropped.
-    pub fn leave_unresolved(&self, text: &Text, error: Option<Diagnostic>) {
-        let start = text.find("{{").unwrap_or(0);
-        let end = text[start..].rfind("}}").map_or(text.len(), |at| start + at + 2);
-        let (whole, unknown) = (text.span(), text.span_of(start..end));
-        self.unresolved.borrow_mut().push(Unresolved { whole, unknown, error });
-    }
-
-    /// Records a finding and gives up on the thing being loaded.
-    pub fn refuse<T>(&self, diagnostic: Diagnostic) -> Option<T> {
-        self.add(diagnostic);
-        None
-    }
-
-    /// The value, or `None` with the error recorded.
-    pub fn ok<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
-        result.map_err(|diagnostic| self.add(diagnostic)).ok()
-    }
-
-    /// Puts `better` in the place of the latest finding that says the same in the end.
-    pub fn amend(&self, better: Diagnostic) {
-        let mut all = self.found.borrow_mut();
-        if let Some(found) = all.iter_mut().rfind(|it| better.message.ends_with(&it.message)) {
-            *found = better;
-        }
-    }
-
-    /// Whether an error has been recorded, of which a later oddity may be only the echo.
-    pub fn has_errors(&self) -> bool {
-        self.found.borrow().iter().any(Diagnostic::is_error)
-            || self.unresolved.borrow().iter().any(|text| text.error.is_some())
-    }
-
-    /// The findings in the order of their places, each once.
-    pub fn finish(self) -> Vec<Diagnostic> {
-        let (mut all, mut unresolved) = (self.found.into_inner(), self.unresolved.into_inner());
-        unresolved.sort_by_key(|text| text.whole);
-        all.retain(|diagnostic| {
-            let Span { file, start, end } = diagnostic.span;
-            let before = |text: &Unresolved| (text.whole.file, text.whole.end) < (file, start);
-            let from = unresolved[unresolved.partition_point(before)..].iter();
-            !from
-                .take_while(|text| (text.whole.file, text.whole.start) <= (file, end))
-                .any(|text| text.explains(diagnostic))
-        });
-        all.extend(unresolved.into_iter().filter_map(|text| text.error));
-        all.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
-        all.dedup();
-        all
     }
 }

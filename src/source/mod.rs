@@ -4,16 +4,20 @@ mod diagnostic;
 mod files;
 mod redact;
 mod render;
+mod report;
+mod spelling;
 mod text;
 
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub use diagnostic::{Diagnostic, Fix, Report, Severity, distance, lookalike_hint, nearest};
+pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use files::{Files, glimpse, read_text};
 pub use redact::{names_secret, redact};
-pub use text::Text;
+pub use report::Report;
+pub use spelling::{distance, letters, lookalike_hint, nearest};
+pub use text::{Text, range_in};
 
 use crate::limits::Limit;
 

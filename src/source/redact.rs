@@ -37,8 +37,7 @@ pub fn redact(text: &str) -> String {
     });
     let mut masked = text.to_owned();
     for secret in options.chain(logins).chain(bearers).filter(|secret| !is_placeholder(secret)) {
-        let start = secret.as_ptr().addr() - text.as_ptr().addr();
-        masked.replace_range(start..start + secret.len(), &"x".repeat(secret.len()));
+        masked.replace_range(super::range_in(text, secret), &"x".repeat(secret.len()));
     }
     masked
 }

@@ -82,8 +82,7 @@ impl Text {
 
     /// The part of the text that `part`, a subslice of it, covers.
     pub fn part(&self, part: &str) -> Text {
-        let start = part.as_ptr().addr() - self.as_ptr().addr();
-        self.slice(start..start + part.len())
+        self.slice(range_in(self, part))
     }
 
     /// The text without white space around it.
@@ -135,6 +134,12 @@ impl Text {
         let limit = self.anchors.get(next).map_or(self.span.end, |anchor| anchor.1);
         (at + (offset as u32 - from)).min(limit)
     }
+}
+
+/// The bytes of `whole` that `part`, a subslice of it, covers.
+pub fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// Where in `raw` the next decoded character was written: its offset and its length.

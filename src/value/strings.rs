@@ -86,6 +86,14 @@ pub fn is_decimal(text: &str) -> bool {
     is_integer(whole) && is_digits(decimals)
 }
 
+/// Whether `text` is these pieces in order, with anything between each and the next.
+pub fn fits_pieces<'a>(text: &str, mut pieces: impl DoubleEndedIterator<Item = &'a str>) -> bool {
+    let first = pieces.next().unwrap_or_default();
+    let Some(last) = pieces.next_back() else { return text == first };
+    let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    inside.and_then(|rest| pieces.try_fold(rest, |rest, it| Some(rest.split_once(it)?.1))).is_some()
+}
+
 /// A line of a log, cut to `max` characters and marked if it was longer. Zero means no limit.
 pub fn clip(line: &str, max: usize) -> String {
     match line.char_indices().nth(max) {

@@ -8,6 +8,11 @@ use std::ops::Range;
 
 use granit_parser::Parser;
 
+use crate::source::range_in;
+
+pub(super) const TAB: &str = "this line is indented with a tab; YAML takes only spaces";
+pub(super) const NO_COLON: &str = "a key needs `:` and a space after it";
+
 /// How many lines above the parser's complaint are looked at.
 const MAX_LINES_BACK: usize = 40;
 /// The largest top-level item that is mended, since each attempt parses it.
@@ -31,8 +36,7 @@ struct Mending {
 /// The culprit of a syntax error at the byte `at`, if one line explains it.
 pub(super) fn culprit(text: &str, at: usize) -> Option<Culprit> {
     let lines: Vec<_> = text.lines().filter(|line| is_content(line)).collect();
-    let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
-    let failed = lines.partition_point(|line| offset(line) <= at).checked_sub(1)?;
+    let failed = lines.partition_point(|line| range_in(text, line).start <= at).checked_sub(1)?;
     let starts_item = |line: &&str| line.starts_with('-');
     let first = lines[..failed].iter().rposition(starts_item).unwrap_or(0);
     let after = (failed + 2).min(lines.len());
@@ -58,8 +62,7 @@ pub(super) fn culprit(text: &str, at: usize) -> Option<Culprit> {
     let parses =
         |it: &Mending| Parser::new_from_str(&mended(it).join("\n")).all(|event| event.is_ok());
     let Mending { index, help, .. } = mendings.into_iter().find(parses)?;
-    let line = item[index].trim();
-    Some(Culprit { line: offset(line)..offset(line) + line.len(), help })
+    Some(Culprit { line: range_in(text, item[index].trim()), help })
 }
 
 fn mendings(index: usize, line: &str, step: usize) -> Vec<Mending> {
@@ -70,10 +73,7 @@ fn mendings(index: usize, line: &str, step: usize) -> Vec<Mending> {
         |boldness, text, help: &str| all.push(Mending { index, text, help: help.into(), boldness });
 
     if line[..depth].contains('\t') {
-        let help = "this line is indented with a tab; YAML takes only spaces";
-        [2, 4, 8]
-            .into_iter()
-            .for_each(|width| add(0, line.replace('\t', &" ".repeat(width)), help));
+        [2, 4, 8].into_iter().for_each(|width| add(0, line.replace('\t', &" ".repeat(width)), TAB));
         return all;
     }
     for by in 1..=4 {
@@ -89,7 +89,7 @@ fn mendings(index: usize, line: &str, step: usize) -> Vec<Mending> {
     if !word.is_empty() && !rest.starts_with(": ") && rest != ":" {
         let text =
             format!("{}: {}", &line[..line.len() - rest.len()], rest.trim_start_matches(':'));
-        add(0, text, "a key needs `:` and a space after it");
+        add(0, text, NO_COLON);
     }
     for quote in ['"', '\''].into_iter().filter(|&quote| line.matches(quote).count() % 2 == 1) {
         add(0, format!("{line}{quote}"), "a quote on this line is never closed");

@@ -2,7 +2,7 @@
 
 use granit_parser::{ErrorKind, ScanError};
 
-use super::blame::{Culprit, culprit};
+use super::blame::{Culprit, NO_COLON, TAB, culprit};
 use super::parse::syntax;
 use super::{Kind, Node};
 use crate::source::{Diagnostic, FileId, Report, Span, lookalike_hint};
@@ -15,9 +15,7 @@ pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic
     let indentation = &line[..line.len() - line.trim_start().len()];
     let diagnostic = syntax(Span::new(file, at..text.ceil_char_boundary(at + 1)), error.info());
     let help = match error.kind() {
-        _ if indentation.contains('\t') => {
-            "this line is indented with a tab; YAML takes only spaces"
-        }
+        _ if indentation.contains('\t') => TAB,
         _ if let Some(hint) = lookalike_hint(line) => hint,
         _ if line.starts_with("```") => {
             "this line is Markdown's, and no part of the YAML; remove it"
@@ -44,7 +42,7 @@ pub(super) fn explain(error: &ScanError, file: FileId, text: &str) -> Diagnostic
         | ErrorKind::ExpectedBlockMappingKey
         | ErrorKind::ExpectedBlockSequenceEntry
         | ErrorKind::InvalidIndentation => "line this up with the keys or items beside it",
-        ErrorKind::SimpleKeyExpected => "a key needs `:` and a space after it",
+        ErrorKind::SimpleKeyExpected => NO_COLON,
         ErrorKind::UnknownQuotedScalarEscape => {
             "write `\\\\` for a backslash, or use single quotes"
         }

@@ -88,12 +88,7 @@ impl Node {
 
     /// The value of a key in a map.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        match &self.kind {
-            Kind::Map(entries) => {
-                entries.iter().rfind(|entry| entry.0 == *key).map(|entry| &entry.1)
-            }
-            _ => None,
-        }
+        self.entries().iter().rfind(|entry| entry.0 == *key).map(|entry| &entry.1)
     }
 
     /// The error for finding this node where `owner` takes `expected`; `None` if already reported.

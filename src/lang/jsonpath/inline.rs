@@ -28,8 +28,7 @@ impl Template {
             }
             parts.push((part, open));
         }
-        parse(&sample, &config.limits)
-            .map_err(|mistake| super::syntax_error(text.span(), mistake.message))?;
+        parse(&sample, &config.limits).map_err(|mistake| mistake.at(text.span()))?;
         Ok(Template(parts))
     }
 

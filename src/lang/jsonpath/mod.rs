@@ -18,7 +18,7 @@ use super::{Evaluate, Expression, Input, Language, Usage};
 use crate::exchange::Exchange;
 use crate::limits::Limit;
 use crate::options::{Config, Loader, OptionKind, OptionValue, invalid_value, same_name};
-use crate::source::{Diagnostic, Span, Text};
+use crate::source::{Diagnostic, Text};
 use crate::value::{Fault, JavaType, Map, Value, json};
 use crate::{fault, options};
 
@@ -127,7 +127,7 @@ impl JsonPath {
             Compiled::Inline(Template::compile(&full, config)?)
         } else {
             let path = parse::parse(&full, &config.limits);
-            Compiled::Fixed(path.map_err(|it| syntax_error(full.span_of(it.range), it.message))?)
+            Compiled::Fixed(path.map_err(|it| it.at(full.span_of(it.range.clone())))?)
         };
         Ok(Expression::new(text, JsonPath { path, options }))
     }
@@ -225,8 +225,4 @@ fn expand_easy(text: &Text) -> Option<Text> {
     };
     edits.push((text.len()..text.len(), ")]".into()));
     Some(text.replacing(edits))
-}
-
-fn syntax_error(span: Span, message: String) -> Diagnostic {
-    Diagnostic::error("jsonpath-syntax", span, message)
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use bigdecimal::BigDecimal;
 
 use crate::fault;
-use crate::value::{Fault, Value};
+use crate::value::{Fault, Value, strings};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Operator {
@@ -114,7 +114,7 @@ impl Operator {
             }),
             Size => both(|left, right| {
                 let size = match left {
-                    Value::Str(text) => text.encode_utf16().count(),
+                    Value::Str(text) => strings::length(text),
                     Value::List(list) => list.len(),
                     _ => return false,
                 };
@@ -175,7 +175,7 @@ fn identical(left: &Value, right: &Value) -> bool {
 
 fn order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
-        (Value::Str(a), Value::Str(b)) => Some(a.encode_utf16().cmp(b.encode_utf16())),
+        (Value::Str(a), Value::Str(b)) => Some(strings::compare(a, b)),
         (Value::Int(_) | Value::Double(_), Value::Int(_) | Value::Double(_)) => {
             as_double(left)?.partial_cmp(&as_double(right)?)
         }

@@ -7,6 +7,7 @@ use ecow::EcoString;
 use super::function::Function;
 use super::syntax::{Operand, Path, Step};
 use crate::limits::Limits;
+use crate::source::{Diagnostic, Span};
 
 /// How deep filters, parentheses and literals may nest.
 const MAX_NESTING: usize = 32;
@@ -18,6 +19,18 @@ const MAX_STEPS: usize = 64;
 pub struct Mistake {
     pub range: Range<usize>,
     pub message: String,
+    /// Whether Camel accepts it, and `message` only names it.
+    pub is_unsupported: bool,
+}
+
+impl Mistake {
+    /// The error, blamed on `span`.
+    pub fn at(&self, span: Span) -> Diagnostic {
+        match self.is_unsupported {
+            true => Diagnostic::unsupported(span, &self.message),
+            false => Diagnostic::error("jsonpath-syntax", span, &self.message),
+        }
+    }
 }
 
 pub type Parsed<T> = Result<T, Mistake>;
@@ -242,7 +255,11 @@ impl<'a> Parser<'a> {
     /// Blames the text read since `start`, or the next character if none was.
     pub fn fail_from<T>(&self, start: usize, message: impl Into<String>) -> Parsed<T> {
         let next = self.peek().filter(|_| start == self.at).map_or(0, char::len_utf8);
-        Err(Mistake { range: start..self.at + next, message: message.into() })
+        Err(Mistake {
+            range: start..self.at + next,
+            message: message.into(),
+            is_unsupported: false,
+        })
     }
 }
 

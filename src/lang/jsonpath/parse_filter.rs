@@ -3,9 +3,9 @@
 use ecow::EcoString;
 
 use super::operator::Operator;
-use super::parse::{Parsed, Parser};
+use super::parse::{Mistake, Parsed, Parser};
 use super::syntax::{Condition, Operand};
-use crate::lang::regex::Regex;
+use crate::lang::regex::{Regex, RegexError};
 use crate::value::{Map, Value, json};
 
 impl Parser<'_> {
@@ -111,6 +111,11 @@ impl Parser<'_> {
             "" => Regex::whole(pattern, self.limits),
             flags => Regex::whole(&format!("(?{flags}){pattern}"), self.limits),
         };
-        regex.map(Box::new).or_else(|error| self.fail_from(start, error.to_string()))
+        regex.map(Box::new).or_else(|error| match error {
+            RegexError::Invalid(why) => self.fail_from(start, why),
+            RegexError::Unsupported(message) => {
+                Err(Mistake { range: start..self.at, message, is_unsupported: true })
+            }
+        })
     }
 }

@@ -16,7 +16,7 @@ pub use self::methods::{Method, methods};
 pub use self::operator::{Comparison, OPERATORS, Operator};
 use self::parse::Parser;
 pub use self::syntax::{Access, Call, Key, Kind, Node, Path, Place, Step, Store};
-use super::{Expression, Language, Usage};
+use super::{Expression, Language, Usage, runtime_failure};
 use crate::limits::Limits;
 use crate::options::Config;
 use crate::source::{Diagnostic, Text};
@@ -109,12 +109,14 @@ fn late_syntax_error(why: &str) -> Fault {
     fault!("org.apache.camel.language.simple.types.SimpleIllegalSyntaxException", "{why}")
 }
 
+/// The same for text that it parses only then.
+fn late_parse_error(why: &str) -> Fault {
+    let cause = fault!("org.apache.camel.language.simple.types.SimpleParserException", "{why}");
+    late_syntax_error(why).caused_by(cause)
+}
+
 /// How Camel throws a checked exception out of an expression.
 fn execution_failure(cause: Fault) -> Fault {
     fault!("org.apache.camel.CamelExecutionException", "Exception occurred during execution")
         .caused_by(cause)
-}
-
-fn runtime_failure(cause: Fault) -> Fault {
-    fault!("org.apache.camel.RuntimeCamelException", "{cause}").caused_by(cause)
 }

@@ -10,7 +10,7 @@ use ecow::EcoString;
 use self::blocks::Blocks;
 pub use self::cutter::Batches;
 use self::cutter::Cutter;
-use super::regex::Regex;
+use super::regex::{Regex, RegexError};
 use super::simple::{self, Part};
 use super::{Evaluate, Expression, Input, Language};
 use crate::exchange::Exchange;
@@ -70,8 +70,10 @@ pub(super) fn compile(short: Option<Text>, settings: &mut Settings) -> Option<Ex
         }
         pattern => {
             let pattern = if matches!(pattern, "\n" | r"\n") { r"\r?\n" } else { pattern };
-            let invalid =
-                |error| Diagnostic::error("invalid-value", text.span(), format!("{error}"));
+            let invalid = |error| match error {
+                RegexError::Invalid(why) => Diagnostic::error("invalid-value", text.span(), why),
+                RegexError::Unsupported(what) => Diagnostic::unsupported(text.span(), what),
+            };
             Regex::new(pattern, &loader.config.limits)
                 .map(|regex| Token::Fixed(regex.into()))
                 .map_err(invalid)
@@ -136,8 +138,7 @@ fn fill(parts: &[Part], exchange: &mut Exchange) -> Result<Regex, Fault> {
             }
         }
     }
-    Regex::new(&pattern, &exchange.context.config.limits)
-        .map_err(|error| fault!("java.util.regex.PatternSyntaxException", "{error}"))
+    Regex::new(&pattern, &exchange.context.config.limits).map_err(Fault::from)
 }
 
 /// Whether an expression is a `tokenize` of the body, which can then be cut as it is read.

@@ -5,9 +5,8 @@
 
 use super::state::{Fact, State};
 use super::{App, Owner, Site, effects, hands_failures_back, is_internal};
-use crate::exchange::Pattern;
 use crate::model::steps::{Balancer, FanOut, Multicast, Policy, Store, Try};
-use crate::model::{CompletionMode, Hook, Moment, Step, StepKind};
+use crate::model::{CompletionMode, Hook, Moment, Step, StepKind, UriTemplate};
 use crate::options::Uri;
 
 /// The steps that may send to any route, where their endpoint is not known.
@@ -85,7 +84,7 @@ fn changes_routes(hook: &Hook) -> bool {
 
 fn has_unknown_callers(app: &App) -> bool {
     let is_vague = |uri: &Uri| {
-        let is_computed = uri.path.contains("{{") || uri.path.contains(|it| it > '\u{fffff}');
+        let is_computed = uri.path.contains("{{") || UriTemplate::is_marked(&uri.path);
         uri.scheme.contains("{{") || (is_internal(uri) && is_computed)
     };
     let sends_anywhere =
@@ -287,14 +286,12 @@ impl Flow {
             }
         }
         let send = site.send().filter(|_| !site.step.has("aggregationStrategy"));
-        let (Some(send), &[callee]) = (send, &callees[..]) else { return false };
-        let never_waits = send.options.pattern == Some(Pattern::InOnly)
-            || uri.option("waitForTaskToComplete").is_some_and(|wait| wait == "Never");
+        let (Some(_), &[callee]) = (send, &callees[..]) else { return false };
         sent.awaited = state.awaited;
         sent.then(&self.summaries[callee]);
         if is_direct {
             *state = sent;
-        } else if !never_waits {
+        } else if !site.hands_off() {
             state.join(&sent);
         }
         true

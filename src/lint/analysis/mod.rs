@@ -3,6 +3,7 @@
 pub mod cases;
 mod effects;
 mod flow;
+pub mod lookalikes;
 pub mod names;
 mod site;
 pub mod sql;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use self::names::Names;
-pub use self::site::{Site, address, expressions};
+pub use self::site::Site;
 use self::state::State;
 use self::values::Values;
 use crate::check::Program;

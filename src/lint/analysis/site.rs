@@ -3,10 +3,10 @@
 use super::names::{Key, Mention, Names};
 use super::sql::Sql;
 use super::state::State;
-use crate::exchange::Variable;
+use crate::exchange::{Pattern, Variable};
 use crate::lang::simple::{self, Kind, Node};
 use crate::lang::{Expression, Input, Unsupported};
-use crate::model::steps::{Address, Balancer, Place, Send, Store};
+use crate::model::steps::{Place, Send, Store};
 use crate::model::{Step, StepKind, UriTemplate};
 use crate::options::{Config, Uri};
 use crate::source::Span;
@@ -46,9 +46,9 @@ impl<'a> Site<'a> {
         config: &Config,
         names: &mut Names,
     ) -> Site<'a> {
-        let (uri, template) = address(step);
+        let (uri, template) = step.address();
         let sql = uri.and_then(|uri| Sql::of(step, uri, config));
-        let mut expressions: Vec<_> = expressions(step).into_iter().cloned().collect();
+        let mut expressions: Vec<_> = step.expressions().into_iter().cloned().collect();
         expressions.extend(template.iter().flat_map(|template| &template.functions).cloned());
         expressions.extend(sql.iter().flat_map(Sql::expressions).cloned());
         let (before, reads, writes) = (State::unknown(), vec![], vec![]);
@@ -75,6 +75,13 @@ impl<'a> Site<'a> {
     pub fn send(&self) -> Option<&'a Send> {
         let is_tap = matches!(self.step.kind, StepKind::WireTap(_));
         self.step.send().filter(|send| send.poll_timeout.is_none() && !is_tap)
+    }
+
+    /// Whether it leaves its message in a queue, and does not wait for what comes of it.
+    pub fn hands_off(&self) -> bool {
+        let wait = self.uri.and_then(|uri| uri.option("waitForTaskToComplete"));
+        wait.is_some_and(|wait| wait == "Never")
+            || self.send().is_some_and(|send| send.options.pattern == Some(Pattern::InOnly))
     }
 
     /// The addresses of a `recipientList` or the like that have no data in them.
@@ -186,40 +193,4 @@ fn variable_name(variable: &Variable) -> Option<(Store, &str)> {
 fn mention(place: &simple::Place, span: Span, names: &mut Names) -> Option<Mention> {
     let (store, name) = named(place).filter(|(_, name)| !name.contains("{{"))?;
     Some(names.mention(store, name, span))
-}
-
-/// The endpoint that a step sends to or polls, and the template that it comes from.
-pub fn address(step: &Step) -> (Option<&Uri>, Option<&UriTemplate>) {
-    match step.send().map(|send| &send.address) {
-        Some(Address::Fixed(target)) => (Some(&target.uri), None),
-        Some(Address::Dynamic(template, _)) => (template.uri(), Some(template)),
-        None => (None, None),
-    }
-}
-
-/// What a step evaluates before any step inside it runs.
-pub fn expressions(step: &Step) -> Vec<&Expression> {
-    match &step.kind {
-        StepKind::Set(Place::Named(_, name), value) => vec![name, value],
-        StepKind::Set(_, value) | StepKind::Evaluate(value) | StepKind::Delay(value) => vec![value],
-        StepKind::Log(log) => vec![&log.message],
-        StepKind::Throw(throw) => throw.message.iter().collect(),
-        StepKind::Choice(choice) => choice.branches.iter().flat_map(|it| &it.condition).collect(),
-        StepKind::Filter(branch) => branch.condition.iter().collect(),
-        StepKind::Split(split) => vec![&split.parts],
-        StepKind::Aggregate(aggregate) => aggregate.grouping.expressions(),
-        StepKind::Resequence(resequence) => vec![&resequence.position],
-        StepKind::Sort(list) => vec![list],
-        StepKind::Idempotent(idempotent) => vec![&idempotent.key],
-        StepKind::ClaimCheck(claim) => claim.key.iter().collect(),
-        StepKind::Saga(saga) => saga.headers.iter().map(|(_, value)| value).collect(),
-        StepKind::Validate(condition) => vec![condition],
-        StepKind::Loop(repeat) => vec![&repeat.expression],
-        StepKind::Recipients(recipients) => vec![&recipients.addresses.expression],
-        StepKind::ConvertNamed(convert) => vec![&convert.from],
-        StepKind::Throttle(throttle) => vec![&throttle.limit],
-        StepKind::Balance(balance) if let Balancer::Sticky(key) = &balance.balancer => vec![key],
-        StepKind::Foreign(foreign) => foreign.expressions.iter().collect(),
-        _ => vec![],
-    }
 }

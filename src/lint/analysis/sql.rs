@@ -6,7 +6,6 @@ use crate::components::sql::lexer::{self, Token};
 use crate::components::sql::{Dialect, ParameterSource, Query, SqlEndpoint, Verb};
 use crate::lang::Expression;
 use crate::model::Step;
-use crate::model::steps::Address;
 use crate::options::{Config, Uri, unescape};
 use crate::source::Text;
 
@@ -89,6 +88,5 @@ pub fn through_braces(text: &str) -> usize {
 }
 
 fn loaded(step: &Step) -> Option<&SqlEndpoint> {
-    let Address::Fixed(target) = &step.send()?.address else { return None };
-    (&**target.config.as_ref()? as &dyn Any).downcast_ref()
+    (&**step.target()?.config.as_ref()? as &dyn Any).downcast_ref()
 }

@@ -6,7 +6,6 @@ use crate::components;
 use crate::lint::analysis::sql::through_braces;
 use crate::lint::analysis::{App, Site, dead_letter, is_internal, is_on};
 use crate::model::StepKind;
-use crate::model::steps::Address;
 use crate::options::Uri;
 use crate::source::{Report, Text};
 
@@ -80,7 +79,7 @@ fn wrong_side(app: &App, report: &Report) {
     for (uri, consumes) in consumers.chain(producers).filter(|(uri, _)| !is_internal(uri)) {
         for (name, _) in &uri.options {
             let Some(entry) = uri.described(name) else { continue };
-            if if consumes { entry.is_producer_only() } else { entry.is_consumer_only() } {
+            if entry.is_for_other_side(consumes) {
                 let (here, there) = if consumes { ("from", "to") } else { ("to", "from") };
                 let message = format!("`{name}` does nothing in a `{here}`");
                 let help = format!("it is an option of `{}` in a `{there}`", uri.scheme);
@@ -95,7 +94,7 @@ fn wrong_side(app: &App, report: &Report) {
 
 fn expression_in_to(app: &App, report: &Report) {
     for site in &app.sites {
-        let Some(Address::Fixed(target)) = site.send().map(|send| &send.address) else { continue };
+        let Some(target) = site.send().and(site.step.target()) else { continue };
         let uri = &target.uri;
         let path = (!EVALUATE_PATH.contains(&&*uri.scheme)).then_some(&uri.path);
         let is_http = matches!(&*uri.scheme, "http" | "https");

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::{Rule, WARNING};
 use crate::lang::simple::{Comparison, Kind, Operator};
 use crate::lint::analysis::App;
-use crate::lint::analysis::names::Lookalikes;
+use crate::lint::analysis::lookalikes::Lookalikes;
 use crate::lint::analysis::values::key_of;
 use crate::source::{Report, nearest};
 use crate::value::Value;

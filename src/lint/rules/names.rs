@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::{ERROR, Rule, WARNING};
-use crate::lint::analysis::names::{Lookalikes, Mention, noun};
+use crate::lint::analysis::lookalikes::Lookalikes;
+use crate::lint::analysis::names::{Mention, noun};
 use crate::lint::analysis::{App, Site};
 use crate::model::steps::Store;
 use crate::source::Report;

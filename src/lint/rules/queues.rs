@@ -1,7 +1,6 @@
 //! `seda` queues that hold a client up, or overflow.
 
 use super::{HINT, Rule, WARNING};
-use crate::exchange::Pattern;
 use crate::lint::analysis::{App, is_on};
 use crate::options::Millis;
 use crate::source::Report;
@@ -49,11 +48,9 @@ fn waits(app: &App, report: &Report) {
         else {
             continue;
         };
-        let hands_off = uri.option("waitForTaskToComplete").is_some_and(|wait| wait == "Never")
-            || site.send().is_some_and(|send| send.options.pattern == Some(Pattern::InOnly));
         let endless =
             uri.option("timeout").filter(|it| Millis::parse(it).is_some_and(|it| it.0 <= 0));
-        if let Some(timeout) = endless.filter(|_| !hands_off) {
+        if let Some(timeout) = endless.filter(|_| !site.hands_off()) {
             let finding =
                 SEDA_WAITS.at(timeout.span(), "the client waits for this queue without end");
             let finding = finding.related(origin, "the request comes in here");

@@ -2,8 +2,8 @@
 
 use super::{ERROR, Rule};
 use crate::lint::analysis::{App, Site, is_internal, is_on};
-use crate::model::{Hook, Moment, NamePattern, StepKind};
-use crate::options::Uri;
+use crate::model::{Hook, Moment, NamePattern, StepKind, UriTemplate};
+use crate::options::{BeanRef, Properties, Uri};
 use crate::source::{Diagnostic, Report, Span, Text};
 
 pub(super) static RULES: &[&Rule] = &[&NO_CONSUMER, &DANGLING_REFERENCE, &PLACEHOLDER];
@@ -61,7 +61,7 @@ stock.url = http://stock",
 pub(in crate::lint) fn property_as_function(
     written: &str,
     span: Span,
-    properties: &crate::options::Properties,
+    properties: &Properties,
 ) -> Option<Diagnostic> {
     let key = written.strip_prefix("${")?.strip_suffix('}')?;
     properties.get(key)?;
@@ -81,10 +81,7 @@ fn no_consumer(app: &App, report: &Report) {
         return;
     }
     let is_fixed = |site: &&Site| {
-        let is_computed = site
-            .template
-            .zip(site.uri)
-            .is_some_and(|(template, uri)| template.functions_in(&uri.path).next().is_some());
+        let is_computed = site.uri.is_some_and(|uri| UriTemplate::is_marked(&uri.path));
         !is_computed && !app.units[site.unit].is_template()
     };
     // What a `pollEnrich` takes from a queue needs no route.
@@ -139,7 +136,7 @@ fn dangling_reference(app: &App, report: &Report) {
 
 /// The beans that a step names where the front end does not look them up.
 fn beans_of(site: &Site) -> Vec<Text> {
-    let bare = |name: &Text| name.part(name.trim_start_matches("#bean:").trim_start_matches('#'));
+    let bare = |name: &Text| name.part(BeanRef::name_in(name));
     let mut names = Vec::new();
     if let StepKind::Foreign(foreign) = &site.step.kind {
         let takes_bean = matches!(&*foreign.name, "bean" | "process" | "policy");

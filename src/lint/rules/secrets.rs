@@ -2,6 +2,7 @@
 
 use super::{Rule, WARNING};
 use crate::lint::analysis::App;
+use crate::model::UriTemplate;
 use crate::source::{Report, Text, names_secret};
 
 pub(super) static RULES: &[&Rule] = &[&LITERAL_SECRET];
@@ -27,7 +28,8 @@ fn check(app: &App, report: &Report) {
     for (name, value) in of_endpoints.chain(of_beans) {
         let written = app.written(value.span());
         let is_literal = !written.contains(['{', '}'])
-            && !value.contains(['{', '\u{100000}'])
+            && !value.contains('{')
+            && !UriTemplate::is_marked(value)
             && written.len() >= value.len();
         if value.is_empty() || value.starts_with('#') || !is_literal {
             continue;

@@ -56,12 +56,12 @@ pub use throttle::{Throttle, ThrottleMode, ThrottleOptions};
 use std::sync::Arc;
 
 use super::element::Labels;
-use super::{Foreign, HOOKS, NamePattern};
+use super::{Foreign, HOOKS, NamePattern, Target, UriTemplate};
 use crate::catalog::{self, Scope};
 use crate::exchange::Pattern;
 use crate::formats::Codec;
 use crate::lang::Expression;
-use crate::options::{Loader, OptionTables, Settings, unknown_name};
+use crate::options::{Loader, OptionTables, Settings, Uri, unknown_name};
 use crate::source::{Diagnostic, Span, Text};
 use crate::yaml::{Kind, Node};
 
@@ -187,6 +187,54 @@ impl Step {
             StepKind::Enrich(enrich) => Some(&enrich.send),
             StepKind::WireTap(tap) => Some(&tap.send),
             _ => None,
+        }
+    }
+
+    /// The endpoint that it sends to or polls, and the template that it comes from.
+    pub fn address(&self) -> (Option<&Uri>, Option<&UriTemplate>) {
+        match self.send().map(|send| &send.address) {
+            Some(Address::Fixed(target)) => (Some(&target.uri), None),
+            Some(Address::Dynamic(template, _)) => (template.uri(), Some(template)),
+            None => (None, None),
+        }
+    }
+
+    /// The endpoint that it sends to or polls, if no message has a say in that.
+    pub fn target(&self) -> Option<&Target> {
+        let Address::Fixed(target) = &self.send()?.address else { return None };
+        Some(target)
+    }
+
+    /// What it evaluates before any step inside it runs.
+    pub fn expressions(&self) -> Vec<&Expression> {
+        match &self.kind {
+            StepKind::Set(Place::Named(_, name), value) => vec![name, value],
+            StepKind::Set(_, value) | StepKind::Evaluate(value) | StepKind::Delay(value) => {
+                vec![value]
+            }
+            StepKind::Log(log) => vec![&log.message],
+            StepKind::Throw(throw) => throw.message.iter().collect(),
+            StepKind::Choice(choice) => {
+                choice.branches.iter().flat_map(|it| &it.condition).collect()
+            }
+            StepKind::Filter(branch) => branch.condition.iter().collect(),
+            StepKind::Split(split) => vec![&split.parts],
+            StepKind::Aggregate(aggregate) => aggregate.grouping.expressions(),
+            StepKind::Resequence(resequence) => vec![&resequence.position],
+            StepKind::Sort(list) => vec![list],
+            StepKind::Idempotent(idempotent) => vec![&idempotent.key],
+            StepKind::ClaimCheck(claim) => claim.key.iter().collect(),
+            StepKind::Saga(saga) => saga.headers.iter().map(|(_, value)| value).collect(),
+            StepKind::Validate(condition) => vec![condition],
+            StepKind::Loop(repeat) => vec![&repeat.expression],
+            StepKind::Recipients(recipients) => vec![&recipients.addresses.expression],
+            StepKind::ConvertNamed(convert) => vec![&convert.from],
+            StepKind::Throttle(throttle) => vec![&throttle.limit],
+            StepKind::Balance(balance) if let Balancer::Sticky(key) = &balance.balancer => {
+                vec![key]
+            }
+            StepKind::Foreign(foreign) => foreign.expressions.iter().collect(),
+            _ => vec![],
         }
     }
 

@@ -64,6 +64,16 @@ impl<'a> Class<'a> {
         self.rows.iter().all(|row| !row.passed.contains(&false))
     }
 
+    /// How many students failed a case.
+    pub(super) fn failures(&self, case: usize) -> usize {
+        self.rows.iter().filter(|row| !row.passed[case]).count()
+    }
+
+    /// The share of the students who passed a case, in percent.
+    pub(super) fn pass_rate(&self, case: usize) -> usize {
+        (self.rows.len() - self.failures(case)) * 100 / self.rows.len()
+    }
+
     pub(super) fn mean(&self) -> f64 {
         total(self.rows.iter().map(|row| row.score)) / self.rows.len() as f64
     }
@@ -92,9 +102,8 @@ impl<'a> Class<'a> {
         let students = self.rows.len();
         text.push('\n');
         for (index, case) in self.cases.iter().enumerate() {
-            let passed = self.rows.iter().filter(|row| row.passed[index]).count();
             let number = paint.with(DIM, format_args!("{:>3}", index + 1));
-            push_line!(text, "{number}  {:>3}% passed  {}", passed * 100 / students, case.name);
+            push_line!(text, "{number}  {:>3}% passed  {}", self.pass_rate(index), case.name);
         }
         let mean = self.mean();
         push_line!(

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use tokio::time::{sleep, timeout};
 
 use super::Stage;
-use super::network::to_json;
+use super::fields::to_json;
 use super::play::{Mismatch, Reply, TICK};
 use crate::testing::suite::{Check, Pattern, Subject};
 use crate::testing::worker::list_files;

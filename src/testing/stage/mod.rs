@@ -1,6 +1,7 @@
 //! Where one case is played: its services, stubs and databases, on a virtual clock.
 
 mod check;
+mod fields;
 mod journal;
 mod network;
 mod play;

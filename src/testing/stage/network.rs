@@ -5,18 +5,19 @@ use std::sync::{Arc, Weak};
 
 use bytes::Bytes;
 use ecow::EcoString;
-use http::{HeaderMap, Request, Response};
+use http::{Request, Response};
 use serde_json::{Value as Json, json};
 
+use super::fields::{http_fields, message_fields, table_fields};
 use super::journal::{Call, Journal};
 use crate::components::http::{Connecting, NetworkFailure, Reply, Server, Transport, reply_body};
 use crate::endpoint::{BoxFuture, Delivery, Producer};
-use crate::exchange::{Clock, Exchange, Name, Table};
+use crate::exchange::{Clock, Exchange, Name};
 use crate::fault;
 use crate::options::{Uri, unescape};
 use crate::testing::suite::{Breakdown, Message, Stub, StubReply};
 use crate::testing::verdict::Kind;
-use crate::value::{self, Fault, Value};
+use crate::value::{self, Fault};
 
 /// The components that run for real, since they stay inside the stage. Any other, today's or one
 /// still to come, is taken to need the network.
@@ -204,38 +205,5 @@ impl Producer for StandIn {
 pub fn set_headers(message: &Message, exchange: &mut Exchange) {
     for (name, value) in &message.headers {
         exchange.message.headers.set(&Name::new(name.value().clone()), value.value().clone());
-    }
-}
-
-/// HTTP headers as checks see them.
-pub fn http_fields(headers: &HeaderMap) -> Json {
-    headers
-        .iter()
-        .map(|(name, it)| (name.as_str(), String::from_utf8_lossy(it.as_bytes())))
-        .collect()
-}
-
-/// An exchange's headers and body as checks see them.
-pub fn message_fields(exchange: &Exchange) -> Json {
-    let headers = table_fields(&exchange.message.headers, str::to_ascii_lowercase);
-    json!({"headers": headers, "body": to_json(exchange.body())})
-}
-
-fn table_fields<const IGNORES_CASE: bool>(
-    table: &Table<IGNORES_CASE>,
-    key: fn(&str) -> String,
-) -> Json {
-    table.iter().map(|(name, value)| (key(name), to_json(value))).collect()
-}
-
-/// A value as checks see it.
-pub fn to_json(value: &Value) -> Json {
-    match value {
-        Value::Str(_) | Value::Bytes(_) | Value::Object(_) | Value::Decimal(_) => {
-            value.to_text().as_deref().into()
-        }
-        Value::List(items) => items.iter().map(to_json).collect(),
-        Value::Map(map) => map.iter().map(|(key, it)| (key.as_str(), to_json(it))).collect(),
-        _ => value::json::to_text(value).parse().unwrap_or_default(),
     }
 }

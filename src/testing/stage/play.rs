@@ -13,7 +13,8 @@ use serde_json::{Value as Json, json};
 use tokio::time::{sleep, timeout};
 
 use super::Stage;
-use super::network::{http_fields, message_fields, set_headers};
+use super::fields::{http_fields, message_fields};
+use super::network::set_headers;
 use crate::endpoint::BoxFuture;
 use crate::exchange::Pattern;
 use crate::source::Files;

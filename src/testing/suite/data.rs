@@ -58,10 +58,7 @@ pub fn one_or_more(node: Node) -> Vec<Node> {
 
 /// Where an error about a whole map points.
 pub fn first_key(node: &Node) -> Span {
-    match &node.kind {
-        Kind::Map(entries) if let Some((key, _)) = entries.first() => key.span(),
-        _ => node.span,
-    }
+    node.entries().first().map_or(node.span, |(key, _)| key.span())
 }
 
 /// Replaces each `<column>` with the row's value.

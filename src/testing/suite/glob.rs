@@ -4,6 +4,8 @@ use std::fmt;
 
 use ecow::EcoString;
 
+use crate::value::strings::fits_pieces;
+
 /// A pattern for endpoints, paths or log lines.
 #[derive(Clone, Debug)]
 pub struct Glob(EcoString);
@@ -26,13 +28,7 @@ impl Glob {
 
     /// Whether all of `text` matches.
     pub fn matches(&self, text: &str) -> bool {
-        let Some((start, rest)) = self.0.split_once('*') else { return self.0 == text };
-        let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-        let inside = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
-        let find = |text: &str| {
-            middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1)).is_some()
-        };
-        inside.is_some_and(find)
+        fits_pieces(text, self.0.split('*'))
     }
 
     /// Whether a call matches, with its HTTP method or without it.

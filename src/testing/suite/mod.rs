@@ -3,6 +3,7 @@
 mod data;
 mod glob;
 mod pattern;
+mod read_pattern;
 mod step;
 mod stub;
 
@@ -149,9 +150,9 @@ impl Suite {
     fn read(path: &Path, settings: &mut Settings) -> Option<Suite> {
         let loader = settings.loader;
         let name = settings.option::<Option<EcoString>>("name", None).flatten();
-        let limits = settings.entry("limits").unwrap_or_else(|| {
-            (settings.owner.clone(), Node { span: Span::NONE, kind: yaml::Kind::Map(vec![]) })
-        });
+        let limits = settings
+            .entry("limits")
+            .unwrap_or_else(|| (settings.owner.clone(), Node::map(Span::NONE, vec![])));
         let mut services: Vec<_> =
             pairs(settings, "services").iter().filter_map(|it| service(it, loader)).collect();
         if services.is_empty() {
@@ -199,7 +200,7 @@ impl Suite {
         let owner = Text::new("case", data::first_key(&item));
         let rows = match item.get("table") {
             Some(table) => loader.list("table", table.clone()),
-            None => vec![Node { span: item.span, kind: yaml::Kind::Map(vec![]) }],
+            None => vec![Node::map(item.span, vec![])],
         };
         if rows.is_empty() {
             return loader.report.refuse(data::invalid(owner.span(), "this `table` has no rows"));

@@ -5,14 +5,6 @@ use std::borrow::Cow;
 use regex::Regex;
 use serde_json::Value as Json;
 
-use super::Suite;
-use super::data::{FILE, invalid, refuse_repeats};
-use crate::options::{Loader, unknown_name};
-use crate::source::Text;
-use crate::yaml::{Kind, Node};
-
-const OPERATORS: [&str; 7] = ["$exactly", "$contains", "$matches", "$not", "$min", "$max", FILE];
-
 /// A shape that values may have.
 #[derive(Clone, Debug)]
 pub enum Pattern {
@@ -160,7 +152,8 @@ fn is_word(text: &str) -> bool {
         && text.parse::<Json>().is_err()
 }
 
-fn parsed(value: &Json) -> Cow<'_, Json> {
+/// The JSON that a text spells, or else the value as it is.
+pub(super) fn parsed(value: &Json) -> Cow<'_, Json> {
     value.as_str().and_then(|text| text.parse().ok()).map_or(Cow::Borrowed(value), Cow::Owned)
 }
 
@@ -179,79 +172,6 @@ fn same(a: &Json, b: &Json) -> bool {
             a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
         }
         _ => a == b,
-    }
-}
-
-impl Suite {
-    /// Loads a pattern. If its items have fixed `fields`, any other key is an error.
-    pub(super) fn pattern(&mut self, node: &Node, fields: &[&str], loader: Loader) -> Pattern {
-        match &node.kind {
-            Kind::List(items) => {
-                Pattern::List(items.iter().map(|it| self.pattern(it, fields, loader)).collect())
-            }
-            Kind::Map(_) if node.get(FILE).is_some() => {
-                let content = self.json(node, loader);
-                Pattern::of(&parsed(&content))
-            }
-            Kind::Map(entries) => {
-                refuse_repeats(entries, loader);
-                if entries.iter().any(|(key, _)| key.starts_with('$')) {
-                    let each = entries.iter().filter_map(|it| self.operator(it, fields, loader));
-                    return Pattern::All(each.collect());
-                }
-                Pattern::Map(entries.iter().map(|it| self.field(it, fields, loader)).collect())
-            }
-            _ => Pattern::Scalar(self.json(node, loader)),
-        }
-    }
-
-    fn field(
-        &mut self,
-        entry: &(Text, Node),
-        fields: &[&str],
-        loader: Loader,
-    ) -> (String, Pattern) {
-        let (key, mut pattern) = (&entry.0, self.pattern(&entry.1, &[], loader));
-        if !fields.is_empty() && !fields.contains(&&**key) {
-            let error = invalid(key.span(), format!("there is no `{key}` to check here"));
-            let help = format!("there are `{}`", fields.join("`, `"));
-            loader.report.add(error.help(help).suggest(key, fields.iter().copied()));
-        }
-        if let (Pattern::Map(headers), true) =
-            (&mut pattern, !fields.is_empty() && *key == *"headers")
-        {
-            headers.iter_mut().for_each(|(name, _)| name.make_ascii_lowercase());
-        }
-        (key.to_string(), pattern)
-    }
-
-    fn operator(
-        &mut self,
-        entry: &(Text, Node),
-        fields: &[&str],
-        loader: Loader,
-    ) -> Option<Pattern> {
-        let (name, node) = entry;
-        let number = || {
-            loader.report.ok(crate::options::OptionValue::parse(&loader.text(name, node)?, loader))
-        };
-        Some(match &**name {
-            "$exactly" => {
-                let exact = self.json(node, loader);
-                let is_file = node.get(FILE).is_some();
-                Pattern::Exactly(if is_file { parsed(&exact).into_owned() } else { exact })
-            }
-            "$contains" => Pattern::Contains(self.pattern(node, fields, loader).into()),
-            "$not" => Pattern::Not(self.pattern(node, fields, loader).into()),
-            "$min" => Pattern::Min(number()?),
-            "$max" => Pattern::Max(number()?),
-            "$matches" => {
-                let regex = Regex::new(&loader.text(name, node)?);
-                let regex = regex.map_err(|error| invalid(node.span, error.to_string()));
-                Pattern::Matches(loader.report.ok(regex)?)
-            }
-            _ => return loader.report.refuse(unknown_name(name, "operator", None, OPERATORS)),
-        })
     }
 }
 

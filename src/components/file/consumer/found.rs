@@ -5,19 +5,10 @@ use ecow::EcoString;
 use super::inbox::Inbox;
 use crate::components::file::path;
 use crate::components::file::storage::Stamp;
-use crate::exchange::names::FILE_NAME;
-use crate::exchange::{Headers, Name};
+use crate::exchange::{Headers, Name, names};
 
-static NAME_ONLY: Name = Name::known("CamelFileNameOnly");
 static NAME_CONSUMED: Name = Name::known("CamelFileNameConsumed");
-static ABSOLUTE: Name = Name::known("CamelFileAbsolute");
-static ABSOLUTE_PATH: Name = Name::known("CamelFileAbsolutePath");
-static PATH: Name = Name::known("CamelFilePath");
 static RELATIVE_PATH: Name = Name::known("CamelFileRelativePath");
-static PARENT: Name = Name::known("CamelFileParent");
-static LENGTH: Name = Name::known("CamelFileLength");
-static LAST_MODIFIED: Name = Name::known("CamelFileLastModified");
-static TIMESTAMP: Name = Name::known("CamelMessageTimestamp");
 static HOST: Name = Name::known("CamelFileHost");
 
 /// A file in or near the consumer's folder.
@@ -54,23 +45,23 @@ impl Found {
         let (parent, name_only) = path::split(&self.path);
         let is_absolute = self.path.starts_with('/');
         headers.reserve(14);
-        headers.set(&NAME_ONLY, name_only);
-        headers.set(&FILE_NAME, self.name.clone());
+        headers.set(&names::FILE_NAME_ONLY, name_only);
+        headers.set(&names::FILE_NAME, self.name.clone());
         headers.set(&NAME_CONSUMED, self.name.clone());
-        headers.set(&ABSOLUTE, is_absolute);
+        headers.set(&names::FILE_ABSOLUTE, is_absolute);
         headers.set(
-            &ABSOLUTE_PATH,
+            &names::FILE_ABSOLUTE_PATH,
             match is_absolute {
                 true => self.path.clone(),
                 false => path::join(&inbox.absolute_folder, &self.relative),
             },
         );
-        headers.set(&PATH, self.path.clone());
+        headers.set(&names::FILE_PATH, self.path.clone());
         headers.set(&RELATIVE_PATH, self.relative.clone());
-        headers.set(&PARENT, if parent.is_empty() { "." } else { parent });
-        headers.set(&LENGTH, self.stamp.length as i64);
-        headers.set(&LAST_MODIFIED, self.stamp.modified);
-        headers.set(&TIMESTAMP, self.stamp.modified);
+        headers.set(&names::FILE_PARENT, if parent.is_empty() { "." } else { parent });
+        headers.set(&names::FILE_LENGTH, self.stamp.length as i64);
+        headers.set(&names::FILE_LAST_MODIFIED, self.stamp.modified);
+        headers.set(&names::MESSAGE_TIMESTAMP, self.stamp.modified);
         if let Some(login) = &inbox.source.folder.login {
             headers.set(&HOST, login.host.clone());
         }

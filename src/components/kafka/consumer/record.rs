@@ -8,7 +8,7 @@ use rdkafka::message::BorrowedMessage;
 use super::partitions::Place;
 use crate::components::kafka::headers::{self, decode};
 use crate::components::kafka::options::ConsumerOptions;
-use crate::exchange::{Message, Name};
+use crate::exchange::{Message, Name, names};
 use crate::limits::Limit;
 use crate::value::Fault;
 
@@ -16,7 +16,6 @@ static TOPIC: Name = Name::known("CamelKafkaTopic");
 static PARTITION: Name = Name::known("CamelKafkaPartition");
 static OFFSET: Name = Name::known("CamelKafkaOffset");
 static TIMESTAMP: Name = Name::known("CamelKafkaTimestamp");
-static MESSAGE_TIMESTAMP: Name = Name::known("CamelMessageTimestamp");
 static LAST_OF_PARTITION: Name = Name::known("CamelKafkaLastRecordBeforeCommit");
 static LAST_OF_POLL: Name = Name::known("CamelKafkaLastPollRecord");
 pub static MANUAL_COMMIT: Name = Name::known("CamelKafkaManualCommit");
@@ -42,7 +41,7 @@ impl Record {
         own.set(&PARTITION, place.partition);
         own.set(&OFFSET, offset);
         own.set(&TIMESTAMP, timestamp);
-        own.set(&MESSAGE_TIMESTAMP, timestamp);
+        own.set(&names::MESSAGE_TIMESTAMP, timestamp);
         own.set_or_remove(
             &headers::KEY,
             decode(record.key().map(Into::into), options.key_form.is_text),

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use jiff::tz::TimeZone;
 
 use super::{Arguments, Function, prefix};
+use crate::exchange::names;
 use crate::lang::simple::parse::{Parsed, Parser, error};
 use crate::lang::simple::{Kind, Node, Outcome, Store, illegal};
 use crate::options::Millis;
@@ -63,7 +64,7 @@ fn date(parser: Parser, command: &Text, zone: Option<TimeZone>, pattern: &Text) 
             |it| Ok(Value::Time(it.exchange.context.clock.now().as_millisecond())),
             Vec::new(),
         ),
-        "file" => Kind::Read(Store::Header.place("CamelFileLastModified")),
+        "file" => Kind::Read(Store::Header.place(&names::FILE_LAST_MODIFIED)),
         "header." => Kind::Read(Store::Header.place(key)),
         "variable." => Kind::Read(Store::Variable.place(key)),
         "exchangeProperty." => Kind::Read(Store::Property.place(key)),

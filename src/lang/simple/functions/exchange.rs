@@ -3,7 +3,7 @@
 use super::logic::converted;
 use super::signature::{Body, Style, each, literal, template, text_of};
 use super::{Arguments, Function, call, prefix, word};
-use crate::exchange::{Name, sorted_text};
+use crate::exchange::{Name, names, sorted_text};
 use crate::fault;
 use crate::lang::simple::methods::{JavaClass, count};
 use crate::lang::simple::parse::{Parsed, Parser, Quotes, error, without_quotes};
@@ -11,7 +11,6 @@ use crate::lang::simple::{Kind, Node, Outcome, Place, Store, execution_failure};
 use crate::source::Text;
 use crate::value::{JavaType, Map, Value, strings};
 
-static TIMESTAMP: Name = Name::known("CamelMessageTimestamp");
 static STEP_ID: Name = Name::known("CamelStepId");
 
 pub(super) static FUNCTIONS: &[Function] = &[
@@ -94,7 +93,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
             .exchange
             .message
             .headers
-            .get(&TIMESTAMP)
+            .get(&names::MESSAGE_TIMESTAMP)
             .map_or(Ok(None), Value::to_long)?
             .unwrap_or(0)
             .into())

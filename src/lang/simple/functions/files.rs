@@ -7,14 +7,6 @@ use crate::exchange::{Name, names};
 use crate::lang::simple::Outcome;
 use crate::value::{JavaType, Value};
 
-static NAME_ONLY: Name = Name::known("CamelFileNameOnly");
-static PARENT: Name = Name::known("CamelFileParent");
-static PATH: Name = Name::known("CamelFilePath");
-static ABSOLUTE: Name = Name::known("CamelFileAbsolute");
-static ABSOLUTE_PATH: Name = Name::known("CamelFileAbsolutePath");
-static LENGTH: Name = Name::known("CamelFileLength");
-static MODIFIED: Name = Name::known("CamelFileLastModified");
-
 pub(super) static FUNCTIONS: &[Function] = &[
     word("file:name", "The name, relative to the endpoint's folder.", |it| Ok(name(it).into())),
     word("file:name.noext", "The name up to its first dot.", |it| Ok(stem(name(it), first_dot))),
@@ -33,18 +25,20 @@ pub(super) static FUNCTIONS: &[Function] = &[
     word("file:onlyname.noext.single", "That name up to its last dot.", |it| {
         Ok(stem(only_name(it), last_dot))
     }),
-    word("file:parent", "The folder that holds it.", |it| header(it, &PARENT, JavaType::String)),
-    word("file:path", "Its path.", |it| header(it, &PATH, JavaType::String)),
+    word("file:parent", "The folder that holds it.", |it| {
+        header(it, &names::FILE_PARENT, JavaType::String)
+    }),
+    word("file:path", "Its path.", |it| header(it, &names::FILE_PATH, JavaType::String)),
     word("file:absolute", "Whether that path is absolute.", |it| {
-        header(it, &ABSOLUTE, JavaType::Boolean)
+        header(it, &names::FILE_ABSOLUTE, JavaType::Boolean)
     }),
     word("file:absolute.path", "Its absolute path.", |it| {
-        header(it, &ABSOLUTE_PATH, JavaType::String)
+        header(it, &names::FILE_ABSOLUTE_PATH, JavaType::String)
     }),
-    word("file:length", "Its size in bytes.", |it| header(it, &LENGTH, JavaType::Long)),
-    word("file:size", "Its size in bytes.", |it| header(it, &LENGTH, JavaType::Long)),
+    word("file:length", "Its size in bytes.", |it| header(it, &names::FILE_LENGTH, JavaType::Long)),
+    word("file:size", "Its size in bytes.", |it| header(it, &names::FILE_LENGTH, JavaType::Long)),
     word("file:modified", "When it last changed, in milliseconds since 1970.", |it| {
-        header(it, &MODIFIED, JavaType::Long)
+        header(it, &names::FILE_LAST_MODIFIED, JavaType::Long)
     }),
 ];
 
@@ -57,7 +51,7 @@ fn name(it: &Arguments) -> Option<EcoString> {
 }
 
 fn only_name(it: &Arguments) -> Option<EcoString> {
-    let given = it.exchange.message.headers.get(&NAME_ONLY).and_then(Value::to_text);
+    let given = it.exchange.message.headers.get(&names::FILE_NAME_ONLY).and_then(Value::to_text);
     given.or_else(|| name(it).map(|name| last_part(&name).into()))
 }
 

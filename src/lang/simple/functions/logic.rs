@@ -7,7 +7,7 @@ use crate::lang::simple::parse::{
     Parsed, Parser, Quotes, error, has_function, split, without_quotes,
 };
 use crate::lang::simple::{
-    Kind, Node, Outcome, Place, execution_failure, late_syntax_error, runtime_failure,
+    Kind, Node, Outcome, Place, execution_failure, late_parse_error, runtime_failure,
 };
 use crate::source::{Diagnostic, Text};
 use crate::value::{Class, Fault, JavaType, Value};
@@ -149,13 +149,8 @@ fn throw(_: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
 pub fn nested(it: &mut Arguments) -> Outcome {
     let value = it.value(0)?;
     let Some(text) = value.as_str().filter(|text| has_function(text)) else { return Ok(value) };
-    let node =
-        Parser::new(&it.exchange.context.config).template(&Text::unplaced(text)).map_err(|_| {
-            let why = "The nested expression is not valid";
-            late_syntax_error(why).caused_by(fault!(
-                "org.apache.camel.language.simple.types.SimpleParserException",
-                "{why}"
-            ))
-        })?;
+    let node = Parser::new(&it.exchange.context.config)
+        .template(&Text::unplaced(text))
+        .map_err(|_| late_parse_error("The nested expression is not valid"))?;
     node.evaluate(it.exchange)
 }

@@ -1,8 +1,7 @@
 //! What stands inside `${…}`: a ternary, or a function from the tables.
 
 use super::{Parsed, Parser, RULE, error_at, has_function, scan};
-use crate::fault;
-use crate::lang::simple::{Kind, Node, functions, late_syntax_error};
+use crate::lang::simple::{Kind, Node, functions, late_parse_error};
 use crate::source::Text;
 use crate::value::{JavaType, Value, strings};
 
@@ -88,12 +87,7 @@ impl Parser<'_> {
 /// Camel parses a function that holds another one only when it runs, so its mistakes fail then.
 pub(super) fn deferred(parsed: Parsed<Kind>) -> Parsed<Kind> {
     match parsed {
-        Err(error) if error.rule == RULE => {
-            let message = error.message;
-            let cause =
-                fault!("org.apache.camel.language.simple.types.SimpleParserException", "{message}");
-            Ok(Kind::Fail(late_syntax_error(&message).caused_by(cause)))
-        }
+        Err(error) if error.rule == RULE => Ok(Kind::Fail(late_parse_error(&error.message))),
         other => other,
     }
 }

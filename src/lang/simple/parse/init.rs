@@ -1,6 +1,6 @@
 //! `$init{ … }init$`, which sets variables and defines functions for the expression after it.
 
-use super::template::joined;
+use super::template::{joined, node};
 use super::{Parsed, Parser, error};
 use crate::lang::simple::{Kind, Node, Place, Store};
 use crate::source::Text;
@@ -65,11 +65,7 @@ impl Parser<'_> {
 
     fn assigned(self, value: &Text) -> Parsed {
         let inside = value.part(strings::unquote(value));
-        let nodes = self
-            .pieces(&inside)?
-            .into_iter()
-            .map(|(source, node)| node.unwrap_or_else(|| Node::text(&source)));
-        Ok(joined(value, nodes.collect()))
+        Ok(joined(value, self.pieces(&inside)?.into_iter().map(node).collect()))
     }
 
     /// `name(value)` or `function(name,value)`, if the block defines `name`.

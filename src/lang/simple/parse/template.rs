@@ -96,7 +96,7 @@ impl Parser<'_> {
     }
 }
 
-fn node((source, node): Piece) -> Node {
+pub(super) fn node((source, node): Piece) -> Node {
     node.unwrap_or_else(|| Node::text(&source))
 }
 

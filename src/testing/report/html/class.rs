@@ -31,10 +31,6 @@ impl Class<'_> {
         page(&self.name, "", &body)
     }
 
-    fn failures(&self, case: usize) -> usize {
-        self.rows.iter().filter(|row| !row.passed[case]).count()
-    }
-
     fn most_failed(&self) -> String {
         let mut cases: Vec<_> = (0..self.cases.len()).filter(|&at| self.failures(at) > 0).collect();
         cases.sort_by_cached_key(|&at| Reverse(self.failures(at)));
@@ -101,8 +97,7 @@ impl Class<'_> {
         }
         push_line!(html, "</table></div>\n<h2>Cases</h2>\n<div class=card>");
         for (at, name) in names.iter().enumerate() {
-            let (number, all) = (at + 1, self.rows.len());
-            let share = (all - self.failures(at)) * 100 / all;
+            let (number, share) = (at + 1, self.pass_rate(at));
             push_line!(
                 html,
                 "<p class=mark><i>{number}</i><span>{name}</span><data>{share}% passed</data></p>"

@@ -1,0 +1,47 @@
+//! What loading has at hand, and how it reads a text, a list or a file.
+
+use super::Config;
+use crate::source::{Diagnostic, Report, Text};
+use crate::yaml::{Kind, Node};
+
+/// What anything being loaded may consult, and where it reports.
+#[derive(Clone, Copy)]
+pub struct Loader<'a> {
+    pub config: &'a Config,
+    pub report: &'a Report,
+}
+
+impl Loader<'_> {
+    /// The content of the file that `name` refers to. Errors in it are blamed on the name.
+    pub fn resource(self, name: &Text) -> Option<Text> {
+        let content = self.config.files.read(name).map_err(|error| {
+            Diagnostic::error(
+                "missing-resource",
+                name.span(),
+                format!("cannot read `{name}`: {error}"),
+            )
+            .help("a path starts at the working directory, or at the folder of the routes")
+        });
+        Some(Text::new(self.report.ok(content)?, name.span()))
+    }
+
+    /// The text of the scalar under the key `owner`. A key with no value holds empty text.
+    pub fn text(self, owner: &str, node: &Node) -> Option<Text> {
+        match &node.kind {
+            Kind::Scalar { text, .. } => Some(text.clone()),
+            Kind::Empty => Some(Text::new("", node.span)),
+            _ => self.report.refuse(node.mismatch(owner, "text")?),
+        }
+    }
+
+    /// The items of the list under the key `owner`; none if it is not a list.
+    pub fn list(self, owner: &str, node: Node) -> Vec<Node> {
+        match node.kind {
+            Kind::List(items) => items,
+            _ => node
+                .mismatch(owner, "a list")
+                .and_then(|error| self.report.refuse(error))
+                .unwrap_or_default(),
+        }
+    }
+}
