@@ -15,6 +15,7 @@ use super::{Observer, Stubs, steps, stored};
 use crate::check::Program;
 use crate::endpoint::Wiring;
 use crate::exchange::Variable;
+use crate::exchange::names::STEP_ID;
 use crate::fault;
 use crate::model::steps::Branch;
 use crate::model::{Route, Step, StepKind};
@@ -57,6 +58,7 @@ pub fn program(
         inner_guard: Guard::None,
         route_guard: Guard::None,
         in_keyed_clause: false,
+        tells_step_ids: ["stepId", &STEP_ID].iter().any(|word| program.sources.mention(word)),
         interceptors: &[],
     };
     hooks::prepare(program, &machine.wiring);
@@ -89,6 +91,8 @@ pub struct Lowering<'a> {
     pub route_guard: Guard,
     /// Whether they are inside a `doCatch` or `doFinally` that is written as a key.
     pub in_keyed_clause: bool,
+    /// Whether the application reads the id of a `step`. If not, a `step` costs nothing.
+    pub tells_step_ids: bool,
     /// The `intercept`s that run before each of them.
     pub interceptors: &'a [Arc<StepHook>],
 }
@@ -188,6 +192,14 @@ impl Lowering<'_> {
                 }
                 StepKind::Filter(branch) => {
                     self.branches(step, std::slice::from_ref(branch), block).map(|()| None)?
+                }
+                StepKind::Group(steps) if step.name == *"step" && self.tells_step_ids => {
+                    let named = steps::named(step, self.inside().block(steps)?);
+                    block.push(Instruction {
+                        needs_body: false,
+                        ..self.unguarded().instruction(named, span)
+                    });
+                    None
                 }
                 StepKind::Group(steps) => self.inside().append(steps, block).map(|()| None)?,
                 StepKind::Try(attempt) => Some(steps::attempt(attempt, self.unguarded())?),

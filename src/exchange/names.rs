@@ -28,3 +28,5 @@ pub static FILE_LAST_MODIFIED: Name = Name::known("CamelFileLastModified");
 pub static MESSAGE_TIMESTAMP: Name = Name::known("CamelMessageTimestamp");
 /// Property: the id of the exchange that this one is a copy or a part of.
 pub static CORRELATION_ID: Name = Name::known("CamelCorrelationId");
+/// Property: the id of the innermost `step`.
+pub static STEP_ID: Name = Name::known("CamelStepId");

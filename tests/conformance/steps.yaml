@@ -91,3 +91,37 @@
     - steps: [removeHeaders: { pattern: "(?!KEEP).*" }]
     - steps: [removeHeaders: { pattern: '\Qa.b\E' }]
     - steps: [removeHeaders: { pattern: "drop(" }]
+
+- name: stepId is the id of the innermost step, until it ends or fails
+  routes:
+    - from: { uri: direct:called, steps: [{ log: "called in ${stepId}" }] }
+  steps:
+    - step:
+        id: outer
+        steps:
+          - step: { id: inner, steps: [{ to: direct:called }] }
+          - log: "back in ${stepId}"
+          - doTry:
+              steps:
+                - step:
+                    id: failing
+                    steps: [{ throwException: { exceptionType: java.io.IOException, message: down } }]
+              doCatch:
+                - exception: [java.io.IOException]
+                  steps: [{ log: "caught in ${exchangeProperty.CamelStepId}" }]
+    - log: "after [${stepId}]"
+
+- name: a failure in a step with an id is retried and handled once
+  routes:
+    - onException:
+        exception: [java.io.IOException]
+        redeliveryPolicy: { maximumRedeliveries: 1, redeliveryDelay: 1 }
+        handled: { constant: "true" }
+        steps: [{ log: "failed in ${stepId} after ${header.CamelRedeliveryCounter}" }]
+  steps:
+    - step:
+        id: charge
+        steps:
+          - log: once
+          - throwException: { exceptionType: java.io.IOException, message: down }
+    - log: never

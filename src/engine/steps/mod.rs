@@ -16,6 +16,7 @@ mod holding;
 mod idempotent;
 mod message;
 mod multicast;
+mod named;
 mod recipients;
 mod reject;
 mod repeat;
@@ -43,6 +44,7 @@ pub use message::{
     convert, evaluate, marshal, remove, remove_matching, set, set_pattern, unmarshal,
 };
 pub use multicast::multicast;
+pub use named::named;
 pub use recipients::recipients;
 pub use reject::{rollback, validate};
 pub use repeat::repeat;

@@ -11,8 +11,6 @@ use crate::lang::simple::{Kind, Node, Outcome, Place, Store, execution_failure};
 use crate::source::Text;
 use crate::value::{JavaType, Map, Value, strings};
 
-static STEP_ID: Name = Name::known("CamelStepId");
-
 pub(super) static FUNCTIONS: &[Function] = &[
     prefix("body", "", "The body. A path may follow, as in `${body[id]}`.", body),
     prefix("in.body", "", "The body.", body),
@@ -116,7 +114,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     }),
     word("logExchange", "The id, the headers and the body, a line each.", describe),
     word("stepId", "The id of the enclosing `step`.", |it| {
-        Ok(it.exchange.properties.get(&STEP_ID).cloned().into())
+        Ok(it.exchange.properties.get(&names::STEP_ID).cloned().into())
     }),
 ];
 
