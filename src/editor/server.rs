@@ -32,7 +32,9 @@ pub fn serve(is_runnable: bool) -> Result<(), Box<dyn Error>> {
         }
         // Of a burst of keystrokes, only the last is worth linting.
         if connection.receiver.is_empty() {
-            server.findings().into_iter().try_for_each(|it| connection.sender.send(it.into()))?;
+            for findings in server.findings() {
+                connection.sender.send(findings.into())?;
+            }
         }
     }
     drop(connection);

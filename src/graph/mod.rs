@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 pub use notation::Notation;
 
 use crate::check::Program;
-use crate::model::{ErrorHandler, OnException, RedeliveryPolicy, Route};
+use crate::model::{OnException, RedeliveryPolicy, Route};
 use crate::options::BeanRef;
 use crate::outline::{Endpoint, Part, Role, outline};
 use crate::source::Span;
@@ -125,19 +125,16 @@ impl Graph {
         clauses: &HashMap<Span, usize>,
         readers: &Readers,
     ) {
-        let (policy, dead_letter) = match route.recovery.handler.as_deref() {
-            Some(ErrorHandler::None) => return,
-            Some(ErrorHandler::Redelivering { policy, dead_letter, .. }) => {
-                (policy.clone(), dead_letter.as_deref())
-            }
-            None => (RedeliveryPolicy::default(), None),
-        };
+        if route.recovery.hands_failures_back() {
+            return;
+        }
+        let policy = route.recovery.policy().cloned().unwrap_or_default();
         for clause in &route.recovery.clauses {
             self.link(index, clauses[&clause.span], &after(retries(clause, &policy)), true);
         }
-        match dead_letter {
-            Some(dead) => {
-                for to in self.targets(&Endpoint::new(&dead.target.uri, None), readers) {
+        match route.recovery.dead_letter() {
+            Some(uri) => {
+                for to in self.targets(&Endpoint::new(uri, None), readers) {
                     self.link(index, to, &format!("dead letter {}", after(policy.maximum)), true);
                 }
             }

@@ -90,6 +90,29 @@ options! {
     }
 }
 
+impl Recovery {
+    /// Whether it leaves failures to whoever called the route.
+    pub fn hands_failures_back(&self) -> bool {
+        matches!(self.handler.as_deref(), Some(ErrorHandler::None))
+    }
+
+    /// The policy of its error handler, if it has one that redelivers.
+    pub fn policy(&self) -> Option<&RedeliveryPolicy> {
+        let ErrorHandler::Redelivering { policy, .. } = self.handler.as_deref()? else {
+            return None;
+        };
+        Some(policy)
+    }
+
+    /// Where its `deadLetterChannel` sends.
+    pub fn dead_letter(&self) -> Option<&Uri> {
+        let ErrorHandler::Redelivering { dead_letter, .. } = self.handler.as_deref()? else {
+            return None;
+        };
+        Some(&dead_letter.as_ref()?.target.uri)
+    }
+}
+
 impl Original {
     fn load(settings: &mut Settings) -> Option<Original> {
         match OriginalOptions::read(settings)? {

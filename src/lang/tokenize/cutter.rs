@@ -55,7 +55,8 @@ impl Cutter {
         for found in self.token.find_all(text) {
             let found = found?;
             let is_leading = found.start == 0 && self.is_at_start;
-            if !is_leading && !(found.is_empty() && found.start == start) {
+            let is_repeat = found.is_empty() && found.start == start;
+            if !is_leading && !is_repeat {
                 parts.push(start..found.start);
             }
             start = found.end;

@@ -4,7 +4,7 @@
 //! first, starting from all that its callers may send. Routes that call in a circle start unknown.
 
 use super::state::{Fact, State};
-use super::{App, Owner, Site, effects, hands_failures_back, is_internal};
+use super::{App, Owner, Site, effects, is_internal};
 use crate::model::steps::{Balancer, FanOut, Multicast, Policy, Store, Try};
 use crate::model::{CompletionMode, Hook, Moment, Step, StepKind, UriTemplate};
 use crate::options::Uri;
@@ -59,7 +59,7 @@ pub(super) fn follow(app: &mut App) {
         if let Some(route) = unit.route() {
             // What is set survives a redelivery, and so does what a `continued` clause sets.
             let resumes = route.recovery.clauses.iter().any(|clause| clause.continued.is_some());
-            if resumes || hands_failures_back(route) {
+            if resumes || route.recovery.hands_failures_back() {
                 entry.join_names(if resumes { &anywhere } else { &flow.summaries[index] });
             }
             if let Some(name) = &route.variable_receive {

@@ -20,9 +20,7 @@ use self::state::State;
 use self::values::Values;
 use crate::check::Program;
 use crate::lang::Expression;
-use crate::model::{
-    ErrorHandler, Foreign, Hook, OnException, Recovery, Role, Route, Step, StepKind,
-};
+use crate::model::{Foreign, Hook, OnException, Recovery, Role, Route, Step, StepKind};
 use crate::options::Uri;
 use crate::source::{Diagnostic, Span};
 
@@ -217,7 +215,7 @@ impl<'a> App<'a> {
     /// Where each `deadLetterChannel` sends, once for each place that has it.
     pub fn dead_letters(&self) -> impl Iterator<Item = &'a Uri> {
         let of_routes = self.routes().map(|(route, _)| &route.recovery);
-        of_routes.chain(self.recoveries()).filter_map(dead_letter)
+        of_routes.chain(self.recoveries()).filter_map(Recovery::dead_letter)
     }
 
     /// The characters at `span`, with their placeholders as they were written.
@@ -239,19 +237,6 @@ pub fn is_internal(uri: &Uri) -> bool {
 /// Whether an option of an endpoint is `true`.
 pub fn is_on(uri: &Uri, option: &str) -> bool {
     uri.option(option).is_some_and(|value| value.eq_ignore_ascii_case("true"))
-}
-
-/// Where a recovery's `deadLetterChannel` sends.
-pub fn dead_letter(recovery: &Recovery) -> Option<&Uri> {
-    match recovery.handler.as_deref()? {
-        ErrorHandler::Redelivering { dead_letter, .. } => Some(&dead_letter.as_ref()?.target.uri),
-        ErrorHandler::None => None,
-    }
-}
-
-/// Whether a route leaves its failures to whoever called it.
-pub fn hands_failures_back(route: &Route) -> bool {
-    matches!(route.recovery.handler.as_deref(), Some(ErrorHandler::None))
 }
 
 fn recoveries(program: &Program) -> impl Iterator<Item = &Recovery> {

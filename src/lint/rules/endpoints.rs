@@ -4,7 +4,7 @@ use super::references::property_as_function;
 use super::{ERROR, HINT, Rule, WARNING, unproved};
 use crate::components;
 use crate::lint::analysis::sql::through_braces;
-use crate::lint::analysis::{App, Site, dead_letter, is_internal, is_on};
+use crate::lint::analysis::{App, Site, is_internal, is_on};
 use crate::model::StepKind;
 use crate::options::Uri;
 use crate::source::{Report, Text};
@@ -157,7 +157,7 @@ fn poison_file(app: &App, report: &Report) {
         };
         let is_settled =
             ["moveFailed", "preMove", "noop"].iter().any(|it| uri.option(it).is_some())
-                || dead_letter(&route.recovery).is_some()
+                || route.recovery.dead_letter().is_some()
                 || route
                     .recovery
                     .clauses

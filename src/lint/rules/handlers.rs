@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Rule, WARNING};
-use crate::lint::analysis::{App, Site, hands_failures_back};
+use crate::lint::analysis::{App, Site};
 use crate::model::{OnException, Step, StepKind};
 use crate::source::{Report, Span};
 use crate::value::Class;
@@ -134,7 +134,7 @@ fn untaken(app: &App, report: &Report) {
     let mut is_used = HashMap::<Span, bool>::default();
     for (route, _) in app.routes() {
         for clause in &route.recovery.clauses {
-            *is_used.entry(clause.span).or_default() |= !hands_failures_back(route);
+            *is_used.entry(clause.span).or_default() |= !route.recovery.hands_failures_back();
         }
     }
     let configurations = app.program.files.iter().flat_map(|file| &file.configurations);
@@ -226,7 +226,7 @@ fn handled_commits(app: &App, report: &Report) {
         handled.filter(|_| !rolls_back).map(|handled| handled.text.span())
     };
     let mut reported = HashSet::default();
-    for (route, unit) in app.routes().filter(|(route, _)| !hands_failures_back(route)) {
+    for (route, unit) in app.routes().filter(|(route, _)| !route.recovery.hands_failures_back()) {
         let Some(transacted) = route.steps.iter().find(|step| step.name == *"transacted") else {
             continue;
         };

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::{Rule, WARNING};
-use crate::lint::analysis::{App, Site, hands_failures_back, is_internal, is_on};
-use crate::model::{ErrorHandler, Recovery, RedeliveryPolicy, StepKind};
+use crate::lint::analysis::{App, Site, is_internal, is_on};
+use crate::model::{Recovery, RedeliveryPolicy, StepKind};
 use crate::options::{Uri, same_name};
 use crate::source::{Report, Text};
 
@@ -61,17 +61,10 @@ fn is_risky(site: &Site) -> bool {
     ) || site.uri.is_some_and(|uri| !is_internal(uri) && uri.scheme != *"log")
 }
 
-fn handler_policy(recovery: &Recovery) -> Option<&RedeliveryPolicy> {
-    match recovery.handler.as_deref()? {
-        ErrorHandler::Redelivering { policy, .. } => Some(policy),
-        ErrorHandler::None => None,
-    }
-}
-
 /// The policies of a recovery, other than those whose count `retryWhile` replaces.
 fn policies(recovery: &Recovery) -> impl Iterator<Item = &RedeliveryPolicy> {
     let counted = recovery.clauses.iter().filter(|clause| clause.retry_while.is_none());
-    counted.filter_map(|clause| clause.policy.as_deref()).chain(handler_policy(recovery))
+    counted.filter_map(|clause| clause.policy.as_deref()).chain(recovery.policy())
 }
 
 fn key<'a>(policy: &'a RedeliveryPolicy, names: &[&str]) -> Option<&'a Text> {
@@ -88,7 +81,7 @@ fn no_count(app: &App, report: &Report) {
     let of_routes = app.routes().map(|(route, _)| &route.recovery);
     let recoveries: Vec<_> = app.recoveries().chain(of_routes).collect();
     // A clause takes the count that it leaves out from the error handler.
-    if recoveries.iter().filter_map(|it| handler_policy(it)).any(|policy| policy.maximum != 0) {
+    if recoveries.iter().filter_map(|it| it.policy()).any(|policy| policy.maximum != 0) {
         return;
     }
     for policy in recoveries.into_iter().flat_map(policies) {
@@ -138,7 +131,7 @@ fn client_retries(app: &App, uri: &Uri) -> bool {
 }
 
 fn multiplied_retries(app: &App, report: &Report) {
-    let own = |(route, _): &(&crate::model::Route, _)| !hands_failures_back(route);
+    let own = |(route, _): &(&crate::model::Route, _)| !route.recovery.hands_failures_back();
     let mut pending: Vec<_> = (app.routes().filter(own))
         .filter_map(|(route, unit)| Some((unit, counts(&route.recovery).next()?, false)))
         .collect();
@@ -146,7 +139,8 @@ fn multiplied_retries(app: &App, report: &Report) {
     while let Some((unit, (count, maximum), is_repeated_whole)) = pending.pop() {
         for site in app.sites_of(unit).iter().filter(|site| is_repeated_whole || !site.in_try) {
             for &callee in site.sends_to(&["direct"]).map_or(&[][..], |uri| app.consumers(uri)) {
-                let hands_back = app.units[callee].route().is_some_and(hands_failures_back);
+                let hands_back =
+                    app.units[callee].route().is_some_and(|it| it.recovery.hands_failures_back());
                 if hands_back && !std::mem::replace(&mut is_queued[callee], true) {
                     pending.push((&app.units[callee], (count, maximum), true));
                 }
