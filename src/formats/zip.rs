@@ -12,12 +12,11 @@ use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
 
 use super::{Codec, DataFormat, body_bytes, deflate};
+use crate::exchange::names::FILE_NAME;
 use crate::exchange::{Exchange, Message, Name};
 use crate::limits::Limits;
 use crate::value::{Fault, Object, Value};
 use crate::{fault, options};
-
-static FILE_NAME: Name = Name::known("CamelFileName");
 
 pub static FORMAT: DataFormat = DataFormat {
     name: "zipFile",

@@ -14,7 +14,7 @@ use jaq_core::{Ctx, DataT, Filter, Lut, ValT, Vars};
 
 use self::patterns::Patterns;
 use self::value::Json;
-use super::{Evaluate, Expression, Input, Language};
+use super::{Evaluate, Expression, Input, Language, runtime_failure};
 use crate::exchange::Exchange;
 use crate::options::Config;
 use crate::source::{Diagnostic, Text};
@@ -109,7 +109,7 @@ impl Jq {
     }
 
     fn outputs(&self, exchange: &mut Exchange) -> Result<Vec<Json>, Fault> {
-        let input = self.read(exchange).map_err(wrapped)?;
+        let input = self.read(exchange).map_err(runtime_failure)?;
         let run = Run { terms: &self.filter.lut, patterns: &self.patterns, exchange };
         let outputs = || {
             let outputs = self.filter.id.run((Ctx::<Kinds>::new(&run, Vars::new([])), input));
@@ -125,7 +125,7 @@ impl Jq {
             Err(panic) => resume_unwind(panic),
         };
         outputs.map_err(|why| {
-            wrapped(fault!("net.thisptr.jackson.jq.exception.JsonQueryException", "{why}"))
+            runtime_failure(fault!("net.thisptr.jackson.jq.exception.JsonQueryException", "{why}"))
         })
     }
 }
@@ -133,10 +133,6 @@ impl Jq {
 fn unread(cause: Fault) -> Fault {
     fault!("org.apache.camel.TypeConversionException", "The input of jq is not JSON: {cause}")
         .caused_by(cause)
-}
-
-fn wrapped(cause: Fault) -> Fault {
-    fault!("org.apache.camel.RuntimeCamelException", "{cause}").caused_by(cause)
 }
 
 impl Evaluate for Jq {
@@ -156,10 +152,10 @@ impl Evaluate for Jq {
 
     fn convert(&self, value: Value, target: JavaType) -> Result<Value, Fault> {
         let (Value::List(nodes), false) = (&value, target == JavaType::Object) else {
-            return value.convert(target).map_err(wrapped);
+            return value.convert(target).map_err(runtime_failure);
         };
         let nodes = nodes.iter().filter(|node| !JsonNode::inside(node).is_some_and(Value::is_null));
-        let converted = nodes.map(|node| node.clone().convert(target).map_err(wrapped));
+        let converted = nodes.map(|node| node.clone().convert(target).map_err(runtime_failure));
         let list = Value::from(converted.collect::<Result<Vec<_>, _>>()?);
         if target == JavaType::String { list.convert(target) } else { Ok(list) }
     }
