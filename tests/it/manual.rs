@@ -164,7 +164,7 @@ impl Reader {
                 assert!(may_change, "`{line}` printed:\n{}", String::from_utf8_lossy(&first));
                 eventually(|| fits(&output()));
             }
-        } else if !OF_THE_REPOSITORY.iter().any(|start| line.starts_with(start)) {
+        } else if !OF_THE_REPOSITORY.iter().any(|start| line.contains(start)) {
             self.server = None;
             self.succeed(line);
         }
