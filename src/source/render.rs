@@ -1,9 +1,13 @@
 //! Diagnostics as a person reads them: the message, an excerpt, and what to write.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use indexmap::IndexMap;
 
 use super::{Diagnostic, Severity, Sources, Span, redact};
+
+/// A line that runs on for more bytes than this from a span is named and not shown. Showing it
+/// for each of its errors would take quadratic time.
+const MAX_CONTEXT: usize = 2_000;
 
 /// The lines around one span, with secrets masked.
 struct Excerpt {
@@ -34,8 +38,14 @@ impl Sources {
                 .line_start(excerpt.first_line)
                 .annotation(kind.span(excerpt.marked.clone()).label(label.map(String::as_str)))
         });
+        let is_shown = matches!(excerpts.first(), Some((_, AnnotationKind::Primary, _)));
+        let origin = self.get(diagnostic.span.file).filter(|_| !is_shown).map(|file| {
+            let (line, column) = file.position(diagnostic.span.start);
+            Origin::path(file.path.display().to_string()).line(line).char_column(column)
+        });
         let title = level.primary_title(&diagnostic.message).id(diagnostic.rule);
         let group = Group::with_title(title)
+            .elements(origin)
             .elements(snippets)
             .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
@@ -73,13 +83,32 @@ impl Sources {
         let start = text.floor_char_boundary(span.start as usize);
         let end = text.ceil_char_boundary(span.end as usize);
         let end = start + text[start..end].trim_end().len();
-        let from = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let to = text[end..].find(['\r', '\n']).map_or(text.len(), |at| end + at);
+        let before = text[..start].bytes().rev().take(MAX_CONTEXT + 1);
+        let from = start - before.take_while(|&byte| byte != b'\n').count();
+        let rest = text[end..].bytes().take(MAX_CONTEXT + 1);
+        let to = end + rest.take_while(|byte| !matches!(byte, b'\r' | b'\n')).count();
+        if start - from > MAX_CONTEXT || to - end > MAX_CONTEXT {
+            return None;
+        }
         Some(Excerpt {
             path: file.path.display().to_string(),
             first_line: file.position(span.start).0,
             text: redact(&text[from..to]),
             marked: start - from..end - from,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_very_long_line_is_named_and_not_shown() {
+        let mut sources = Sources::default();
+        let file = sources.add("a.yaml", format!("\n{}", "ñ".repeat(MAX_CONTEXT)));
+        let text =
+            sources.render(&Diagnostic::error("rule", Span::new(file, 3..5), "wrong"), false);
+        assert!(text.contains("a.yaml:2:2") && !text.contains('ñ'), "{text}");
     }
 }
