@@ -64,6 +64,10 @@
     - { name: of MariaDB with keys that differ in case, differs: key-case, database: { kind: mariadb, queries: ["select count(*) from CAMEL_MESSAGEPROCESSED"] }, script: [{ send: { body: a } }, { send: { body: A } }] }
     - { name: after failures, steps: [*failing] }
     - { name: when not eager, steps: [*lazy] }
+    - name: while the message is in flight
+      differs: key-table
+      steps: [{ idempotentConsumer: { simple: "${body}", idempotentRepository: seen, steps: &count [{ to: "sql:select count(*) from CAMEL_MESSAGEPROCESSED?outputType=SelectOne" }] } }]
+    - { name: when eager is written, steps: [{ idempotentConsumer: { simple: "${body}", idempotentRepository: seen, eager: true, steps: *count } }] }
     - { name: in a transaction, database: { kind: postgres, queries: *rows }, steps: [{ transacted: {} }, *once, { filter: { simple: "${body} == 'b'", steps: [*fail] } }] }
     - name: that has keys
       routes: [{ beans: [{ name: seen, type: *jdbc, constructors: { 0: "#bean:dataSource", 1: orders }, properties: { tableName: seen, createTableIfNotExists: false } }] }]

@@ -155,7 +155,7 @@ impl Repository for InFile {
             let keys = &mut *self.keys.lock();
             let is_new = !keys.written.contains(&key) && !keys.claimed.contains(&key);
             match request {
-                Request::Claim if is_new => drop(keys.claimed.insert(key)),
+                Request::Claim | Request::Publish if is_new => drop(keys.claimed.insert(key)),
                 Request::Confirm if keys.claimed.remove(&key) => {
                     self.write(&key, keys).map_err(|error| self.options.failure(&error))?;
                 }

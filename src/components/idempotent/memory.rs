@@ -51,7 +51,9 @@ impl Repository for InMemory {
         Box::pin(async move {
             match request {
                 Request::Check => return Ok(!self.keys.lock().contains(key)),
-                Request::Claim => return Ok(self.keys.lock().add(key, self.capacity)),
+                Request::Claim | Request::Publish => {
+                    return Ok(self.keys.lock().add(key, self.capacity));
+                }
                 Request::Confirm => {}
                 Request::Forget => self.keys.lock().remove(key),
             }

@@ -26,8 +26,10 @@ use crate::value::Fault;
 pub enum Request {
     /// Is it new?
     Check,
-    /// Take it, if it is new.
+    /// Take it, if it is new. A crash gives it back.
     Claim,
+    /// The same, but where other processes see it at once, even if a crash then leaves it taken.
+    Publish,
     /// Keep a key that was taken, for good.
     Confirm,
     /// Forget a key that was taken.
@@ -36,8 +38,8 @@ pub enum Request {
 
 /// A set of keys.
 pub trait Repository: Send + Sync {
-    /// Does what is asked, in the exchange's transaction if it can. For [`Request::Check`] and
-    /// [`Request::Claim`], says whether the key was new.
+    /// Does what is asked, in the exchange's transaction if it can. For a request that
+    /// checks or takes the key, says whether it was new.
     fn ask<'a>(
         &'a self,
         request: Request,

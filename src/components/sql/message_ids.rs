@@ -1,8 +1,10 @@
 //! The keys of an `idempotentConsumer` in Camel's table, which several processes may share.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use parking_lot::Mutex;
 
 use super::beans::{Manager, Reference};
 use super::driver::Outcome;
@@ -121,6 +123,8 @@ struct MessageIds {
     find: Query,
     insert: Query,
     delete: Query,
+    /// The keys of the messages in flight, which are not in the table yet.
+    claimed: Mutex<HashSet<EcoString>>,
 }
 
 impl RepositoryConfig for MessageTable {
@@ -152,6 +156,7 @@ impl RepositoryConfig for MessageTable {
                 "INSERT INTO {table} (processorName, messageId, createdAt) VALUES (?, ?, ?)"
             ))?,
             delete: parse(format!("DELETE {row}"))?,
+            claimed: Mutex::default(),
         }))
     }
 }
@@ -173,6 +178,29 @@ impl MessageIds {
             None => self.database.run(&calls, false).await,
         }
     }
+
+    async fn is_new(&self, key: &EcoString, exchange: &Exchange) -> Result<bool, Fault> {
+        let found = self.run(&self.find, key, exchange).await?;
+        Ok(matches!(found, Outcome::Rows(rows) if rows.is_empty()))
+    }
+
+    /// Inserts a key, unless another process has just done so.
+    async fn add(&self, key: &EcoString, exchange: &Exchange) -> Result<bool, Fault> {
+        let lost_race = class!("org.springframework.dao.DuplicateKeyException");
+        match self.run(&self.insert, key, exchange).await {
+            Err(fault) if fault.class().is_a(lost_race) => Ok(false),
+            inserted => inserted.and(Ok(true)),
+        }
+    }
+}
+
+/// Takes a key out of [`MessageIds::claimed`], however the wait for the database ends.
+struct Release<'a>(&'a MessageIds, &'a EcoString);
+
+impl Drop for Release<'_> {
+    fn drop(&mut self) {
+        self.0.claimed.lock().remove(self.1);
+    }
 }
 
 impl Repository for MessageIds {
@@ -183,21 +211,31 @@ impl Repository for MessageIds {
         exchange: &'a Exchange,
     ) -> BoxFuture<'a, Result<bool, Fault>> {
         Box::pin(async move {
-            let found = match request {
-                Request::Confirm => return Ok(false),
-                Request::Forget => {
-                    return self.run(&self.delete, key, exchange).await.and(Ok(false));
+            let is_claimed = self.claimed.lock().contains(key);
+            match request {
+                Request::Check => self.is_new(key, exchange).await,
+                // A row that no transaction would take back must wait until its message is done.
+                Request::Claim if propagation::current(exchange, &self.database).is_none() => {
+                    if !self.claimed.lock().insert(key.clone()) {
+                        return Ok(false);
+                    }
+                    let release = Release(self, key);
+                    let is_new = self.is_new(key, exchange).await?;
+                    if is_new {
+                        std::mem::forget(release);
+                    }
+                    Ok(is_new)
                 }
-                Request::Check | Request::Claim => self.run(&self.find, key, exchange).await?,
-            };
-            let is_new = matches!(found, Outcome::Rows(rows) if rows.is_empty());
-            if request == Request::Check || !is_new {
-                return Ok(is_new);
-            }
-            let lost_race = class!("org.springframework.dao.DuplicateKeyException");
-            match self.run(&self.insert, key, exchange).await {
-                Err(fault) if fault.class().is_a(lost_race) => Ok(false),
-                inserted => inserted.and(Ok(true)),
+                Request::Claim | Request::Publish => Ok(!is_claimed
+                    && self.is_new(key, exchange).await?
+                    && self.add(key, exchange).await?),
+                Request::Confirm if is_claimed => {
+                    let _release = Release(self, key);
+                    self.add(key, exchange).await
+                }
+                Request::Confirm => Ok(false),
+                Request::Forget if self.claimed.lock().remove(key) => Ok(false),
+                Request::Forget => self.run(&self.delete, key, exchange).await.and(Ok(false)),
             }
         })
     }

@@ -55,7 +55,11 @@ impl Scope for Idempotent {
                 )
             })?;
             let Keys { repository, options, .. } = &*self.keys;
-            let request = if options.is_eager { Request::Claim } else { Request::Check };
+            let request = match options.eager {
+                None => Request::Claim,
+                Some(true) => Request::Publish,
+                Some(false) => Request::Check,
+            };
             if !repository.ask(request, &key, exchange).await? {
                 exchange.properties.set(&IS_DUPLICATE, true);
                 if !options.skips {
@@ -65,7 +69,7 @@ impl Scope for Idempotent {
             }
             // Input that comes again because a held or queued copy failed must not be a duplicate.
             let outer = exchange.work.receipt.clone();
-            let copies = outer.clone().filter(|_| options.is_eager).map(|outer| {
+            let copies = outer.clone().filter(|_| request != Request::Check).map(|outer| {
                 let (receipt, copies) = Receipt::new(Some(outer));
                 exchange.work.receipt = Some(receipt);
                 copies
@@ -115,7 +119,7 @@ impl Loan for Pending {
 impl Pending {
     async fn conclude(&self, succeeded: bool, exchange: &Exchange) {
         let Keys { repository, options, .. } = &*self.keys;
-        let requests: &[_] = match (options.is_eager, succeeded) {
+        let requests: &[_] = match (options.eager != Some(false), succeeded) {
             (true, false) if options.forgets_failed => &[Request::Forget],
             (true, _) => &[Request::Confirm],
             (false, true) => &[Request::Claim, Request::Confirm],

@@ -28,8 +28,9 @@ options! {
     pub struct IdempotentOptions {
         /// The bean that keeps the keys: in memory, in a file or in a database.
         "idempotentRepository" => repository: Arc<RepositoryBean>,
-        /// Whether a key counts as seen while its message is still in flight.
-        "eager" => is_eager: bool = "true",
+        /// Whether a key counts as seen while its message is still in flight. By default it
+        /// does, in this process; `true` also has a table show it to other processes.
+        "eager" => eager: Option<bool>,
         /// Whether a key is settled after the steps, rather than at the end of the exchange.
         "completionEager" => settles_early: bool = "false",
         /// Whether a duplicate skips the steps. It has `CamelDuplicateMessage` either way.
