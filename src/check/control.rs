@@ -1,6 +1,6 @@
 //! Whether each `controlbus` step names a route, and one that can do as it is told.
 
-use crate::components::controlbus::can_restart;
+use crate::components::fetches_input;
 use crate::model::steps::{Address, Send};
 use crate::model::{Route, Step, StepKind};
 use crate::options::{Uri, same_name};
@@ -32,7 +32,7 @@ fn mistake(uri: &Uri, current: &Route, routes: &[Route]) -> Option<Diagnostic> {
         return Some(error.suggest(id, routes.iter().map(|route| &*route.id)));
     };
     let scheme = &route.from.as_ref()?.uri.scheme;
-    (!same_name(action, "status") && !can_restart(scheme)).then(|| {
+    (!same_name(action, "status") && !fetches_input(scheme)).then(|| {
         Diagnostic::unsupported(action.span(), format!("`{action}` on a route from `{scheme}`"))
             .help("stop the route that feeds it, or `filter` on a `global:` variable")
     })

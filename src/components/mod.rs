@@ -78,3 +78,9 @@ pub static BEAN_CLASSES: &[&BeanClass] = &[
 pub fn named(scheme: &str) -> Option<&'static Component> {
     COMPONENTS.iter().copied().find(|component| component.schemes.contains(&scheme))
 }
+
+/// Whether the consumer of this scheme fetches its own input, rather than being handed it. Only
+/// such a one can be stopped and made anew, or can take what another is still working on.
+pub fn fetches_input(scheme: &str) -> bool {
+    matches!(scheme, "timer" | "cron" | "file" | "sftp" | "kafka" | "sql" | "stream")
+}

@@ -135,7 +135,15 @@ impl Lowering<'_> {
             block = vec![lowering.unguarded().instruction(receive, route.span)];
         }
         if let Some(meters) = self.machine.wiring.find::<Meters>() {
-            block = vec![lowering.unguarded().instruction(meters.around(block), route.span)];
+            // A failure that the consumer leaves must still meet the first step's error handler.
+            let first = block.first().map(|first| Instruction {
+                guard: first.guard,
+                ..lowering.wrapper(Op::Jump(1), first.span)
+            });
+            block = first
+                .into_iter()
+                .chain([lowering.wrapper(meters.around(block), route.span)])
+                .collect();
         }
         Ok(RouteCode { block, handler })
     }
@@ -145,7 +153,7 @@ impl Lowering<'_> {
         if let Some(policy) = route.transaction() {
             let transaction = steps::transaction(policy, self.block(&route.steps)?);
             // The error handler works inside it: a failure to begin or commit is not its matter.
-            block.push(self.unguarded().instruction(transaction, route.span));
+            block.push(self.wrapper(transaction, route.span));
         } else {
             for step in &route.steps {
                 // Camel puts no error handler around these, unless another step holds them.
@@ -284,6 +292,11 @@ impl Lowering<'_> {
     fn step(self, op: Op, step: &Step) -> Instruction {
         let needs_body = stored::is_needed_by(&step.kind);
         Instruction { needs_body, ..self.instruction(op, step.name.span()) }
+    }
+
+    /// An instruction that only holds others, which see to their own failures and to the body.
+    fn wrapper(self, op: Op, span: Span) -> Instruction {
+        Instruction { needs_body: false, ..self.unguarded().instruction(op, span) }
     }
 
     /// An instruction for the step at `span`.

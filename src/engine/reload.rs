@@ -15,13 +15,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Engine, Environment};
 use crate::check::Program;
+use crate::components::fetches_input;
 use crate::components::http::Port;
 use crate::endpoint::{ConsumerConfig, Inlet, Wiring};
 use crate::exchange::{Level, Log};
 use crate::value::Fault;
 
-/// The consumers that are handed their messages, and so cannot take one twice.
-const PASSIVE: [&str; 6] = ["direct", "seda", "kamelet", "platform-http", "rest", "rest-openapi"];
 const LOGGER: &str = "reload";
 
 /// The running application, and those before it that still have work.
@@ -163,7 +162,7 @@ struct Postponed {
 
 fn postpone(program: &mut Program) -> Vec<Arc<Postponed>> {
     let consumers = program.routes.iter_mut().filter_map(|route| {
-        let from = route.from.as_mut().filter(|from| !PASSIVE.contains(&&*from.uri.scheme))?;
+        let from = route.from.as_mut().filter(|from| fetches_input(&from.uri.scheme))?;
         let (route, real) = (route.id.to_string(), from.config.take()?);
         let (inlet, is_released) = Default::default();
         let postponed = Arc::new(Postponed { route, real, inlet, is_released });
@@ -176,7 +175,10 @@ fn postpone(program: &mut Program) -> Vec<Arc<Postponed>> {
 impl Postponed {
     fn release(&self, wiring: &Wiring) -> Result<(), Fault> {
         self.is_released.store(true, Relaxed);
-        self.inlet.lock().take().map_or(Ok(()), |inlet| self.real.clone().wire(inlet, wiring))
+        let Some(inlet) = self.inlet.lock().take() else { return Ok(()) };
+        // Under `controlbus`, the consumer has a lifecycle of its own.
+        let wiring = wiring.with(inlet.lifecycle.clone());
+        self.real.clone().wire(inlet, &wiring)
     }
 }
 

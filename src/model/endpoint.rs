@@ -1,7 +1,6 @@
 //! Endpoints: a URI, and what its component made of it.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::UriTemplate;
 use crate::catalog::{self, Scope};
@@ -112,10 +111,6 @@ impl Settings<'_> {
     /// The same, where they may hold Simple.
     pub(super) fn uri_template(&mut self) -> Option<UriTemplate> {
         let (text, parameters) = (self.option::<Text>("uri", None), self.pairs("parameters"));
-        let template = UriTemplate::parse(&text?, parameters?, self.loader)?;
-        if template.uri().is_some_and(|uri| uri.scheme == *"controlbus") {
-            self.loader.config.uses.route_control.store(true, Relaxed);
-        }
-        Some(template.for_sending(self.loader))
+        Some(UriTemplate::parse(&text?, parameters?, self.loader)?.for_sending(self.loader))
     }
 }

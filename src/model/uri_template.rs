@@ -1,6 +1,8 @@
 //! A URI with Simple in it. It is taken apart before any message data goes in, so data fills the
 //! path and the values of options, and can neither add an option nor change the component.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use ecow::EcoString;
 
 use super::endpoint::{component, side};
@@ -120,6 +122,7 @@ impl UriTemplate {
     pub(super) fn for_sending(self, loader: Loader) -> UriTemplate {
         if let (Some(()), Some(uri)) = (self.check(loader), self.uri()) {
             side(|component| &component.producer, uri, "to", loader);
+            loader.config.uses.route_control.fetch_or(uri.scheme == *"controlbus", Relaxed);
         }
         self
     }
@@ -203,13 +206,18 @@ impl UriTemplate {
             }
         })?;
         for (name, value) in &mut uri.options {
-            let spec = option(&uri.scheme, name).filter(|spec| spec.kind == OptionKind::Expression);
+            let spec = option(&uri.scheme, name);
             *value = substitute(value, data, |value, index| match spec {
-                Some(spec) if LEFT_TO_ENDPOINT.contains(&spec.name) => {
-                    AS_WRITTEN(value, source(index))
+                Some(spec) if spec.kind == OptionKind::Expression => {
+                    match LEFT_TO_ENDPOINT.contains(&spec.name) {
+                        true => AS_WRITTEN(value, source(index)),
+                        false => never_simple(value, &data[index]),
+                    }
                 }
-                Some(_) => never_simple(value, &data[index]),
-                None => AS_WRITTEN(value, &data[index]),
+                Some(spec) if spec.name == "fileName" && picks_root(value, &data[index]) => {
+                    Err(leads_out())
+                }
+                _ => AS_WRITTEN(value, &data[index]),
             })?;
         }
         if uri.options.is_empty() {
@@ -270,14 +278,23 @@ fn substitute(
 /// Keeps data from being evaluated by an option such as `move`, which is Simple itself, and from
 /// leading to another folder, since the endpoint will take the value for the author's own text.
 fn never_simple(value: &mut String, data: &str) -> Result<(), Fault> {
-    if data.contains("..") || (value.is_empty() && (data.is_empty() || data.starts_with('/'))) {
-        return Err(unresolved("message data would lead out of the folder"));
+    if data.contains("..") || picks_root(value, data) {
+        return Err(leads_out());
     }
     value.push_str(data);
     match value.contains("${") || value.contains("$simple{") {
         true => Err(unresolved("message data would be evaluated as Simple")),
         false => Ok(()),
     }
+}
+
+/// Whether `data`, after what is `written`, could make a path start at the root.
+fn picks_root(written: &str, data: &str) -> bool {
+    written.is_empty() && (data.is_empty() || data.starts_with('/'))
+}
+
+fn leads_out() -> Fault {
+    unresolved("message data would lead out of the folder")
 }
 
 fn option(scheme: &str, name: &str) -> Option<&'static OptionSpec> {

@@ -324,3 +324,31 @@ mod tls {
         assert!(said.contains("its password") && !said.contains("hunter2"), "{said}");
     }
 }
+
+#[test]
+fn metrics_change_nothing_in_a_route_and_name_each_series_once() {
+    let routes = r#"
+- onException: { exception: [java.lang.Exception], handled: { constant: true }, steps: [log: "took the failure"] }
+- rest: { bindingMode: json, post: [{ path: /orders, to: "direct:orders" }] }
+- route: { id: orders, from: { uri: "direct:orders", steps: [log: ordered] } }
+- from: { uri: "file:in?initialDelay=0&delay=10", steps: [to: "file:out", log: copied] }
+"#;
+    let arguments = "run --observe --prop=arriero.limits.fileSize=5000000";
+    let mut app = App::start(App::command(&[("a.camel.yaml", routes)], arguments));
+    let mut stream = TcpStream::connect(app.routes).unwrap();
+    let broken = "POST /orders HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\
+        Content-Type: application/json\r\nContent-Length: 1\r\n\r\n{";
+    stream.write_all(broken.as_bytes()).unwrap();
+    reply(stream).unwrap();
+    app.process.wait_for("took the failure");
+
+    let large = app.home.path().join("large");
+    std::fs::File::create(&large).unwrap().set_len(9 << 20).unwrap();
+    std::fs::rename(large, app.home.path().join("in/large")).unwrap();
+    app.process.wait_for("copied");
+
+    let (_, metrics) = get(app.management, "/observe/metrics");
+    let is_total =
+        |line: &&str| line.starts_with("camel_exchanges_total") && line.contains("\"orders\"");
+    assert_eq!(metrics.lines().filter(is_total).count(), 1, "{metrics}");
+}

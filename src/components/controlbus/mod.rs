@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 
 use ecow::EcoString;
 
-pub use routes::{Routes, can_restart};
+pub use routes::Routes;
 
 use crate::endpoint::{
     AS_WRITTEN, BoxFuture, Component, Delivery, Producer, ProducerConfig, Side, Wiring,

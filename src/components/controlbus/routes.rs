@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::Action;
+use crate::components::fetches_input;
 use crate::endpoint::{ConsumerConfig, Inlet, Lifecycle, RouteEntry, Wiring};
 use crate::exchange::Level;
 use crate::fault;
@@ -16,14 +17,8 @@ use crate::value::Fault;
 /// How long a stop waits for the route's exchanges, as in Camel. They are never cut off.
 const PATIENCE: Duration = Duration::from_secs(45);
 
-/// The consumers that fetch their own input, and so can be stopped and made anew.
-const LOCAL: [&str; 5] = ["timer", "cron", "file", "sql", "stream"];
+/// The consumers that a test does not start, since they would reach a server.
 const REMOTE: [&str; 2] = ["sftp", "kafka"];
-
-/// Whether a route from this scheme can be started and stopped.
-pub fn can_restart(scheme: &str) -> bool {
-    LOCAL.contains(&scheme) || REMOTE.contains(&scheme)
-}
 
 /// Every route, in the order of [`Context::routes`](crate::exchange::Context::routes).
 #[derive(Default)]
@@ -79,7 +74,7 @@ impl Route {
     ) -> Result<(), Fault> {
         let scheme = &*self.from.scheme;
         let is_barred = REMOTE.contains(&scheme) && self.wiring.context.config.files.is_confined();
-        if !can_restart(scheme) || is_barred {
+        if !fetches_input(scheme) || is_barred {
             return Err(fault!(
                 "java.lang.UnsupportedOperationException",
                 "arriero cannot {action} a route from {scheme} here"
@@ -130,7 +125,7 @@ impl Route {
     }
 
     fn wire(&self) -> Result<(), Fault> {
-        let run = match can_restart(&self.from.scheme) {
+        let run = match fetches_input(&self.from.scheme) {
             true => Arc::new(self.wiring.lifecycle.part()),
             false => self.wiring.lifecycle.clone(),
         };

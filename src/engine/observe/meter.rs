@@ -41,6 +41,15 @@ pub(super) struct Figures {
     longest: [(u64, Duration); 3],
 }
 
+impl RouteFigures {
+    /// Adds those of another route.
+    pub fn absorb(&mut self, other: &RouteFigures) {
+        self.in_flight += other.in_flight;
+        self.all = self.all.clone().merge(&other.all);
+        self.entered = self.entered.clone().merge(&other.entered);
+    }
+}
+
 impl Figures {
     fn add(&mut self, ended: &Exchange, took: Duration, now: Duration) {
         match ended.fault {

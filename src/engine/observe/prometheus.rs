@@ -1,26 +1,32 @@
 //! The metrics in Prometheus's text format, with the names and labels of Camel's Micrometer module.
 
-use super::meter::{Figures, Meters};
+use indexmap::IndexMap;
+
+use super::meter::{Figures, Meters, RouteFigures};
 use crate::exchange::Context;
 
 pub const MEDIA_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// The whole page.
 pub fn text(meters: &Meters, context: &Context) -> String {
-    let routes: Vec<_> = meters.routes.iter().map(|route| route.lock().clone()).collect();
+    // A `rest` operation has the id of the route that it feeds, and a series may stand only once.
+    let mut routes = IndexMap::<_, RouteFigures>::new();
+    for (id, route) in context.routes.iter().zip(&meters.routes) {
+        routes.entry(quoted(id)).or_default().absorb(&route.lock());
+    }
     let (name, now) = (quoted(&context.name), context.clock.elapsed());
-    let ids = || context.routes.iter().map(|id| quoted(id));
-    let labels = |scope: &str, id: String| {
+
+    let labels = |scope: &str, id: &str| {
         format!(r#"camelContext={name},eventType="{scope}",kind="CamelRoute",routeId={id}"#)
     };
-    let whole = routes.iter().fold(Figures::default(), |sum, route| sum.merge(&route.entered));
-    let mut rows = vec![(labels("context", quoted("")), &whole)];
-    rows.extend(ids().zip(&routes).map(|(id, route)| (labels("route", id), &route.all)));
+    let whole = routes.values().fold(Figures::default(), |sum, route| sum.merge(&route.entered));
+    let mut rows = vec![(labels("context", &quoted("")), &whole)];
+    rows.extend(routes.iter().map(|(id, route)| (labels("route", id), &route.all)));
     let each = |suffix: &'static str, value: &dyn Fn(&Figures) -> f64| -> Vec<Sample> {
         rows.iter().map(|(labels, figures)| (suffix, labels.clone(), value(figures))).collect()
     };
     let total = |figures: &Figures| (figures.succeeded + figures.failed) as f64;
-    let in_flight = ids().zip(&routes).map(|(id, route)| {
+    let in_flight = routes.iter().map(|(id, route)| {
         let labels = format!(r#"camelContext={name},kind="CamelExchangeEvent",routeId={id}"#);
         ("", labels, route.in_flight as f64)
     });
@@ -57,7 +63,12 @@ pub fn text(meters: &Meters, context: &Context) -> String {
             "The longest recent time in the route",
             each("", &|it| it.longest(now).as_secs_f64()),
         ),
-        family("routes_added_routes", "gauge", "Routes that were loaded", of_routes(routes.len())),
+        family(
+            "routes_added_routes",
+            "gauge",
+            "Routes that were loaded",
+            of_routes(meters.routes.len()),
+        ),
         family(
             "routes_running_routes",
             "gauge",

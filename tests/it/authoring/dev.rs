@@ -171,3 +171,40 @@ fn what_is_in_flight_or_queued_ends_once_on_the_old_routes() {
     done.sort();
     assert_eq!(done, ["1 by old", "2 by old", "3 by old", "4 by new"]);
 }
+
+#[test]
+fn a_stub_is_read_at_once_while_the_old_routes_are_busy() {
+    let routes = |version: &str| {
+        format!(
+            "{}
+- from: {{uri: 'stub:queue', steps: [{{log: 'read by {version}'}}]}}
+- from: {{uri: 'timer:once?delay=0&repeatCount=1', steps: [{{log: busy}}, {{delay: {{constant: 600000}}}}]}}",
+            answering("/", "{setBody: {constant: sent}}, {to: 'stub:queue'}")
+        )
+    };
+    let mut dev = Dev::start(&[("a.camel.yaml", &routes("old"))], ": busy");
+    dev.save("a.camel.yaml", &routes("new"), RELOADED);
+    assert_eq!(Client::new(dev.address).get("/"), "sent");
+    dev.process.wait_for("read by new");
+}
+
+#[test]
+fn controlbus_stops_and_starts_a_folder_after_a_reload() {
+    let routes = |version: &str| {
+        format!(
+            "{}
+- route: {{id: files, from: {{uri: 'file:in?delay=10&initialDelay=0', steps: [{{log: 'taken by {version}'}}]}}}}
+- from: {{uri: 'direct:never', steps: [{{poll: 'file:in?delay=10&initialDelay=0'}}]}}",
+            answering("/", "{enrich: {simple: 'controlbus:route?routeId=files&action=${header.do}'}}, {setBody: {constant: done}}")
+        )
+    };
+    let mut dev = Dev::start(&[("a.camel.yaml", &routes("old"))], "Watching");
+    dev.save("a.camel.yaml", &routes("new"), RELOADED);
+    dev.save("in/1", "x", "taken by new");
+    let mut client = Client::new(dev.address);
+    // A stop answers once the consumer has ended, or else only after 45 seconds.
+    client.0.get_ref().set_read_timeout(Some(std::time::Duration::from_secs(30))).unwrap();
+    assert_eq!([client.get("/?do=stop"), client.get("/?do=start")], ["done", "done"]);
+    dev.save("in/2", "x", "taken by new");
+    dev.stop();
+}

@@ -22,7 +22,8 @@ const MAX_QUEUED: usize = 500;
 
 /// Polls until the application is stopping.
 pub async fn run(inbox: Arc<Inbox>, inlet: Inlet, detaches: bool) {
-    let options = &inbox.source.options;
+    // Not the inbox's: a `pollEnrich` may share that, and go on when this route is stopped.
+    let (options, lifecycle) = (&inbox.source.options, inlet.lifecycle.clone());
     let queued = Arc::new(Semaphore::new(MAX_QUEUED));
     let mut feed = Feed { inbox: inbox.clone(), inlet, detaches, queued, previous: None };
     let polls = u64::try_from(options.repeat_count).ok().filter(|&count| count > 0);
@@ -32,7 +33,7 @@ pub async fn run(inbox: Arc<Inbox>, inlet: Inlet, detaches: bool) {
             tokio::time::sleep(pause.duration()).await;
             inbox.list(None).await
         };
-        match inbox.lifecycle.stopping.run_until_cancelled(listing).await {
+        match lifecycle.stopping.run_until_cancelled(listing).await {
             Some(Ok(files)) => feed.batch(files).await,
             Some(Err(fault)) => {
                 inbox.complain(format_args!("Cannot poll {}", inbox.source.folder.path), &fault);
@@ -93,7 +94,7 @@ impl Feed {
         {
             self.settle_previous().await;
         }
-        let lifecycle = &self.inbox.lifecycle;
+        let lifecycle = &self.inlet.lifecycle;
         let turn = async {
             let place = self.queued.clone().acquire_owned().await;
             Ok::<_, Fault>(self.inbox.is_complete(&mut file, listed).await?.then_some(place))
