@@ -1,16 +1,14 @@
 //! Whether each `controlbus` step names a route, and one that can do as it is told.
 
 use crate::components::fetches_input;
-use crate::model::steps::{Address, Send};
-use crate::model::{Route, Step, StepKind};
+use crate::model::{Route, Step};
 use crate::options::{Uri, same_name};
 use crate::source::{Diagnostic, Report};
 
 pub(super) fn check(routes: &[Route], report: &Report) {
     for route in routes {
         Step::walk(&route.steps, &mut |step| {
-            if let StepKind::Send(send) = &step.kind
-                && let Send { address: Address::Fixed(target), .. } = &**send
+            if let Some(target) = step.target()
                 && target.uri.scheme == *"controlbus"
                 && let Some(error) = mistake(&target.uri, route, routes)
             {

@@ -3,15 +3,12 @@
 use crate::limits::Limits;
 use crate::options::{Loader, Settings};
 use crate::source::{Diagnostic, Text};
-use crate::yaml::Node;
 
 /// Reads them from the properties and the environment, and reports every other `arriero` key.
 pub(super) fn load(loader: Loader) -> Limits {
     let (properties, mut limits) = (&loader.config.properties, Limits::DEFAULT);
     let written = properties.under("").filter(|(key, _)| key.starts_with("arriero."));
-    let written = written.filter_map(|(key, value)| {
-        Some((key, Node::scalar(loader.report.ok(properties.resolve(&value))??)))
-    });
+    let written = written.filter_map(|it| loader.resolved_entry(it));
     let owner = Text::unplaced("arriero");
     Settings::of_options(loader, &owner, None, written.collect()).read(|settings| {
         for limit in limits.each() {

@@ -8,7 +8,6 @@ use crate::catalog::Scope;
 use crate::options;
 use crate::options::{Loader, Settings};
 use crate::source::Text;
-use crate::yaml::Node;
 
 /// Prefixes that are read elsewhere, or that only tell Camel's launcher what to download.
 const READ_ELSEWHERE: &[&str] = &[
@@ -62,9 +61,7 @@ impl MainOptions {
                 && !READ_ELSEWHERE.iter().any(|prefix| key.starts_with(prefix))
         };
         let entries = properties.under("").filter(|(key, _)| is_ours(key));
-        let entries = entries.filter_map(|(key, value)| {
-            Some((key, Node::scalar(loader.report.ok(properties.resolve(&value))??)))
-        });
+        let entries = entries.filter_map(|it| loader.resolved_entry(it));
         Settings::of_options(
             loader,
             &Text::unplaced("camel.main"),

@@ -22,7 +22,6 @@ pub mod saga;
 mod seda;
 pub mod sql;
 mod stream;
-mod throughput;
 mod timer;
 
 use crate::endpoint::Component;

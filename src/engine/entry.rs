@@ -1,7 +1,6 @@
 //! The start and the end of an exchange's way through the routes.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::Event;
 use super::machine::{Halt, Machine};
@@ -28,12 +27,7 @@ impl RouteEntry for Entry {
         if machine.leaves_breadcrumb && exchange.message.headers.get(&BREADCRUMB).is_none() {
             exchange.message.headers.set(&BREADCRUMB, exchange.id());
         }
-        if machine.keeps_original {
-            exchange.work.original = Some(Arc::new(exchange.message.clone()));
-        }
-        if machine.has_loans.load(Relaxed) {
-            exchange.work.loans.get_or_insert_default();
-        }
+        machine.begin_work(exchange);
         exchange.progress.first_route = self.route;
         // A consumer may leave a failure for the error handler of the first step.
         let is_failed = exchange.fault.is_some();

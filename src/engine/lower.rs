@@ -8,7 +8,7 @@ use ecow::EcoString;
 use super::code::{Arm, Block, Guard, Instruction, Op, RouteCode};
 use super::hooks::{self, StepHook};
 use super::machine::Machine;
-use super::observe::Meters;
+use super::management::Meters;
 use super::recovery::Handler;
 use super::recovery::origin::{FAILURE_ENDPOINT, TO_ENDPOINT};
 use super::{Observer, Stubs, steps, stored};
@@ -304,9 +304,8 @@ impl Lowering<'_> {
         Instruction { op, guard: self.guard, needs_body: true, span, place: self.place(span) }
     }
 
-    /// `file:line`, with the file's name alone, as Camel names a step's logger.
+    /// Where a step is, for logs.
     pub fn place(self, span: Span) -> EcoString {
-        let place = self.sources.place(span);
-        place.rsplit(std::path::MAIN_SEPARATOR).next().unwrap_or_default().into()
+        self.sources.short_place(span).into()
     }
 }

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 use std::future::poll_fn;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use ecow::EcoString;
@@ -40,7 +40,7 @@ pub struct Machine {
     pub keeps_original: bool,
     /// `camel.main.useBreadcrumb`.
     pub leaves_breadcrumb: bool,
-    /// Whether any step is a `pollEnrich`; lowering one sets it.
+    /// Whether any step leaves something to settle at the end; lowering one sets it.
     pub has_loans: AtomicBool,
     /// Whether any route reads the property that names the last endpoint called.
     pub names_endpoints: bool,
@@ -91,6 +91,23 @@ impl Machine {
         self.run(&self.routes[route as usize].block, exchange).await;
         self.leave(caller, exchange);
         Ok(())
+    }
+
+    /// Begins the unit of work of an exchange that is new to the routes.
+    #[inline]
+    pub fn begin_work(&self, exchange: &mut Exchange) {
+        self.keep_original(exchange);
+        if self.has_loans.load(Relaxed) {
+            exchange.work.loans.get_or_insert_default();
+        }
+    }
+
+    /// Makes the present message the one that `useOriginalMessage` goes back to.
+    #[inline]
+    pub fn keep_original(&self, exchange: &mut Exchange) {
+        if self.keeps_original {
+            exchange.work.original = Some(Arc::new(exchange.message.clone()));
+        }
     }
 
     /// Tells the observer, if there is one.

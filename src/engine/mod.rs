@@ -5,7 +5,7 @@ mod entry;
 mod hooks;
 mod lower;
 mod machine;
-mod observe;
+mod management;
 mod observer;
 mod recovery;
 mod reload;
@@ -87,7 +87,7 @@ impl Engine {
         }
         let wiring = Wiring::new(Arc::new(context));
         prepare(&wiring);
-        observe::wire(program, &wiring);
+        management::wire(program, &wiring);
 
         let max_depth = program.config.limits.direct_depth.most as u32;
         let machine = lower::program(program, wiring, stubs, observer, max_depth)?;

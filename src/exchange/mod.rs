@@ -108,6 +108,14 @@ pub struct Progress {
     pub undo: Option<Undo>,
 }
 
+impl Progress {
+    /// The same place in the routes, with none of the marks.
+    pub fn unmarked(self) -> Progress {
+        let Progress { route, first_route, depth, .. } = self;
+        Progress { route, first_route, depth, ..Progress::default() }
+    }
+}
+
 /// The transactions that a `rollback` step undoes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Undo {
@@ -129,7 +137,7 @@ pub struct UnitOfWork {
     /// Held by the exchange and by each copy handed to a queue, for a consumer that must not
     /// settle its input until all of them have ended. Each one that fails sends its fault.
     pub receipt: Option<Receipt>,
-    /// What `pollEnrich` has fetched. It is there only if the application has such a step.
+    /// What is settled when it ends. It is there only if the application has a step that lends.
     pub loans: Option<Loans>,
 }
 
@@ -155,6 +163,13 @@ impl Exchange {
         Exchange { serial: self.context.next_serial(), ..self.clone() }
     }
 
+    /// A fork that names this exchange as the one that it is a copy of.
+    pub fn correlated_fork(&self) -> Exchange {
+        let mut copy = self.fork();
+        copy.properties.set(&names::CORRELATION_ID, self.id());
+        copy
+    }
+
     /// Becomes a fresh [fork](Exchange::fork) of `parent` with another body, reusing its space.
     pub fn refork(&mut self, parent: &Exchange, body: Value) {
         self.message.set_body(body);
@@ -163,6 +178,13 @@ impl Exchange {
         self.properties.copy_from(&parent.properties);
         (self.pattern, self.progress, self.fault) = (parent.pattern, parent.progress, None);
         self.serial = self.context.next_serial();
+    }
+
+    /// Notes that it is number `index` of the `size` messages of one poll.
+    pub fn place_in_batch(&mut self, index: usize, size: usize) {
+        self.properties.set(&const { Name::known("CamelBatchIndex") }, index as i32);
+        self.properties.set(&names::BATCH_SIZE, size as i32);
+        self.properties.set(&const { Name::known("CamelBatchComplete") }, index + 1 == size);
     }
 
     /// Takes over the outcome of a fork of this exchange, as if it had gone that way itself.

@@ -30,3 +30,5 @@ pub static MESSAGE_TIMESTAMP: Name = Name::known("CamelMessageTimestamp");
 pub static CORRELATION_ID: Name = Name::known("CamelCorrelationId");
 /// Property: the id of the innermost `step`.
 pub static STEP_ID: Name = Name::known("CamelStepId");
+/// Property: how many messages there are in the poll that brought this one.
+pub static BATCH_SIZE: Name = Name::known("CamelBatchSize");

@@ -167,6 +167,12 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
         self.0.iter().map(|(name, value)| (name, value))
     }
 
+    /// The entries as a map, which treats case as the table does.
+    pub fn to_map(&self) -> Map {
+        let map: Map = self.iter().map(|(name, value)| (&**name, value.clone())).collect();
+        if IGNORE_CASE { map.ignoring_case() } else { map }
+    }
+
     #[inline]
     fn position(&self, name: &Name) -> Option<usize> {
         let hash = name.hash();

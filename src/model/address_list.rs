@@ -6,7 +6,7 @@ use ecow::EcoString;
 use super::{Target, UriTemplate};
 use crate::lang::Expression;
 use crate::lang::simple::{Kind, Node};
-use crate::options::{Loader, Uri};
+use crate::options::Loader;
 use crate::source::{Diagnostic, Report};
 use crate::value::{Value, between_commas, strings};
 
@@ -47,8 +47,7 @@ impl AddressList {
                 let text = &expression.text;
                 let load = |piece| {
                     leniently(ignores_invalid, loader, |loader| {
-                        let uri = loader.report.ok(Uri::parse(&text.part(piece), vec![]))?;
-                        Some(UriTemplate::fixed(Target::producer(uri, loader).uri))
+                        Some(UriTemplate::fixed(Target::parse(&text.part(piece), loader)?.uri))
                     })
                 };
                 delimiter.cut(text).into_iter().filter_map(load).collect()

@@ -102,12 +102,8 @@ fn unknown_class(class: &Text) -> Diagnostic {
 }
 
 fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
-    let under = |prefix| {
-        let properties = loader.config.properties.under(prefix);
-        properties.filter_map(|(key, value)| {
-            Some((key, loader.report.ok(loader.config.properties.resolve(&value))??))
-        })
-    };
+    let under =
+        |prefix| loader.config.properties.under(prefix).filter_map(|it| loader.resolved(it));
     for (name, class) in under("camel.beans.").filter(|(key, _)| !key.contains('.')) {
         declared.retain(|bean| bean.name != *name);
         let class = class.part(class.trim_start_matches("#class:"));

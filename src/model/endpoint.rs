@@ -29,6 +29,11 @@ impl Target {
         Self::load(uri, side, loader)
     }
 
+    /// The same, from an address with no `parameters` beside it.
+    pub(super) fn parse(text: &Text, loader: Loader) -> Option<Target> {
+        Some(Target::producer(loader.report.ok(Uri::parse(text, vec![]))?, loader))
+    }
+
     /// Loads the endpoint of a `pollEnrich`.
     pub fn polled(uri: Uri, timeout: Millis, loader: Loader) -> Target {
         let side = side(|component| &component.consumer, &uri, "pollEnrich", loader);

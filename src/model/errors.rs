@@ -170,9 +170,9 @@ impl ErrorHandler {
 impl DeadLetter {
     fn load(settings: &mut Settings) -> Option<Box<DeadLetter>> {
         let DeadLetterOptions { uri, handles_new_failure } = DeadLetterOptions::read(settings)?;
-        let uri = settings.loader.report.ok(Uri::parse(&uri, vec![]))?;
+
         Some(Box::new(DeadLetter {
-            target: Target::producer(uri, settings.loader),
+            target: Target::parse(&uri, settings.loader)?,
             handles_new_failure,
         }))
     }

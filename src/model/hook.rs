@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::element::Labels;
 use super::{NamePattern, Step, Target};
 use crate::lang::Expression;
-use crate::options::{Settings, Uri};
+use crate::options::Settings;
 use crate::source::{Span, Text};
 use crate::{choices, options};
 
@@ -117,11 +117,8 @@ impl Hook {
 impl Moment {
     fn send(settings: &mut Settings) -> Option<Moment> {
         let SendHookOptions { pattern, skips, after } = SendHookOptions::read(settings)?;
-        let loader = settings.loader;
         let after = match after {
-            Some(text) => {
-                Some(Target::producer(loader.report.ok(Uri::parse(&text, vec![]))?, loader))
-            }
+            Some(text) => Some(Target::parse(&text, settings.loader)?),
             None => None,
         };
         Some(Moment::Send { pattern, skips, after })

@@ -6,6 +6,7 @@ use crate::lang::regex::{Regex, RegexError};
 use crate::limits::Limits;
 use crate::options::{Loader, OptionKind, OptionValue};
 use crate::source::{Diagnostic, Text};
+use crate::value::strings;
 
 /// Camel's pattern for names: the name itself, a prefix followed by `*`, or a regular expression,
 /// all ignoring case.
@@ -39,10 +40,7 @@ impl NamePattern {
 
     /// Whether `name` matches.
     pub fn matches(&self, name: &str) -> bool {
-        let starts_with = |prefix: &str| {
-            name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-        };
-        self.text.strip_suffix('*').is_some_and(starts_with)
+        self.text.strip_suffix('*').is_some_and(|start| strings::starts_ignoring_case(name, start))
             || name.eq_ignore_ascii_case(&self.text)
             || self.regex.as_ref().is_some_and(|regex| regex.is_match(name).unwrap_or(false))
     }

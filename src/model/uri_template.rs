@@ -282,7 +282,7 @@ fn never_simple(value: &mut String, data: &str) -> Result<(), Fault> {
         return Err(leads_out());
     }
     value.push_str(data);
-    match value.contains("${") || value.contains("$simple{") {
+    match simple::has_function(value) {
         true => Err(unresolved("message data would be evaluated as Simple")),
         false => Ok(()),
     }

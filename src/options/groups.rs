@@ -37,6 +37,16 @@ fn key_of(variable: &str) -> Option<String> {
 }
 
 impl Loader<'_> {
+    /// A property with the placeholders in its value resolved; `None` if it is left with no value.
+    pub fn resolved(self, (key, value): (Text, Text)) -> Option<(Text, Text)> {
+        Some((key, self.report.ok(self.config.properties.resolve(&value))??))
+    }
+
+    /// The same, as an entry of some [`Settings`].
+    pub fn resolved_entry(self, property: (Text, Text)) -> Option<(Text, Node)> {
+        self.resolved(property).map(|(key, value)| (key, Node::scalar(value)))
+    }
+
     /// Reads the properties that start with one of `prefixes`, and reports any that `read` leaves.
     pub fn group<T>(
         self,
@@ -46,9 +56,7 @@ impl Loader<'_> {
         let properties = &self.config.properties;
         let is_ours = |key: &Text| prefixes.iter().any(|prefix| key.starts_with(prefix));
         let entries = properties.under("").filter(|(key, _)| is_ours(key));
-        let entries = entries.filter_map(|(key, value)| {
-            Some((key, Node::scalar(self.report.ok(properties.resolve(&value))??)))
-        });
+        let entries = entries.filter_map(|it| self.resolved_entry(it));
         let owner = Text::unplaced(prefixes[0].trim_end_matches('.'));
         Settings::of_options(self, &owner, Some(Scope::Main), entries.collect()).read(read)
     }

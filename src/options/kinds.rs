@@ -124,11 +124,16 @@ impl Millis {
     }
 
     /// The result of `work`, unless this [limit](Millis::limit) runs out first.
-    pub async fn within<T>(self, work: impl Future<Output = T>) -> Option<T> {
-        match self.limit() {
-            Some(limit) => tokio::time::timeout(limit, work).await.ok(),
-            None => Some(work.await),
-        }
+    pub fn within<T>(self, work: impl Future<Output = T>) -> impl Future<Output = Option<T>> {
+        within(self.limit(), work)
+    }
+}
+
+/// The result of `work`, unless there is a `limit` and it runs out first.
+pub async fn within<T>(limit: Option<Duration>, work: impl Future<Output = T>) -> Option<T> {
+    match limit {
+        Some(limit) => tokio::time::timeout(limit, work).await.ok(),
+        None => Some(work.await),
     }
 }
 

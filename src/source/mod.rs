@@ -142,6 +142,11 @@ impl Sources {
             format!("{}:{}", file.path.display(), file.position(span.start).0)
         })
     }
+
+    /// The same with the file's name alone, as Camel names a step's logger.
+    pub fn short_place(&self, span: Span) -> String {
+        self.place(span).rsplit(std::path::MAIN_SEPARATOR).next().unwrap_or_default().into()
+    }
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

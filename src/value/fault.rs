@@ -71,6 +71,11 @@ impl Fault {
         std::iter::successors(Some(self), |fault| fault.cause())
     }
 
+    /// Whether it or one of its causes is of one of these classes.
+    pub fn is_among(&self, classes: &[Class]) -> bool {
+        self.chain().any(|cause| classes.iter().any(|&class| cause.class().is_a(class)))
+    }
+
     /// Whether both are the same throw, not merely alike.
     pub fn is_same(&self, other: &Fault) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

@@ -92,6 +92,13 @@ impl Value {
         matches!(self, Value::Null)
     }
 
+    /// The object, if this is a `T`.
+    #[inline]
+    pub fn as_object<T: Object>(&self) -> Option<&T> {
+        let Value::Object(object) = self else { return None };
+        (&**object as &dyn Any).downcast_ref()
+    }
+
     /// The string, if this is one. [`Value::to_text`] converts other kinds.
     pub fn as_str(&self) -> Option<&str> {
         match self {

@@ -1,6 +1,5 @@
 //! A body that is too large to read until a step asks for it.
 
-use std::any::Any;
 use std::fmt;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -37,8 +36,7 @@ impl Stored {
     /// The file in a value, if it is one.
     #[inline]
     pub fn inside(value: &Value) -> Option<&Stored> {
-        let Value::Object(object) = value else { return None };
-        (&**object as &dyn Any).downcast_ref()
+        value.as_object()
     }
 
     /// The bytes in `range`, or those of them that it has. This blocks.

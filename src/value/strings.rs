@@ -94,6 +94,12 @@ pub fn fits_pieces<'a>(text: &str, mut pieces: impl DoubleEndedIterator<Item = &
     inside.and_then(|rest| pieces.try_fold(rest, |rest, it| Some(rest.split_once(it)?.1))).is_some()
 }
 
+/// Whether `text` starts with `start`, whatever the case of its ASCII letters.
+#[inline]
+pub fn starts_ignoring_case(text: &str, start: &str) -> bool {
+    text.as_bytes().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start.as_bytes()))
+}
+
 /// A line of a log, cut to `max` characters and marked if it was longer. Zero means no limit.
 pub fn clip(line: &str, max: usize) -> String {
     match line.char_indices().nth(max) {

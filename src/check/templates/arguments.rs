@@ -48,9 +48,7 @@ pub fn of_kamelet(template: &Template, route_id: &str, loader: Loader) -> Argume
 }
 
 fn resolved(prefix: &str, loader: Loader) -> Arguments {
-    let properties = &loader.config.properties;
-    let resolve = |(key, value)| Some((key, loader.report.ok(properties.resolve(&value))??));
-    properties.under(prefix).filter_map(resolve).collect()
+    loader.config.properties.under(prefix).filter_map(|it| loader.resolved(it)).collect()
 }
 
 /// Reports each of `written` that the template has no use for, which Camel would ignore.

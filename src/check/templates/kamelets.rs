@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::{Maker, arguments};
 use crate::components::kamelet::Link;
-use crate::model::steps::Address;
 use crate::model::{
     ErrorHandler, Moment, Recovery, Role, Route, Source, Step, StepKind, leave_unresolved,
 };
@@ -51,8 +50,7 @@ impl Users {
 
     fn scan_steps(&mut self, steps: &[Step], user: User) {
         for step in steps {
-            if let Some(send) = step.send()
-                && let Address::Fixed(target) = &send.address
+            if let Some(target) = step.target()
                 && let Some(config) = &target.config
                 && let Some(Port::In(index)) = Link::port_of(&**config as &dyn Any)
             {

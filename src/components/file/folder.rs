@@ -11,7 +11,7 @@ use super::sftp::{Login, Server};
 use super::storage::{Storage, WriteLocks};
 use crate::endpoint::Wiring;
 use crate::exchange::{Headers, Name};
-use crate::lang::Expression;
+use crate::lang::{Expression, simple};
 use crate::options;
 use crate::options::{Settings, Uri, unescape};
 use crate::source::{Diagnostic, Text};
@@ -62,7 +62,7 @@ impl Folder {
     fn load(written: &Text, settings: &mut Settings) -> Option<Folder> {
         let options = FolderOptions::read(settings)?;
         let report = settings.loader.report;
-        if written.contains("${") || written.contains("$simple{") {
+        if simple::has_function(written) {
             let error =
                 Diagnostic::error("dynamic-directory", written.span(), "a folder is not Simple");
             return report.refuse(error.help("put the part that changes in `fileName`"));

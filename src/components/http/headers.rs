@@ -6,7 +6,7 @@ use ecow::EcoString;
 use http::{HeaderName, HeaderValue};
 
 use crate::exchange::{Headers, Name};
-use crate::value::Value;
+use crate::value::{Value, strings};
 
 /// Header: the method of a request.
 pub static METHOD: Name = Name::known("CamelHttpMethod");
@@ -22,7 +22,7 @@ pub static HOST: Name = Name::known("Host");
 
 /// Whether a header is Camel's own, and so neither taken from the wire nor put on it.
 pub fn is_internal(name: &str) -> bool {
-    name.as_bytes().get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"camel"))
+    strings::starts_ignoring_case(name, "camel")
 }
 
 /// Whether a header is about one connection or one body, and so never copied to the wire.

@@ -1,6 +1,5 @@
 //! Headers that stay out of the reply to a route's caller, unless the route changes them.
 
-use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -20,8 +19,7 @@ pub struct Withheld(Map);
 impl Withheld {
     /// Those of an exchange; most have none.
     pub fn of(exchange: &Exchange) -> Option<&Withheld> {
-        let Value::Object(object) = exchange.properties.get(&PROPERTY)? else { return None };
-        (&**object as &dyn Any).downcast_ref()
+        exchange.properties.get(&PROPERTY)?.as_object()
     }
 
     /// Withholds the present values of these headers.

@@ -11,7 +11,7 @@ use crate::components::http;
 use crate::exchange::{Exchange, Headers, Name};
 use crate::fault;
 use crate::limits::Limit;
-use crate::value::{Fault, Object, Value};
+use crate::value::{Fault, Object, Value, strings};
 
 /// The record's key, in both directions.
 pub static KEY: Name = Name::known("CamelKafkaKey");
@@ -19,9 +19,7 @@ static ALL: Name = Name::known("CamelKafkaHeaders");
 
 /// Whether a header is Camel's own, and so neither taken from a record nor put in one.
 fn is_internal(name: &str) -> bool {
-    let starts_with =
-        |start: &str| name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
-    ["camel", "kafka."].into_iter().any(starts_with)
+    ["camel", "kafka."].iter().any(|start| strings::starts_ignoring_case(name, start))
 }
 
 /// The headers of a record for this message. Numbers go in binary, as Camel sends them.

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 
 use ecow::EcoString;
 
-use crate::exchange::{Exchange, Table};
+use crate::exchange::Exchange;
 use crate::value::{Map, Value};
 
 /// The names that Camel gives a template.
@@ -51,16 +51,13 @@ struct Scope<'a> {
 
 impl Template {
     pub fn render(&self, exchange: &Exchange) -> String {
-        fn map<const IGNORE_CASE: bool>(table: &Table<IGNORE_CASE>) -> Map {
-            table.iter().map(|(name, value)| (&**name, value.clone())).collect()
-        }
         let roots = self.roots.iter().map(|&root| {
             let value = match root {
                 "body" => exchange.body().clone(),
-                "header" | "headers" => map(&exchange.message.headers).ignoring_case().into(),
-                "variable" | "variables" => map(&exchange.variables).into(),
+                "header" | "headers" => exchange.message.headers.to_map().into(),
+                "variable" | "variables" => exchange.variables.to_map().into(),
                 "exception" => exchange.exception().cloned().into(),
-                _ => map(&exchange.properties).into(),
+                _ => exchange.properties.to_map().into(),
             };
             (root, value)
         });

@@ -241,8 +241,8 @@ pub(super) fn codec(
 /// The `camel.rest.*` properties, as the keys of a `restConfiguration`.
 fn of_properties(loader: Loader) -> Vec<(Text, Node)> {
     let properties = &loader.config.properties;
-    let entry = |(key, value): (Text, Text)| {
-        let value = Node::scalar(loader.report.ok(properties.resolve(&value))??);
+    let entry = |property| {
+        let (key, value) = loader.resolved_entry(property)?;
         let listed = key.split_once(['[', '.']).and_then(|(list, inner)| {
             let (name, _) = LISTS.iter().find(|(_, property)| same_name(property, list))?;
             Some((name, key.part(inner.trim_end_matches(']'))))

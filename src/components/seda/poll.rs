@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 use super::{Queue, Seda};
 use crate::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
 use crate::exchange::{Exchange, Loan};
-use crate::options::Millis;
+use crate::options::{Millis, within};
 use crate::value::{Fault, Value};
 
 /// A queue, with how long to wait for a message; a negative time is no limit.
@@ -47,11 +47,8 @@ impl Taker {
 impl Producer for Taker {
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
-            let taken = match self.1 {
-                Millis(..0) => self.next().await,
-                limit => tokio::time::timeout(limit.duration(), self.next()).await.ok().flatten(),
-            };
-            match taken {
+            let limit = (self.1.0 >= 0).then(|| self.1.duration());
+            match within(limit, self.next()).await.flatten() {
                 Some(taken) => {
                     // Its headers are added to those that are there.
                     let mut headers = std::mem::take(&mut exchange.message.headers);

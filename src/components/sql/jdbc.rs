@@ -14,7 +14,7 @@ use crate::exchange::{Exchange, Name, Pattern};
 use crate::options::{BeanClass, BeanRef, Settings, Uri};
 use crate::source::Text;
 use crate::value::{Fault, Value};
-use crate::{choices, fault, options};
+use crate::{choices, options};
 
 static ROW_COUNT: Name = Name::known("CamelJdbcRowCount");
 static UPDATE_COUNT: Name = Name::known("CamelJdbcUpdateCount");
@@ -113,13 +113,7 @@ impl Producer for Runner {
 
 impl Runner {
     fn parse(&self, exchange: &Exchange) -> Result<Query, Fault> {
-        if exchange.message.headers.get(&RETRIEVE_KEYS).is_some_and(Value::is_truthy) {
-            return Err(fault!(
-                "java.lang.UnsupportedOperationException",
-                "arriero does not support the header {}: end the statement with RETURNING",
-                &*RETRIEVE_KEYS
-            ));
-        }
+        producer::refuse_generated_keys(&RETRIEVE_KEYS, exchange)?;
         let dialect = self.database.dialect();
         let refusal = |why: &str| faults::driver(dialect, "42000", 0, why.into());
         let text = exchange.body().to_text().ok_or_else(|| refusal("The body holds no SQL"))?;
@@ -148,10 +142,7 @@ impl Runner {
             _ => values.message.headers = exchange.message.headers.clone(),
         }
         parameters::bind(query, self.database.dialect(), ',', &mut values, &mut calls)?;
-        match propagation::current(exchange, &self.database) {
-            Some(transaction) => transaction.run(&calls, false).await,
-            None => self.database.run(&calls, false).await,
-        }
+        propagation::run(exchange, &self.database, &calls, false).await
     }
 
     fn deliver(&self, outcome: Outcome, exchange: &mut Exchange) -> Result<(), Fault> {

@@ -173,10 +173,7 @@ impl MessageIds {
         let mut values = vec![self.processor.clone(), key.clone().into(), now];
         values.truncate(statement.parameters.len());
         let calls = [Call { statement, sql: statement.sql(self.database.dialect(), &[]), values }];
-        match propagation::current(exchange, &self.database) {
-            Some(transaction) => transaction.run(&calls, false).await,
-            None => self.database.run(&calls, false).await,
-        }
+        propagation::run(exchange, &self.database, &calls, false).await
     }
 
     async fn is_new(&self, key: &EcoString, exchange: &Exchange) -> Result<bool, Fault> {

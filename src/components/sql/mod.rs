@@ -37,7 +37,7 @@ pub use query::{Query, Verb};
 
 use self::beans::Reference;
 use crate::endpoint::{Component, ProducerConfig, Side};
-use crate::options::{BeanClass, Settings, Uri, unescape};
+use crate::options::{BeanClass, Loader, Settings, Uri, unescape};
 use crate::source::{Diagnostic, Span, Text};
 use crate::{choices, options};
 
@@ -136,13 +136,10 @@ fn load_endpoint(uri: &Uri, settings: &mut Settings) -> Option<SqlEndpoint> {
         let error = Diagnostic::unsupported(uri.span(), "the option `query` in a `toD`");
         return report.refuse(error.help("write the statement after `sql:`"));
     }
-    let statement = match written.split_once(':') {
-        _ if written.is_empty() => settings.missing("query")?,
-        _ if options.use_message_body_for_sql => None,
-        Some(("classpath" | "file", _)) => {
-            Some(settings.loader.resource(&report.ok(data::file_name(&written))?)?)
-        }
-        _ => Some(written),
+    let statement = match () {
+        () if written.is_empty() => settings.missing("query")?,
+        () if options.use_message_body_for_sql => None,
+        () => Some(read_statement(&written, settings.loader)?),
     };
     let dialect = source.bean.address.dialect;
     let query = match &statement {
@@ -152,6 +149,14 @@ fn load_endpoint(uri: &Uri, settings: &mut Settings) -> Option<SqlEndpoint> {
         None => None,
     };
     Some(SqlEndpoint { source, statement, query, placeholder, separator, options })
+}
+
+/// A statement as it is written, or from the file that it names.
+fn read_statement(written: &Text, loader: Loader) -> Option<Text> {
+    match super::resource::has_scheme(written) {
+        true => loader.resource(&loader.report.ok(data::file_name(written))?),
+        false => Some(written.clone()),
+    }
 }
 
 /// Camel reads `placeholder` as a regular expression.

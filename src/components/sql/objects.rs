@@ -1,6 +1,5 @@
 //! The Java objects that JDBC gives for columns that are neither text nor numbers.
 
-use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -38,7 +37,7 @@ impl Moment {
                 let instant = jiff::Timestamp::from_millisecond(*millis).ok()?;
                 Some(Moment { precision: Precision::Timestamp, instant })
             }
-            other => downcast(other).copied(),
+            other => other.as_object().copied(),
         }
     }
 
@@ -156,14 +155,6 @@ impl Object for PgArray {
 
     fn to_json(&self) -> Value {
         self.0.clone().into()
-    }
-}
-
-/// The object in a value, if it is a `T`.
-pub fn downcast<T: Object>(value: &Value) -> Option<&T> {
-    match value {
-        Value::Object(object) => (&**object as &dyn Any).downcast_ref(),
-        _ => None,
     }
 }
 

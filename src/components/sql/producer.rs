@@ -49,23 +49,14 @@ impl ProducerConfig for SqlEndpoint {
 impl Producer for SqlProducer {
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
-            if exchange.message.headers.get(&RETRIEVE_KEYS).is_some_and(Value::is_truthy) {
-                return Err(fault!(
-                    "java.lang.UnsupportedOperationException",
-                    "arriero does not support the header {}: end the statement with RETURNING",
-                    &*RETRIEVE_KEYS
-                ));
-            }
+            refuse_generated_keys(&RETRIEVE_KEYS, exchange)?;
             let query = match &self.query {
                 Some(query) => &**query,
                 None => &self.query_in_body(exchange)?,
             };
             let calls = self.bind(query, exchange)?;
             let is_batch = self.endpoint.options.batch;
-            let outcome = match propagation::current(exchange, &self.database) {
-                Some(transaction) => transaction.run(&calls, is_batch).await,
-                None => self.database.run(&calls, is_batch).await,
-            };
+            let outcome = propagation::run(exchange, &self.database, &calls, is_batch).await;
             self.deliver(outcome?, exchange)
         })
     }
@@ -132,6 +123,18 @@ impl SqlProducer {
             _ => {}
         }
         Ok(())
+    }
+}
+
+/// Fails if `header` asks for the keys that a statement generates.
+pub(super) fn refuse_generated_keys(header: &Name, exchange: &Exchange) -> Result<(), Fault> {
+    match exchange.message.headers.get(header).is_some_and(Value::is_truthy) {
+        true => Err(fault!(
+            "java.lang.UnsupportedOperationException",
+            "arriero does not support the header {}: end the statement with RETURNING",
+            &**header
+        )),
+        false => Ok(()),
     }
 }
 

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
+use super::driver::Outcome;
+use super::parameters::Call;
 use super::transaction::{Transaction, cannot_begin, cannot_end};
 use super::{Database, Databases, Dialect, NamedSource, faults};
 use crate::endpoint::{BoxFuture, TransactionPolicy, TransactionScope, Wiring};
@@ -64,6 +66,19 @@ fn frames(exchange: &Exchange) -> impl Iterator<Item = Arc<Frame>> {
 /// The transaction that the exchange's statements on this database belong to.
 pub fn current(exchange: &Exchange, database: &Arc<Database>) -> Option<Arc<Transaction>> {
     frames(exchange).find(|frame| Arc::ptr_eq(&frame.database, database))?.transaction.clone()
+}
+
+/// Runs the calls of one message, in its transaction if it has one on this database.
+pub async fn run(
+    exchange: &Exchange,
+    database: &Arc<Database>,
+    calls: &[Call<'_>],
+    is_batch: bool,
+) -> Result<Outcome, Fault> {
+    match current(exchange, database) {
+        Some(transaction) => transaction.run(calls, is_batch).await,
+        None => database.run(calls, is_batch).await,
+    }
 }
 
 impl TransactionPolicy for Policy {

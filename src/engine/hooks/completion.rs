@@ -11,7 +11,7 @@ use crate::engine::code::{Block, Op, Scope};
 use crate::engine::lower::Lowering;
 use crate::engine::machine::Machine;
 use crate::engine::steps::Errand;
-use crate::exchange::{Exchange, Level, Loan, Name, Pattern, Progress, names};
+use crate::exchange::{Exchange, Level, Loan, Name, Pattern, names};
 use crate::model::{CompletionMode, CompletionOptions, Hook, Route};
 use crate::value::Fault;
 
@@ -118,8 +118,7 @@ impl Completion {
         }
         exchange.properties.set(&ON_COMPLETION, true);
         exchange.properties.set(&self.inside, true);
-        let Progress { route, first_route, depth, .. } = exchange.progress;
-        exchange.progress = Progress { route, first_route, depth, ..Progress::default() };
+        exchange.progress = exchange.progress.unmarked();
         exchange.fault = None;
         true
     }

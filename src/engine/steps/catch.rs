@@ -51,9 +51,7 @@ impl Try {
     /// The first clause that names the class of the fault or of one of its causes.
     fn catch_for(&self, fault: &Fault, exchange: &mut Exchange) -> Result<Option<&Catch>, Fault> {
         for catch in &self.catches {
-            if fault
-                .chain()
-                .any(|cause| catch.classes.iter().any(|&class| cause.class().is_a(class)))
+            if fault.is_among(&catch.classes)
                 && catch
                     .on_when
                     .as_ref()

@@ -1,4 +1,4 @@
-//! The life of the copies that `split`, `multicast` and `circuitBreaker` run their steps on.
+//! The life of the copies that steps such as `split`, `enrich` and `circuitBreaker` work on.
 
 use std::sync::Arc;
 
@@ -14,14 +14,6 @@ use crate::value::Fault;
 /// Gives a copy loans of its own, which last until its [`end`].
 pub fn begin(copy: &mut Exchange) {
     copy.work.loans = copy.work.loans.take().map(|_| Loans::default());
-}
-
-/// Makes the copy's present message the one that `useOriginalMessage` goes back to.
-#[inline]
-pub fn keep_original(machine: &Machine, copy: &mut Exchange) {
-    if machine.keeps_original {
-        copy.work.original = Some(Arc::new(copy.message.clone()));
-    }
 }
 
 /// Settles what a copy has borrowed.

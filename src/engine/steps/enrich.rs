@@ -5,17 +5,15 @@ use std::sync::Arc;
 use ecow::eco_format;
 
 use super::copies;
-use super::fan_out::grouped;
+use super::fan_out::grouped::{self, GATHERED};
 use super::send::{perform, receiving, send};
 use crate::endpoint::BoxFuture;
 use crate::engine::code::{Op, Scope};
 use crate::engine::machine::Machine;
-use crate::exchange::{Exchange, Name, Pattern, names};
+use crate::exchange::{Exchange, Pattern, names};
 use crate::model::Aggregation;
 use crate::model::steps::{self, EnrichOptions};
 use crate::value::{Fault, Value};
-
-static GROUPED: Name = Name::known("CamelGroupedExchange");
 
 struct Enrich {
     call: Op,
@@ -35,12 +33,12 @@ impl Scope for Enrich {
     ) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
             let EnrichOptions { aggregation, aggregates_failures, shares_work, .. } = &self.options;
-            let mut copy = exchange.fork();
+            let mut copy = exchange.correlated_fork();
             copy.pattern = Pattern::InOut;
-            copy.properties.set(&names::CORRELATION_ID, exchange.id());
+
             if !shares_work {
                 copies::begin(&mut copy);
-                copies::keep_original(machine, &mut copy);
+                machine.keep_original(&mut copy);
             }
             let outcome = perform(&self.call, machine, &mut copy).await;
             if let Err(fault) = &outcome {
@@ -63,7 +61,7 @@ impl Scope for Enrich {
 /// Camel never tells a strategy that an `enrich` is complete, so what is gathered stays in a
 /// property and the body is left alone.
 fn merge(strategy: &Aggregation, reply: Exchange, exchange: &mut Exchange) {
-    let gathered = exchange.properties.get(&GROUPED).cloned().unwrap_or_default();
+    let gathered = exchange.properties.get(&GATHERED).cloned().unwrap_or_default();
     let item = match strategy {
         Aggregation::Latest => return exchange.take_result(reply),
         Aggregation::Original => {
@@ -74,13 +72,11 @@ fn merge(strategy: &Aggregation, reply: Exchange, exchange: &mut Exchange) {
         Aggregation::Joined(delimiter) => {
             let more = reply.body().to_text().map(|text| eco_format!("{delimiter}{text}"));
             let text = gathered.to_text().unwrap_or_default() + more.unwrap_or_default();
-            return exchange.properties.set(&GROUPED, text);
+            return exchange.properties.set(&GATHERED, text);
         }
-        Aggregation::Bodies => reply.body().clone(),
-        Aggregation::Messages => grouped::message(&reply),
-        Aggregation::Exchanges => grouped::exchange(&reply),
+        _ => grouped::item(strategy, &reply),
     };
     let mut items = gathered.items();
     Arc::make_mut(&mut items).extend(Some(item).filter(|item| !item.is_null()));
-    exchange.properties.set(&GROUPED, Value::List(items));
+    exchange.properties.set(&GATHERED, Value::List(items));
 }

@@ -34,7 +34,7 @@ impl Errand {
         let UnitOfWork { loans, transaction, .. } = std::mem::take(&mut copy.work);
         copy.work = UnitOfWork { loans, transaction, ..UnitOfWork::default() };
         copies::begin(copy);
-        copies::keep_original(machine, copy);
+        machine.keep_original(copy);
         machine.run(&self.block, copy).await;
         report_unseen_failure(copy);
         copies::end(copy).await;

@@ -8,7 +8,7 @@ use crate::endpoint::BoxFuture;
 use crate::engine::code::{Op, Scope};
 use crate::engine::lower::Lowering;
 use crate::engine::machine::Machine;
-use crate::exchange::{Exchange, Pattern, Progress, names};
+use crate::exchange::{Exchange, Pattern, names};
 use crate::model::steps;
 use crate::source::Span;
 use crate::value::Fault;
@@ -35,8 +35,7 @@ impl Scope for WireTap {
             true => exchange.fork(),
             false => Exchange::new(exchange.context.clone(), Pattern::InOnly),
         };
-        let Progress { route, first_route, depth, .. } = exchange.progress;
-        copy.progress = Progress { route, first_route, depth, ..Progress::default() };
+        copy.progress = exchange.progress.unmarked();
         copy.work.loans = exchange.work.loans.clone();
         copy.pattern = Pattern::InOnly;
         copy.properties.remove(&names::CORRELATION_ID);

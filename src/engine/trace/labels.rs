@@ -1,7 +1,6 @@
 //! What a trace calls each route, step and branch.
 
 use std::collections::HashMap;
-use std::path::MAIN_SEPARATOR;
 
 use crate::check::Program;
 use crate::model::ErrorHandler;
@@ -31,8 +30,7 @@ pub struct Label {
 impl Labels {
     pub fn of(program: &Program) -> Labels {
         let label = |span, text: String| {
-            let place = program.sources.place(span);
-            let place = printable(place.rsplit(MAIN_SEPARATOR).next().unwrap_or_default());
+            let place = printable(&program.sources.short_place(span));
             Label { place, text, decides: false, nesting: 0 }
         };
         let (mut parts, mut openings) = (HashMap::new(), Vec::new());

@@ -15,6 +15,7 @@ pub use self::functions::{Function, functions};
 pub use self::methods::{Method, methods};
 pub use self::operator::{Comparison, OPERATORS, Operator};
 use self::parse::Parser;
+pub use self::parse::has_function;
 pub use self::syntax::{Access, Call, Key, Kind, Node, Path, Place, Step, Store};
 use super::{Expression, Language, Usage, runtime_failure};
 use crate::limits::Limits;

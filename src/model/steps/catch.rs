@@ -1,6 +1,7 @@
 //! `doTry`, with its `doCatch` and `doFinally`.
 
-use super::{Step, StepKind, StepType, no_steps};
+use super::list::no_steps;
+use super::{Step, StepKind, StepType};
 use crate::lang::Expression;
 use crate::model::element::Labels;
 use crate::options::Settings;

@@ -1,7 +1,7 @@
 //! `enrich` and `wireTap`: sends of a copy of the message.
 
 use super::{Address, DynamicOptions, Send, SendOptions, StepKind, StepType};
-use crate::lang::Usage;
+use crate::lang::{Usage, simple};
 use crate::model::address_list::leniently;
 use crate::model::{Aggregation, Target, UriTemplate};
 use crate::options;
@@ -89,7 +89,7 @@ fn wire_tap(settings: &mut Settings) -> Option<StepKind> {
     let (text, parameters) = (settings.option::<Text>("uri", None), settings.pairs("parameters"));
     let (options, dynamic, text, parameters) = (options?, dynamic?, text?, parameters?);
     let mut texts = std::iter::once(&text).chain(parameters.iter().map(|(_, value)| value));
-    let address = match options.is_dynamic && texts.any(|text| holds_simple(text)) {
+    let address = match options.is_dynamic && texts.any(|text| simple::has_function(text)) {
         true => {
             let template = UriTemplate::parse(&text, parameters, settings.loader)?;
             Address::Dynamic(template.for_sending(settings.loader), dynamic)
@@ -98,10 +98,6 @@ fn wire_tap(settings: &mut Settings) -> Option<StepKind> {
     };
     let send = sending(address, &options.variable_send);
     Some(StepKind::WireTap(Box::new(WireTap { send, options })))
-}
-
-fn holds_simple(text: &str) -> bool {
-    text.contains("${") || text.contains("$simple{")
 }
 
 /// An address with no message data in it, which is loaded now.

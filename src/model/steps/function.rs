@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{StepKind, StepType};
 use crate::endpoint::Producer;
-use crate::options::{Loader, Settings};
+use crate::options::{BeanRef, Loader, Settings};
 use crate::source::Text;
 use crate::yaml::Node;
 
@@ -34,8 +34,7 @@ pub(super) fn step_type(name: &Text, node: &Node, loader: Loader) -> Option<&'st
 
 /// The function for a bean, or for one method of it.
 fn find(bean: &str, method: Option<&Text>, loader: Loader) -> Option<Arc<Function>> {
-    let bean = bean.trim_start_matches("#bean:").trim_start_matches("#class:");
-    let bean = bean.trim_start_matches('#');
+    let bean = BeanRef::name_in(bean.trim_start_matches("#class:"));
     match method {
         Some(method) => loader.config.beans.find(&format!("{bean}.{method}")),
         None => loader.config.beans.find(bean),

@@ -83,9 +83,7 @@ fn load(settings: &mut Settings) -> Option<StepKind> {
         Some((Name::new(&*key?), value?))
     });
     let (options, loader) = (SagaOptions::read(settings)?, settings.loader);
-    let target = |text: &Option<Text>| {
-        Some(Target::producer(loader.report.ok(Uri::parse(text.as_ref()?, vec![]))?, loader))
-    };
+    let target = |text: &Option<Text>| Target::parse(text.as_ref()?, loader);
     let (compensation, completion) = (target(&options.compensation), target(&options.completion));
     let does_something = compensation.is_some()
         || completion.is_some()

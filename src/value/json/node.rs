@@ -1,6 +1,5 @@
 //! Jackson's tree of JSON, as a route sees it.
 
-use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,8 +15,7 @@ pub struct JsonNode(pub Value);
 impl JsonNode {
     /// The JSON in a value, if it is a `JsonNode`.
     pub fn inside(value: &Value) -> Option<&Value> {
-        let Value::Object(object) = value else { return None };
-        (&**object as &dyn Any).downcast_ref().map(|JsonNode(json)| json)
+        value.as_object().map(|JsonNode(json)| json)
     }
 
     /// The nodes that Java iterates over: a list's items or a map's values.

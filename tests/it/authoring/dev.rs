@@ -194,7 +194,7 @@ fn controlbus_stops_and_starts_a_folder_after_a_reload() {
         format!(
             "{}
 - route: {{id: files, from: {{uri: 'file:in?delay=10&initialDelay=0', steps: [{{log: 'taken by {version}'}}]}}}}
-- from: {{uri: 'direct:never', steps: [{{poll: 'file:in?delay=10&initialDelay=0'}}]}}",
+- from: {{uri: 'direct:never', steps: [{{poll: {{uri: 'file:in?delay=10&initialDelay=0'}}}}]}}",
             answering("/", "{enrich: {simple: 'controlbus:route?routeId=files&action=${header.do}'}}, {setBody: {constant: done}}")
         )
     };

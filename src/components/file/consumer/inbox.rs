@@ -69,7 +69,7 @@ impl Inbox {
     /// Logs a trouble when it begins, and not again on every poll.
     pub fn complain(&self, what: fmt::Arguments, fault: &Fault) {
         // One outage fails in several ways. Only a refused key is a new trouble on top of it.
-        let is_key_refused = fault.chain().any(|cause| cause.class().is_a(HOST_KEY_REFUSAL));
+        let is_key_refused = fault.is_among(&[HOST_KEY_REFUSAL]);
         if self.memory.lock().is_news(eco_format!("{what} {is_key_refused}")) {
             self.log(Level::Warn, format_args!("{what}: {fault:#}"));
         }

@@ -6,7 +6,7 @@ use super::found::Found;
 use super::inbox::Inbox;
 use crate::components::file::path;
 use crate::exchange::Exchange;
-use crate::lang::Expression;
+use crate::lang::{Expression, simple};
 use crate::options::{Loader, OptionKind, OptionValue};
 use crate::source::{Diagnostic, Text};
 use crate::value::Fault;
@@ -55,7 +55,7 @@ impl OptionValue for Destination {
     const KIND: OptionKind = OptionKind::Expression;
 
     fn parse(text: &Text, loader: Loader) -> Result<Self, Diagnostic> {
-        match text.contains("${") || text.contains("$simple{") {
+        match simple::has_function(text) {
             true => Expression::parse(text, loader).map(Destination::Path),
             false => Ok(Destination::Folder(path::tidy(text))),
         }

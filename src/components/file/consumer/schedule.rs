@@ -10,12 +10,8 @@ use super::found::Found;
 use super::inbox::Inbox;
 use super::settle::{Claim, Closing};
 use crate::endpoint::{Busy, Inlet, detach, until_detached};
-use crate::exchange::{Exchange, Name, Outcome, Pattern};
+use crate::exchange::{Exchange, Outcome, Pattern};
 use crate::value::Fault;
-
-static BATCH_INDEX: Name = Name::known("CamelBatchIndex");
-static BATCH_SIZE: Name = Name::known("CamelBatchSize");
-static BATCH_COMPLETE: Name = Name::known("CamelBatchComplete");
 
 /// How many files may wait in queues at once. It is under a `seda` queue's usual size.
 const MAX_QUEUED: usize = 500;
@@ -112,9 +108,7 @@ impl Feed {
             return Ok(());
         };
         claim.is_last = index + 1 == all;
-        exchange.properties.set(&BATCH_INDEX, index as i32);
-        exchange.properties.set(&BATCH_SIZE, size as i32);
-        exchange.properties.set(&BATCH_COMPLETE, index + 1 == size);
+        exchange.place_in_batch(index, size);
 
         if self.detaches {
             let inlet = self.inlet.clone();

@@ -18,6 +18,7 @@ use super::{Caller, address};
 use crate::components::http::headers;
 use crate::exchange::Clock;
 use crate::fault;
+use crate::options::within;
 use crate::source::names_secret;
 use crate::value::Fault;
 
@@ -124,9 +125,8 @@ impl Caller {
         if reply.status() == StatusCode::SERVICE_UNAVAILABLE
             && let Some(server) = self.server.upgrade().filter(|server| server.turned_away(&reply))
         {
-            return self
-                .read(within(self.read_timeout(), server.call(copy())).await??.map(reply_body))
-                .await;
+            let reply = within(self.read_timeout(), server.call(copy())).await;
+            return self.read(reply.ok_or(NetworkFailure::ReadTimeout)??.map(reply_body)).await;
         }
         Ok(reply)
     }
@@ -142,10 +142,13 @@ impl Caller {
             // Most calls end before either limit can, with one timer set and no wake-up.
             let least = connect.into_iter().chain(read).min().unwrap_or_default();
             tokio::time::sleep(least).await;
-            let Ok(Ok(since)) = within(connect.map(|limit| limit - least), connected).await else {
+            let Some(Ok(since)) = within(connect.map(|limit| limit - least), connected).await
+            else {
                 return Err(NetworkFailure::ConnectTimeout);
             };
-            within(read.map(|limit| limit.saturating_sub(since.elapsed())), pending()).await
+            within(read.map(|limit| limit.saturating_sub(since.elapsed())), pending())
+                .await
+                .ok_or(NetworkFailure::ReadTimeout)
         };
         let reply = tokio::select! {
             biased;
@@ -159,7 +162,9 @@ impl Caller {
     async fn read(&self, reply: super::Reply) -> Result<Response<EcoBytes>, NetworkFailure> {
         let (head, mut body) = reply.into_parts();
         let mut whole = EcoBytes::new();
-        while let Some(frame) = within(self.read_timeout(), body.frame()).await? {
+        while let Some(frame) =
+            within(self.read_timeout(), body.frame()).await.ok_or(NetworkFailure::ReadTimeout)?
+        {
             let Ok(data) = frame?.into_data() else { continue };
             if whole.len() + data.len() > self.max_reply.most {
                 return Err(NetworkFailure::TooLarge(self.max_reply));
@@ -171,18 +176,6 @@ impl Caller {
 
     fn read_timeout(&self) -> Option<Duration> {
         self.endpoint.inherited.response_timeout.0.or(self.endpoint.inherited.socket_timeout.0)
-    }
-}
-
-async fn within<T>(
-    limit: Option<Duration>,
-    work: impl Future<Output = T>,
-) -> Result<T, NetworkFailure> {
-    match limit {
-        Some(limit) => {
-            tokio::time::timeout(limit, work).await.map_err(|_| NetworkFailure::ReadTimeout)
-        }
-        None => Ok(work.await),
     }
 }
 

@@ -17,7 +17,7 @@ use crate::components::http::withheld::Withheld;
 use crate::components::http::{charset, headers};
 use crate::exchange::{Exchange, Headers, Name, names};
 use crate::source::names_secret;
-use crate::value::{Map, Value};
+use crate::value::{Map, Value, strings};
 
 /// Room for Camel's own headers, and for a few that the route will set.
 const MORE_HEADERS: usize = 12;
@@ -133,9 +133,7 @@ impl Filling<'_> {
 
     fn parameter(&mut self, name: EcoString, value: EcoString) {
         let name = Name::new(name);
-        let starts_with = |start: &&str| {
-            name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
-        };
+        let starts_with = |start: &&str| strings::starts_ignoring_case(&name, start);
         if names_secret(&name) || INSTRUCTIONS.iter().any(starts_with) {
             self.withheld.push(name.clone());
         }

@@ -4,7 +4,7 @@ mod poll;
 
 use std::sync::Arc;
 
-use super::{Databases, Dialect, Query, SqlEndpoint, data, producer};
+use super::{Databases, Dialect, Query, SqlEndpoint, producer};
 use crate::endpoint::{ConsumerConfig, Inlet, Side, Wiring};
 use crate::exchange::Pattern;
 use crate::options;
@@ -73,10 +73,8 @@ fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ConsumerConfig>> {
         return loader.report.refuse(Diagnostic::unsupported(uri.span(), what));
     }
     let read = |text: &Option<Text>| match text {
-        Some(text) if matches!(text.split_once(':'), Some(("classpath" | "file", _))) => {
-            loader.resource(&loader.report.ok(data::file_name(text))?).map(Some)
-        }
-        _ => Some(text.clone()),
+        Some(text) => super::read_statement(text, loader).map(Some),
+        None => Some(None),
     };
     let Options { on_success, on_failure, on_batch, .. } = &options;
     let statements =

@@ -16,10 +16,6 @@ use crate::exchange::{Exchange, Level, Name, Outcome};
 use crate::fault;
 use crate::value::{Fault, Value};
 
-static BATCH_INDEX: Name = Name::known("CamelBatchIndex");
-static BATCH_SIZE: Name = Name::known("CamelBatchSize");
-static BATCH_COMPLETE: Name = Name::known("CamelBatchComplete");
-
 /// How many rows may wait in queues at once. It is under a `seda` queue's usual size.
 const MAX_QUEUED: usize = 500;
 /// How long rows may wait in a step such as `aggregate` for others, which only a poll could bring.
@@ -170,9 +166,7 @@ impl Poller {
             Some(header) => exchange.message.headers.set(&Name::new(header.clone()), row.clone()),
             None => drop(exchange.message.set_body(row.clone())),
         }
-        exchange.properties.set(&BATCH_INDEX, index as i32);
-        exchange.properties.set(&BATCH_SIZE, size as i32);
-        exchange.properties.set(&BATCH_COMPLETE, index + 1 == size);
+        exchange.place_in_batch(index, size);
         exchange
     }
 

@@ -14,7 +14,7 @@ use sqlx::postgres::{PgArgumentBuffer, PgRow, PgTypeInfo, PgTypeKind};
 use sqlx::{Column, Encode, Postgres, Row, Type, TypeInfo, ValueRef};
 use uuid::Uuid;
 
-use super::super::objects::{Moment, PgArray, PgObject, Precision, downcast, float};
+use super::super::objects::{Moment, PgArray, PgObject, Precision, float};
 use super::unbindable;
 use crate::value::Value;
 
@@ -59,8 +59,8 @@ impl Parameter<'_> {
                 Precision::Date => DATE,
                 Precision::Time => TIME,
             },
-            _ if downcast::<Uuid>(value).is_some() => UUID,
-            _ => match downcast::<PgObject>(value).map(|object| object.kind) {
+            _ if value.as_object::<Uuid>().is_some() => UUID,
+            _ => match value.as_object::<PgObject>().map(|object| object.kind) {
                 Some("json") => JSON,
                 Some("jsonb") => JSONB,
                 _ => return Err(unbindable(value)),
@@ -105,7 +105,7 @@ impl Encode<'_, Postgres> for Parameter<'_> {
                     _ => out.extend((since.as_micros() as i64).to_be_bytes()),
                 }
             }
-            value if let Some(uuid) = downcast::<Uuid>(value) => out.extend(uuid.as_bytes()),
+            value if let Some(uuid) = value.as_object::<Uuid>() => out.extend(uuid.as_bytes()),
             json => {
                 // jsonb starts with the version of its format.
                 out.extend((self.oid == JSONB).then_some(1));

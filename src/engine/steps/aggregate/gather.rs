@@ -5,12 +5,10 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 
-use crate::engine::steps::fan_out::grouped;
-use crate::exchange::{Exchange, Name};
+use crate::engine::steps::fan_out::grouped::{self, GATHERED};
+use crate::exchange::Exchange;
 use crate::model::Aggregation;
 use crate::value::Value;
-
-static GATHERED: Name = Name::known("CamelGroupedExchange");
 
 /// What a group starts from, given its first message.
 pub fn start(strategy: &Aggregation, first: &Exchange) -> Exchange {
@@ -29,11 +27,7 @@ pub fn start(strategy: &Aggregation, first: &Exchange) -> Exchange {
 
 /// Adds a message, and returns how much had been gathered before, for [`undo`].
 pub fn add(strategy: &Aggregation, group: &mut Exchange, new: &Exchange, is_first: bool) -> usize {
-    let item = match strategy {
-        Aggregation::Messages => grouped::message(new),
-        Aggregation::Exchanges => grouped::exchange(new),
-        _ => new.body().clone(),
-    };
+    let item = grouped::item(strategy, new);
     edit(group, |gathered| match (gathered, strategy) {
         (Value::Str(text), Aggregation::Joined(delimiter)) => {
             let before = text.len();

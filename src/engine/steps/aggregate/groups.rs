@@ -10,7 +10,7 @@ use super::gather;
 use crate::components::idempotent::RecentKeys;
 use crate::endpoint::Release;
 use crate::engine::steps::holding::{Parcel, Store};
-use crate::exchange::{Exchange, Held, Keeper, Name};
+use crate::exchange::{Exchange, Held, Keeper, Name, names};
 use crate::fault;
 use crate::lang::Expression;
 use crate::model::Aggregation;
@@ -22,7 +22,6 @@ static SIZE: Name = Name::known("CamelAggregatedSize");
 static KEY: Name = Name::known("CamelAggregatedCorrelationKey");
 static COMPLETED_BY: Name = Name::known("CamelAggregatedCompletedBy");
 static TIMEOUT: Name = Name::known("CamelAggregatedTimeout");
-static BATCH_SIZE: Name = Name::known("CamelBatchSize");
 
 pub struct Groups {
     grouping: Arc<Grouping>,
@@ -128,7 +127,7 @@ impl Groups {
         let (options, size) = (&self.grouping.options, group.size.saturating_add(1));
         let (kept, strategy) = (&mut group.parcel.exchange, &options.strategy);
         let is_latest = *strategy == Aggregation::Latest;
-        let batch = new.properties.get(&BATCH_SIZE).map_or(Ok(None), Value::to_int)?;
+        let batch = new.properties.get(&names::BATCH_SIZE).map_or(Ok(None), Value::to_int)?;
         let before = (!is_latest).then(|| gather::add(strategy, kept, &new, size == 1));
         kept.properties.set(&SIZE, size);
         new.properties.set(&SIZE, size);

@@ -83,8 +83,7 @@ impl Scope for Topic {
 
 impl Failover {
     fn goes_on_after(&self, fault: &Fault) -> bool {
-        let is_listed = |cause: &Fault| self.classes.iter().any(|&class| cause.class().is_a(class));
-        self.classes.is_empty() || fault.chain().any(is_listed)
+        self.classes.is_empty() || fault.is_among(&self.classes)
     }
 
     /// The copy that worked, or else the last that failed.

@@ -21,7 +21,7 @@ use crate::exchange::{Exchange, Name, names};
 use crate::model::Step;
 use crate::model::steps::{self, BreakerPolicy};
 use crate::source::Span;
-use crate::value::{Class, Fault};
+use crate::value::Fault;
 use crate::{class, fault};
 use circuit::Circuit;
 
@@ -96,10 +96,8 @@ impl Breaker {
         let BreakerPolicy { recorded, ignored, .. } = &self.policy;
         let outcome = match self.call(machine, exchange).await {
             Ok(()) => Outcome::Succeeded,
-            Err(fault) if is_among(&fault, ignored) => return Outcome::Ignored,
-            Err(fault) if recorded.is_empty() || is_among(&fault, recorded) => {
-                Outcome::Failed(fault)
-            }
+            Err(fault) if fault.is_among(ignored) => return Outcome::Ignored,
+            Err(fault) if recorded.is_empty() || fault.is_among(recorded) => Outcome::Failed(fault),
             Err(_) => Outcome::Excused,
         };
         std::mem::forget(unrecorded);
@@ -111,8 +109,7 @@ impl Breaker {
     /// Runs the steps on a copy, whose changes the exchange takes only if they succeed.
     async fn call(&self, machine: &Machine, exchange: &mut Exchange) -> Result<(), Fault> {
         let _place = self.enter_bulkhead().await?;
-        let mut copy = exchange.fork();
-        copy.properties.set(&names::CORRELATION_ID, exchange.id());
+        let mut copy = exchange.correlated_fork();
         copies::begin(&mut copy);
         if self.policy.options.has_timeout {
             copy = self.run_in_time(machine, copy).await?;
@@ -202,10 +199,6 @@ impl Breaker {
         machine.run(fallback, exchange).await;
         Ok(())
     }
-}
-
-fn is_among(fault: &Fault, classes: &[Class]) -> bool {
-    fault.chain().any(|cause| classes.iter().any(|&class| cause.class().is_a(class)))
 }
 
 impl Scope for Breaker {

@@ -24,14 +24,13 @@ impl<'a> Aggregate<'a> {
     /// Takes in one more copy of `whole`.
     pub fn add(&mut self, copy: &mut Exchange, whole: &mut Exchange) {
         whole.take_undo(copy);
-        let (item, first) = match self.strategy {
+        let first = match self.strategy {
             Aggregation::Original => return keep_original(copy, whole),
             Aggregation::Latest => return self.keep_latest(copy),
-            Aggregation::Bodies | Aggregation::Joined(_) => (copy.body().clone(), &*copy),
-            Aggregation::Messages => (grouped::message(copy), &*whole),
-            Aggregation::Exchanges => (grouped::exchange(copy), &*whole),
+            Aggregation::Bodies | Aggregation::Joined(_) => &*copy,
+            Aggregation::Messages | Aggregation::Exchanges => &*whole,
         };
-        self.items.push(item);
+        self.items.push(grouped::item(self.strategy, copy));
         let kept = self.kept.get_or_insert_with(|| Box::new(first.clone()));
         // Camel forgets these failures, and reports success. A list of exchanges holds them.
         if kept.fault.is_none() && *self.strategy != Aggregation::Exchanges {

@@ -1,6 +1,5 @@
 //! Messages and exchanges as items of a list, which Simple can look into.
 
-use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -9,7 +8,11 @@ use ecow::EcoString;
 use crate::exchange::{Exchange, Message, Name, Table};
 use crate::fault;
 use crate::formats::ZipEntry;
-use crate::value::{Fault, Map, Object, Value};
+use crate::model::Aggregation;
+use crate::value::{Fault, Object, Value};
+
+/// Property: what a strategy has gathered so far.
+pub static GATHERED: Name = Name::known("CamelGroupedExchange");
 
 #[derive(Debug)]
 struct GroupedMessage(Message);
@@ -23,13 +26,20 @@ struct GroupedExchange {
     fault: Option<Fault>,
 }
 
-/// The message of `copy`, as a value.
-pub fn message(copy: &Exchange) -> Value {
+/// What a strategy that gathers keeps of `copy`.
+pub fn item(strategy: &Aggregation, copy: &Exchange) -> Value {
+    match strategy {
+        Aggregation::Messages => message(copy),
+        Aggregation::Exchanges => exchange(copy),
+        _ => copy.body().clone(),
+    }
+}
+
+fn message(copy: &Exchange) -> Value {
     Value::Object(Arc::new(GroupedMessage(copy.message.clone())))
 }
 
-/// What `copy` ended as, as a value.
-pub fn exchange(copy: &Exchange) -> Value {
+fn exchange(copy: &Exchange) -> Value {
     Value::Object(Arc::new(GroupedExchange {
         id: copy.id(),
         message: message(copy),
@@ -39,20 +49,14 @@ pub fn exchange(copy: &Exchange) -> Value {
     }))
 }
 
-/// The message in a value that [`message`] made, or in an entry of an archive.
+/// The message in a value that [`item`] made, or in an entry of an archive.
 pub fn as_message(value: &Value) -> Option<&Message> {
-    let Value::Object(object) = value else { return None };
-    let object: &dyn Any = &**object;
-    let entry = || object.downcast_ref().map(|ZipEntry(message)| message);
-    object.downcast_ref().map(|GroupedMessage(message)| message).or_else(entry)
+    let entry = || value.as_object().map(|ZipEntry(message)| message);
+    value.as_object().map(|GroupedMessage(message)| message).or_else(entry)
 }
 
 fn named<const IGNORE_CASE: bool>(table: &Table<IGNORE_CASE>, name: &Value) -> Value {
     name.to_text().and_then(|name| table.get(&Name::new(name))).cloned().unwrap_or_default()
-}
-
-fn map<const IGNORE_CASE: bool>(table: &Table<IGNORE_CASE>) -> Map {
-    table.iter().map(|(name, value)| (&**name, value.clone())).collect()
 }
 
 /// Camel cannot choose among the overloads of these getters by their short names.
@@ -72,7 +76,7 @@ impl Object for GroupedMessage {
         Some(Ok(match (method, arguments) {
             ("getBody", []) => self.0.body().clone(),
             ("getHeader", [name]) => named(&self.0.headers, name),
-            ("getHeaders", []) => map(&self.0.headers).ignoring_case().into(),
+            ("getHeaders", []) => self.0.headers.to_map().into(),
             ("body", []) => return Some(Err(ambiguous("getBody"))),
             _ => return None,
         }))
@@ -90,8 +94,8 @@ impl Object for GroupedExchange {
             ("getExchangeId", []) => self.id.clone().into(),
             ("getVariable", [name]) => named(&self.variables, name),
             ("getProperty", [name]) => named(&self.properties, name),
-            ("getVariables", []) => map(&self.variables).into(),
-            ("getProperties", []) => map(&self.properties).into(),
+            ("getVariables", []) => self.variables.to_map().into(),
+            ("getProperties", []) => self.properties.to_map().into(),
             ("in" | "message", []) => return Some(Err(ambiguous("getMessage"))),
             ("exception", []) => return Some(Err(ambiguous("getException"))),
             ("getException", []) => self.fault.clone().into(),

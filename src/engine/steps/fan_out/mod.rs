@@ -151,7 +151,7 @@ async fn run_copy(
 ) {
     copies.make(index, template, copy);
     copies::begin(copy);
-    copies::keep_original(machine, copy);
+    machine.keep_original(copy);
     let Branch { block, whole } = copies.branch(index);
     let before = (whole.guard == Guard::Retries).then(|| copy.message.clone());
     machine.run(block, copy).await;

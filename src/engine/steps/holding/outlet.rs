@@ -91,12 +91,7 @@ struct BlockEntry {
 impl RouteEntry for BlockEntry {
     fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>> {
         let machine = &*self.machine;
-        if machine.keeps_original {
-            exchange.work.original = Some(Arc::new(exchange.message.clone()));
-        }
-        if machine.has_loans.load(SeqCst) {
-            exchange.work.loans.get_or_insert_default();
-        }
+        machine.begin_work(exchange);
         (exchange.progress.route, exchange.progress.depth) = (self.route, 1);
         machine.observe(Event::Begin, exchange);
         Some(Box::pin(async move {

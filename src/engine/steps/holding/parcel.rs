@@ -1,6 +1,6 @@
 //! A message that is being held, with what must be settled once it has gone on.
 
-use crate::exchange::{Exchange, Held, Keeper, Loans, Progress, UnitOfWork, names};
+use crate::exchange::{Exchange, Held, Keeper, Loans, Progress, UnitOfWork};
 
 /// An exchange that has yet to run. Dropping it counts as success for those that it was made of.
 pub struct Parcel {
@@ -12,10 +12,8 @@ pub struct Parcel {
 impl Parcel {
     /// A copy of `original` that belongs to no unit of work, and so to no transaction.
     pub fn copy(original: &Exchange) -> Exchange {
-        let mut copy = original.fork();
-        copy.properties.set(&names::CORRELATION_ID, original.id());
-        let Progress { route, first_route, .. } = copy.progress;
-        copy.progress = Progress { route, first_route, ..Progress::default() };
+        let mut copy = original.correlated_fork();
+        copy.progress = Progress { depth: 0, ..copy.progress.unmarked() };
         copy.work = UnitOfWork::default();
         copy
     }

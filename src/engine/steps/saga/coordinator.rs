@@ -73,7 +73,7 @@ impl Registry {
             ));
         }
         let saga = Arc::new(OpenSaga {
-            id: Exchange::new(exchange.context.clone(), Pattern::InOnly).id(),
+            id: exchange.context.new_id(),
             service,
             sagas: Arc::downgrade(&self.sagas),
             machine: machine.this.clone(),

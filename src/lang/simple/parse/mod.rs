@@ -11,7 +11,7 @@ mod template;
 use std::ops::Range;
 
 pub(super) use self::arguments::{Quotes, split, without_quotes};
-pub(super) use self::scan::has_function;
+pub use self::scan::has_function;
 use super::{Kind, Node, Store};
 use crate::options::Config;
 use crate::source::{Diagnostic, Span, Text};

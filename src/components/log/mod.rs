@@ -1,10 +1,12 @@
 //! `log`: a line that shows the message.
 
+mod throughput;
+
 use std::sync::Arc;
 
 use ecow::EcoString;
 
-use super::throughput::Throughput;
+use self::throughput::Throughput;
 use crate::endpoint::{AS_WRITTEN, Component, Delivery, Processor, ProducerConfig, Side, Wiring};
 use crate::exchange::{Exchange, Level, sorted_text};
 use crate::options;

@@ -14,7 +14,7 @@ use crate::endpoint::{
     AS_WRITTEN, BoxFuture, Busy, Component, ConsumerConfig, Delivery, Detaching, Inlet, Lifecycle,
     Producer, ProducerConfig, Side, Wiring, until_detached,
 };
-use crate::exchange::{Exchange, Level, Loans, Pattern, Progress, UnitOfWork, names};
+use crate::exchange::{Exchange, Level, Loans, Pattern, Progress, UnitOfWork};
 use crate::options::{Millis, Settings, Uri};
 use crate::value::Fault;
 use crate::{choices, fault, options};
@@ -242,8 +242,7 @@ impl Producer for Sender {
             let pattern = options.pattern.unwrap_or(exchange.pattern);
             let waits = options.wait == Wait::Always
                 || (options.wait == Wait::IfReplyExpected && pattern == Pattern::InOut);
-            let mut copy = Box::new(exchange.fork());
-            copy.properties.set(&names::CORRELATION_ID, exchange.id());
+            let mut copy = Box::new(exchange.correlated_fork());
             copy.pattern = pattern;
             copy.progress = Progress::default();
             copy.work = UnitOfWork {
