@@ -107,8 +107,8 @@ mod tests {
     fn a_very_long_line_is_named_and_not_shown() {
         let mut sources = Sources::default();
         let file = sources.add("a.yaml", format!("\n{}", "ñ".repeat(MAX_CONTEXT)));
-        let text =
-            sources.render(&Diagnostic::error("rule", Span::new(file, 3..5), "wrong"), false);
+        let text = sources
+            .render(&Diagnostic::error("yaml-syntax", Span::new(file, 3..5), "wrong"), false);
         assert!(text.contains("a.yaml:2:2") && !text.contains('ñ'), "{text}");
     }
 }
