@@ -33,10 +33,9 @@ fn a_trace_tells_each_step_change_branch_and_retry_and_no_secret() {
 
 #[test]
 fn held_and_copied_messages_are_followed() {
-    // An aggregate goes on beside the message that completed it, so order and indents vary.
+    // An aggregate goes on beside the message that completed it, so their lines interleave.
     let trace = trace("patterns.camel.yaml");
-    let trace = Regex::new(" +").unwrap().replace_all(&trace, " ");
     let mut lines: Vec<_> = trace.lines().collect();
-    lines.sort_by_key(|line| &line[..3]);
+    lines.sort_by_key(|line| &line[..4]);
     insta::assert_snapshot!(lines.join("\n"));
 }
