@@ -426,3 +426,12 @@
     - log: "${iif(${date:exchangeCreated:HHmmssSSS} == ${variable.first},stays,moves)}"
     - split: { constant: a, steps: [log: "a part: ${iif(${date:exchangeCreated:HHmmssSSS} == ${variable.first},stays,moves)}"] }
     - removeVariable: { name: first }
+
+- name: load reads a file by lines
+  files: { one.txt: "a\n", two.txt: "a\n\n", windows.txt: "\r\n a\r\n\r\nb\r\n", bare.txt: a }
+  steps:
+    # The first scheme is dropped.
+    - setHeader: { name: one, simple: "[${load(file:file:<dir>/one.txt)}]" }
+    - setHeader: { name: two, simple: "[${load(file:file:<dir>/two.txt)}]" }
+    - setHeader: { name: windows, simple: "[${load(file:file:<dir>/windows.txt)}]" }
+    - setHeader: { name: bare, simple: "[${load(file:file:<dir>/bare.txt)}]" }

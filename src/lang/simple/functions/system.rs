@@ -136,7 +136,11 @@ fn load(parser: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
     let name = written.split_once(':').map_or(&*written, |(_, name)| name).trim();
     let (name, option) = name.split_once("?optional=").unwrap_or((name, "false"));
     Ok(match parser.config.files.read(name) {
-        Ok(content) => Kind::Literal(content.into()),
+        Ok(content) => {
+            // Camel reads it by lines, and loses the empty ones at the start and the last line break.
+            let lines = Vec::from_iter(content.lines().skip_while(|line| line.is_empty()));
+            Kind::Literal(lines.join("\n").into())
+        }
         Err(_) if option == "true" => Kind::Literal(Value::Null),
         Err(_) => Kind::Fail(runtime_failure(fault!(
             "java.io.FileNotFoundException",
