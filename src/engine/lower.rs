@@ -14,8 +14,8 @@ use super::recovery::origin::{FAILURE_ENDPOINT, TO_ENDPOINT};
 use super::{Observer, Stubs, steps, stored};
 use crate::check::Program;
 use crate::endpoint::Wiring;
-use crate::exchange::Variable;
 use crate::exchange::names::STEP_ID;
+use crate::exchange::{Exchange, Pattern, Variable};
 use crate::fault;
 use crate::model::steps::Branch;
 use crate::model::{Route, Step, StepKind};
@@ -195,6 +195,9 @@ impl Lowering<'_> {
         for step in steps {
             let span = step.name.span();
             let op = match &step.kind {
+                StepKind::Choice(choice) if choice.is_precondition => {
+                    self.inside().append(self.chosen(&choice.branches)?, block).map(|()| None)?
+                }
                 StepKind::Choice(choice) => {
                     self.branches(step, &choice.branches, block).map(|()| None)?
                 }
@@ -287,6 +290,19 @@ impl Lowering<'_> {
         exits.into_iter().for_each(|exit| block[exit].op = Op::Jump(end));
         block[table] = self.step(Op::Choose { arms, end }, step);
         Ok(())
+    }
+
+    /// The steps of the first branch that holds with no message.
+    fn chosen(self, branches: &[Branch]) -> Result<&[Step], Fault> {
+        let mut empty = Exchange::new(self.machine.wiring.context.clone(), Pattern::InOnly);
+        // It is in no route.
+        empty.progress.route = u32::MAX;
+        for branch in branches {
+            if branch.condition.as_ref().map_or(Ok(true), |it| it.matches(&mut empty))? {
+                return Ok(&branch.steps);
+            }
+        }
+        Ok(&[])
     }
 
     fn step(self, op: Op, step: &Step) -> Instruction {

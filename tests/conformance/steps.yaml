@@ -111,6 +111,11 @@
                   steps: [{ log: "caught in ${exchangeProperty.CamelStepId}" }]
     - log: "after [${stepId}]"
 
+- name: the stepId of a step with no id
+  differs: step-ids
+  mask: ['\d+']
+  steps: [step: { steps: [log: "in ${stepId}"] }]
+
 - name: a failure in a step with an id is retried and handled once
   routes:
     - onException:
@@ -125,3 +130,36 @@
           - log: once
           - throwException: { exceptionType: java.io.IOException, message: down }
     - log: never
+
+- name: a choice with a precondition
+  properties: { format: csv }
+  message: { body: 1 }
+  cases:
+    - name: takes the first branch that holds
+      steps:
+        - choice:
+            precondition: true
+            when:
+              - { simple: "'{{format}}' == 'json'", steps: [log: json] }
+              - { simple: "'{{format}}' == 'csv'", steps: [log: "csv ${body}"] }
+              - { simple: "'{{format}}' != 'xml'", steps: [log: not xml] }
+            otherwise: { steps: [log: other] }
+        - log: after
+    - name: sees no message
+      steps:
+        - choice:
+            precondition: true
+            when: [{ simple: "${body} == 1", steps: [log: one] }]
+            otherwise: { steps: [log: other] }
+    - name: sees no route
+      steps:
+        - choice:
+            precondition: true
+            when: [{ simple: "${routeId} == null", steps: [log: none] }]
+    - name: may take no branch
+      steps:
+        - choice: { precondition: true, when: [{ simple: "${body} != null", steps: [log: never] }] }
+        - log: after
+    - name: has a disabled branch
+      unsupported: true
+      steps: [choice: { precondition: true, when: [{ disabled: true, simple: "${body} == null", steps: [log: taken] }] }]

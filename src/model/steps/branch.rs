@@ -3,6 +3,7 @@
 use super::{Step, StepKind, StepType};
 use crate::lang::{Expression, Usage};
 use crate::model::element::Labels;
+use crate::options;
 use crate::options::Settings;
 use crate::source::{Diagnostic, Span};
 
@@ -10,7 +11,7 @@ pub(super) const STEPS: &[StepType] = &[
     StepType {
         name: "choice",
         help: "Runs the first `when` whose condition holds, or else `otherwise`.",
-        options: &[],
+        options: &[ChoiceOptions::OPTIONS],
         load: choice,
     },
     StepType {
@@ -21,10 +22,19 @@ pub(super) const STEPS: &[StepType] = &[
     },
 ];
 
+options! {
+    struct ChoiceOptions {
+        /// Whether the branch is chosen once, at the start, with no message.
+        "precondition" => is_precondition: bool = "false",
+    }
+}
+
 /// A `choice`: each `when` in order, then the `otherwise` if there is one.
 #[derive(Debug)]
 pub struct Choice {
     pub branches: Vec<Branch>,
+    /// Whether the branch is chosen once, at the start.
+    pub is_precondition: bool,
 }
 
 /// A `when`, an `otherwise` or a `filter`.
@@ -59,11 +69,17 @@ impl Branch {
 }
 
 fn choice(settings: &mut Settings) -> Option<StepKind> {
+    let is_precondition = ChoiceOptions::read(settings).is_some_and(|it| it.is_precondition);
     let enabled = |load: fn(&mut Settings) -> Branch| {
         move |settings: &mut Settings| {
             Labels::read(settings);
             let (is_disabled, branch) =
                 (settings.option("disabled", Some("false")), load(settings));
+            if is_precondition && is_disabled == Some(true) {
+                // Camel would still choose it.
+                let what = "a disabled branch of a `precondition`";
+                settings.loader.report.add(Diagnostic::unsupported(branch.span, what));
+            }
             Some((is_disabled == Some(false)).then_some(branch))
         }
     };
@@ -76,5 +92,6 @@ fn choice(settings: &mut Settings) -> Option<StepKind> {
     let otherwise = settings.nested("otherwise", enabled(Branch::otherwise)).flatten();
     Some(StepKind::Choice(Choice {
         branches: whens.into_iter().chain(otherwise).flatten().collect(),
+        is_precondition,
     }))
 }
