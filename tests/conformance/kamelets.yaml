@@ -163,6 +163,13 @@
     - name: simple-filter-action
       steps: [kamelet: { name: simple-filter-action, parameters: { expression: "${body} == 1" } }, log: "kept ${body}"]
       script: [send: { body: 1 }, send: { body: 2 }]
+    - name: topic-name-matches-filter-action
+      steps: [kamelet: { name: topic-name-matches-filter-action, parameters: { regex: "orders-.*" } }, log: "kept ${body}"]
+      # The recorded catalog reads the header by its name before 4.22.
+      script:
+        - send: { body: 1, headers: { CamelKafkaTopic: orders-eu, kafka.TOPIC: orders-eu } }
+        - send: { body: 2, headers: { CamelKafkaTopic: old-orders-eu, kafka.TOPIC: old-orders-eu } }
+        - send: { body: 3, headers: {} }
     - { name: http-sink, steps: [to: "kamelet:http-sink?url=http://<peer>/in", to: "kamelet:http-sink?url=http://<peer>/in&method=PUT"], peer: [{ body: ok }] }
     - name: a bad value
       steps: [to: "kamelet:log-sink?level=LOUD"]

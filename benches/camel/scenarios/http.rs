@@ -31,6 +31,12 @@ pub fn classifier(bench: &mut Bench) {
     bench.report.rate("The same over 1,000 connections", &samples);
 }
 
+pub fn rest(bench: &mut Bench) {
+    let mut all = bench.start(&routes("rest"), &[]);
+    let samples = bench.compare(&mut all, |one| turn(one, CONNECTIONS, ""));
+    bench.report.rate("A REST operation, classify, reply", &samples);
+}
+
 pub fn relay(bench: &mut Bench) {
     let upstream = Contender::start(Side::Bare, "bare_server", &[]);
     let properties = [format!("upstream={}", upstream.address)];

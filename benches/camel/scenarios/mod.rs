@@ -24,6 +24,7 @@ pub const ALL: &[(&str, Scenario)] = &[
     ("in-process-redelivery", in_process::redelivery),
     ("seda", in_process::seda),
     ("http-classifier", http::classifier),
+    ("http-rest", http::rest),
     ("http-relay", http::relay),
     ("formats", inputs::formats),
     ("files-small", files::small),

@@ -1,4 +1,4 @@
-//! `sql`, `stream` and `cron` as consumers, when they are stopped, killed or cut off.
+//! `sql`, `stream`, `cron` and `rest` as consumers, when they are stopped, killed or cut off.
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -6,11 +6,11 @@ use std::process::Stdio;
 
 use tempfile::TempDir;
 
-use super::app::{App, home};
+use super::app::{App, home, post};
 use super::proxy::{Proxy, Trouble};
 use crate::folders::write;
 use crate::process::{Runtime, eventually, free_address};
-use crate::servers::{Database, Kind, Server};
+use crate::servers::{Database, Kind, PASSWORD, Server, USER};
 
 const ROWS: usize = 120;
 
@@ -126,4 +126,61 @@ fn a_stop_finishes_a_tick_and_no_tick_is_repeated_after_a_kill() {
     }
     let ticks = app.logged("began ");
     assert_eq!(BTreeSet::from_iter(&ticks).len(), ticks.len());
+}
+
+#[test]
+fn a_rest_operation_is_answered_across_a_stop_and_never_after_a_kill() {
+    let home = home(
+        "- rest: { path: /orders, post: [{ path: '/{wait}', to: 'direct:order' }] }
+- from:
+    uri: direct:order
+    steps:
+      - log: began ${body}
+      - delay: { simple: '${header.wait}' }
+      - setBody: { simple: 'took ${body}' }",
+    );
+    let mut app = App::start(&home);
+    let answered = Some((200, "took 1".to_owned()));
+    for (signal, path, status, reply) in
+        [("TERM", "/orders/500", Some(0), answered), ("KILL", "/orders/600000", None, None)]
+    {
+        let address = app.address;
+        let caller = std::thread::spawn(move || post(address, path, "1"));
+        app.process.wait_for("began 1");
+        assert_eq!((app.end(signal), caller.join().unwrap()), (status, reply));
+        app.start_again();
+    }
+    assert_eq!(app.call("/orders/0", "2"), "took 2");
+}
+
+#[test]
+#[ignore = "needs MariaDB"]
+fn the_mariadb_kamelets_move_each_row_once_across_a_stop() {
+    let server = Server::shared(Kind::Mariadb);
+    let database = server.database();
+    database.query(
+        "CREATE TABLE job (id int, who text); CREATE TABLE done (id int, who text);
+         INSERT INTO job VALUES (1, 'Ana'), (2, 'O''Hara'), (3, 'Íñigo')",
+    );
+    let (port, name) = (server.port, database.url.rsplit('/').next().unwrap());
+    let login = format!(
+        "serverName: 127.0.0.1, serverPort: {port}, databaseName: {name}, username: {USER}, password: {PASSWORD}"
+    );
+    let home = home(&format!(
+        "- from:
+    uri: kamelet:mariadb-source
+    parameters: {{ {login}, delay: 20, query: 'SELECT * FROM job', consumedQuery: 'DELETE FROM job WHERE id = :#id' }}
+    steps:
+      - log: began ${{body}}
+      - to:
+          uri: kamelet:mariadb-sink
+          parameters: {{ {login}, query: 'INSERT INTO done VALUES (:#id, :#who)' }}"
+    ));
+    let expected = database.query("SELECT * FROM job ORDER BY id");
+    let mut app = App::start(&home);
+    app.process.wait_for(r#"began {"id":1,"who":"Ana"}"#);
+    assert_eq!(app.end("TERM"), Some(0));
+    app.start_again();
+    eventually(|| left(&database) == 0);
+    assert_eq!(database.query("SELECT * FROM done ORDER BY id"), expected);
 }
