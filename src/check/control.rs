@@ -2,15 +2,15 @@
 
 use crate::components::fetches_input;
 use crate::model::{Route, Step};
-use crate::options::{Uri, same_name};
+use crate::options::{Config, Uri, same_name};
 use crate::source::{Diagnostic, Report};
 
-pub(super) fn check(routes: &[Route], report: &Report) {
+pub(super) fn check(routes: &[Route], config: &Config, report: &Report) {
     for route in routes {
         Step::walk(&route.steps, &mut |step| {
             if let Some(target) = step.target()
                 && target.uri.scheme == *"controlbus"
-                && let Some(error) = mistake(&target.uri, route, routes)
+                && let Some(error) = mistake(&target.uri, route, routes, config)
             {
                 report.add(error);
             }
@@ -18,7 +18,7 @@ pub(super) fn check(routes: &[Route], report: &Report) {
     }
 }
 
-fn mistake(uri: &Uri, current: &Route, routes: &[Route]) -> Option<Diagnostic> {
+fn mistake(uri: &Uri, current: &Route, routes: &[Route], config: &Config) -> Option<Diagnostic> {
     let (id, action) = uri.option("routeId").zip(uri.option("action"))?;
     let named = routes.iter().find(|route| route.id == **id);
     let Some(route) = (*id == *"current").then_some(current).or(named) else {
@@ -29,7 +29,7 @@ fn mistake(uri: &Uri, current: &Route, routes: &[Route]) -> Option<Diagnostic> {
         );
         return Some(error.suggest(id, routes.iter().map(|route| &*route.id)));
     };
-    let scheme = &route.from.as_ref()?.uri.scheme;
+    let scheme = config.scheme_of(&route.from.as_ref()?.uri);
     (!same_name(action, "status") && !fetches_input(scheme)).then(|| {
         Diagnostic::unsupported(action.span(), format!("`{action}` on a route from `{scheme}`"))
             .help("stop the route that feeds it, or `filter` on a `global:` variable")

@@ -8,10 +8,11 @@ use ecow::{EcoString, eco_format};
 use crate::model::{
     NamePattern, Recovery, Role, Route, RouteConfiguration, RouteFile, Step, StepKind,
 };
+use crate::options::Config;
 use crate::source::{Diagnostic, Report, Span, Text};
 
 /// Takes the routes out of every file, each with its id and all of its error handling.
-pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
+pub(super) fn link(files: &mut [RouteFile], config: &Config, report: &Report) -> Vec<Route> {
     let unlinked: Vec<_> = files.iter_mut().map(|file| std::mem::take(&mut file.routes)).collect();
     let configurations: Vec<_> = files.iter().flat_map(|file| &file.configurations).collect();
     // A top-level `errorHandler` reaches the routes of every file.
@@ -33,10 +34,10 @@ pub(super) fn link(files: &mut [RouteFile], report: &Report) -> Vec<Route> {
             routes.push(route);
         }
     }
-    check_unique(&routes, &configurations, report);
+    check_unique(&routes, &configurations, config, report);
     super::rest::inline(&mut routes);
     name_routes(&mut routes);
-    super::control::check(&routes, report);
+    super::control::check(&routes, config, report);
     routes
 }
 
@@ -99,7 +100,12 @@ fn check_steps(route: &Route, report: &Report) {
     });
 }
 
-fn check_unique(routes: &[Route], configurations: &[&RouteConfiguration], report: &Report) {
+fn check_unique(
+    routes: &[Route],
+    configurations: &[&RouteConfiguration],
+    config: &Config,
+    report: &Report,
+) {
     let mut seen: HashMap<(&str, EcoString), Span> = HashMap::new();
     let mut claim = |what, name: EcoString, span| match seen.entry((what, name.clone())) {
         Entry::Vacant(vacant) => drop(vacant.insert(span)),
@@ -117,7 +123,7 @@ fn check_unique(routes: &[Route], configurations: &[&RouteConfiguration], report
         }
         if let Some(uri) = route.from.as_ref().map(|from| &from.uri)
             && route.options.starts
-            && matches!(&*uri.scheme, "direct" | "seda" | "stub")
+            && matches!(config.scheme_of(uri), "direct" | "seda" | "stub")
             && uri.option("multipleConsumers").is_none_or(|it| it == "false")
         {
             claim("consumer of", eco_format!("{}:{}", uri.scheme, uri.path), uri.span());

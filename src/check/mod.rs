@@ -39,9 +39,17 @@ pub struct Program {
 
 /// Loads and links a project. It opens no connection and always returns, with every error found.
 pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
-    let Project { mut sources, mut route_files, unread, properties, files, functions, report } =
-        project;
-    let mut config = Config { properties, files, ..Config::default() };
+    let Project {
+        mut sources,
+        mut route_files,
+        unread,
+        properties,
+        files,
+        functions,
+        stubbed,
+        report,
+    } = project;
+    let mut config = Config { properties, files, stubbed, ..Config::default() };
     config.properties.adopt_environment();
     mounts::load(&mut sources, &mut config, &report);
     config.limits = limits::load(Loader { config: &config, report: &report });
@@ -69,7 +77,7 @@ pub fn analyze(project: Project) -> (Program, Vec<Diagnostic>) {
     let (made, ties) = templates::make_routes(&mut files, &mut sources, &mut config, &report);
     files.push(made);
     rest::add_routes(&mut files, Loader { config: &config, report: &report });
-    let mut routes = link::link(&mut files, &report);
+    let mut routes = link::link(&mut files, &config, &report);
     templates::tie(&mut routes, &ties, &config);
     let diagnostics = report.finish().into_iter().map(|it| sources.blame_lookalikes(it));
     let mut diagnostics: Vec<_> = diagnostics.collect();

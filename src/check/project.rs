@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::catalog::{self, Scope};
 use crate::limits::Limits;
 use crate::model::steps::Function;
-use crate::options::{INSTEAD_OF_CODE, Properties};
+use crate::options::{INSTEAD_OF_CODE, Properties, StubPattern};
 use crate::source::{Diagnostic, FileId, Files, Report, Sources, Span, Text, glimpse};
 
 /// An application's files, read but not yet understood.
@@ -19,6 +19,8 @@ pub struct Project {
     pub files: Files,
     /// The Rust functions that stand for Java beans, by name.
     pub functions: Vec<(Text, Function)>,
+    /// The endpoints that queues stand in for.
+    pub stubbed: Vec<StubPattern>,
     /// What went wrong in reading them.
     pub report: Report,
 }

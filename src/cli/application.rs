@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::check::{LOCAL_FOLDERS, Program, Project, analyze};
-use crate::options::same_name;
+use crate::options::{StubPattern, same_name};
 use crate::source::{Diagnostic, Sources, Span};
 
 const DEFAULT_PROFILE: &str = "dev";
@@ -26,6 +26,9 @@ pub struct Application {
     /// Properties that hold unless something else sets them.
     #[arg(skip)]
     pub defaults: &'static [(&'static str, &'static str)],
+    /// The endpoints that queues stand in for.
+    #[arg(skip)]
+    pub stubbed: Vec<StubPattern>,
     /// Folders of `<name>.kamelet.yaml` files, separated by commas
     #[arg(long, value_name = "FOLDERS")]
     local_kamelet_dir: Option<String>,
@@ -45,6 +48,7 @@ impl Application {
 
     fn read_as(&self, profile: &str) -> Project {
         let mut project = in_this_environment();
+        project.stubbed.clone_from(&self.stubbed);
         project.add_paths(&self.paths, profile);
         self.properties.iter().for_each(|path| project.add_properties(path));
         let kamelets = self.local_kamelet_dir.iter().map(|list| format!("{LOCAL_FOLDERS}={list}"));

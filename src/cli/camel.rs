@@ -17,7 +17,7 @@ const IDLE_OPTIONS: &str = "camel-spring-boot-version gav java-version kamelets-
 const UNSUPPORTED_SWITCHES: &str = "background backlog-trace console empty \
     ignore-loading-error jfr jvm-debug lazy-bean logging-color prompt";
 const UNSUPPORTED_OPTIONS: &str = "code exclude jfr-profile logging-category \
-    logging-config-path open-api stub";
+    logging-config-path open-api";
 
 /// What a command line of Camel's comes to.
 pub enum Request {

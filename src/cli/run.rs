@@ -8,6 +8,7 @@ use super::{dev, is_coloured, logging, print_diagnostics};
 use crate::check::Program;
 use crate::engine::{Engine, Environment, Tracer};
 use crate::exchange::Level;
+use crate::options::StubPattern;
 
 /// The exit status when the shutdown timeout cut off work in flight.
 const CUT_OFF: u8 = 3;
@@ -44,6 +45,9 @@ pub struct Run {
     /// Prints each step that a message takes, and what it changed, bodies included
     #[arg(long)]
     trace: bool,
+    /// Puts in-memory queues in place of components or endpoints: kafka, kafka:orders, or all
+    #[arg(long, value_delimiter = ',', value_name = "PATTERNS")]
+    stub: Vec<StubPattern>,
     /// Stops after this many seconds
     #[arg(long, value_name = "N")]
     max_seconds: Option<u32>,
@@ -92,6 +96,7 @@ impl Run {
         let flags = flags.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
         let mut application = self.application.clone();
         application.prop.extend(flags);
+        application.stubbed.clone_from(&self.stub);
         application.defaults = if self.observe { &OBSERVED } else { &[] };
         application
     }

@@ -81,8 +81,11 @@ fn queue<T: ?Sized>(seda: &Side<T>, uri: &Uri, settings: &mut Settings) -> Optio
     options.push((Text::unplaced("discardIfNoConsumers"), Node::scalar(Text::unplaced("true"))));
     // The rest belong to the endpoint that it stands for.
     settings.take_where(|_| true);
-    let uri =
-        Uri { path: Text::new(eco_format!("stub:{}", uri.path), uri.path.span()), ..uri.clone() };
+    let name = match &*uri.scheme {
+        "stub" => eco_format!("stub:{}", uri.path),
+        stubbed => eco_format!("stub:{stubbed}:{}", uri.path),
+    };
+    let uri = Uri { path: Text::new(name, uri.path.span()), ..uri.clone() };
     Settings::of_options(settings.loader, &settings.owner, None, options)
         .read(|settings| (seda.load)(&uri, settings))
 }

@@ -24,6 +24,8 @@ pub mod sql;
 mod stream;
 mod timer;
 
+pub use mock::STUB;
+
 use crate::endpoint::Component;
 use crate::options::BeanClass;
 
@@ -51,7 +53,7 @@ pub static COMPONENTS: &[&Component] = &[
     &sql::JDBC,
     &stream::COMPONENT,
     &mock::MOCK,
-    &mock::STUB,
+    &STUB,
     &controlbus::COMPONENT,
 ];
 

@@ -162,7 +162,10 @@ struct Postponed {
 
 fn postpone(program: &mut Program) -> Vec<Arc<Postponed>> {
     let consumers = program.routes.iter_mut().filter_map(|route| {
-        let from = route.from.as_mut().filter(|from| fetches_input(&from.uri.scheme))?;
+        let from = route
+            .from
+            .as_mut()
+            .filter(|from| fetches_input(program.config.scheme_of(&from.uri)))?;
         let (route, real) = (route.id.to_string(), from.config.take()?);
         let (inlet, is_released) = Default::default();
         let postponed = Arc::new(Postponed { route, real, inlet, is_released });

@@ -130,6 +130,9 @@ fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
             continue;
         };
         if is_component && !declared.iter().any(|bean| bean.name == *name) {
+            if loader.config.stubbed.iter().any(|pattern| pattern.takes_component(&name)) {
+                continue;
+            }
             let Some(component) = component(&name, loader) else { continue };
             let Some(class) = component.bean else {
                 let what = format!("option of the component `{name}`");

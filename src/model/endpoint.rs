@@ -84,6 +84,9 @@ pub(super) fn side<T: ?Sized>(
     place: &str,
     loader: Loader,
 ) -> Option<&'static Side<T>> {
+    if loader.config.stubs(uri) {
+        return pick(&components::STUB).as_ref();
+    }
     let (scheme, span) = (&uri.scheme, uri.scheme.span());
     let ours = component(scheme, loader);
     ours.and_then(|component| pick(component).as_ref()).or_else(|| {

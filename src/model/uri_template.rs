@@ -151,6 +151,9 @@ impl UriTemplate {
                     .help("write the name, and let the data be its value; or set the `CamelHttpQuery` header"),
             );
         }
+        if loader.config.stubs(uri) {
+            return Some(());
+        }
         if uri.scheme == *"kamelet" {
             return loader.report.refuse(components::kamelet::dynamic(uri));
         }

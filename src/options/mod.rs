@@ -11,6 +11,7 @@ mod loader;
 mod placeholders;
 mod properties;
 mod settings;
+mod stubbed;
 mod unknown;
 mod uri;
 
@@ -24,6 +25,7 @@ pub use kinds::{Millis, OptionKind, OptionValue, Secret, invalid_value, same_nam
 pub use loader::Loader;
 pub use properties::Properties;
 pub use settings::Settings;
+pub use stubbed::StubPattern;
 pub use unknown::unknown_name;
 pub use uri::{Uri, unescape};
 
@@ -39,6 +41,19 @@ pub struct Config {
     pub beans: Beans,
     pub uses: Uses,
     pub kamelets: Kamelets,
+    pub stubbed: Vec<StubPattern>,
+}
+
+impl Config {
+    /// Whether a queue stands in for this endpoint.
+    pub fn stubs(&self, uri: &Uri) -> bool {
+        self.stubbed.iter().any(|pattern| pattern.takes(uri))
+    }
+
+    /// The scheme of the component that really runs this endpoint.
+    pub fn scheme_of<'a>(&self, uri: &'a Uri) -> &'a str {
+        if self.stubs(uri) { "stub" } else { &uri.scheme }
+    }
 }
 
 /// What some expression of the application turned out to use, noted as it was compiled.

@@ -72,7 +72,7 @@ impl Route {
         pause: Duration,
         waits: bool,
     ) -> Result<(), Fault> {
-        let scheme = &*self.from.scheme;
+        let scheme = self.wiring.context.config.scheme_of(&self.from);
         let is_barred = REMOTE.contains(&scheme) && self.wiring.context.config.files.is_confined();
         if !fetches_input(scheme) || is_barred {
             return Err(fault!(
@@ -125,7 +125,7 @@ impl Route {
     }
 
     fn wire(&self) -> Result<(), Fault> {
-        let run = match fetches_input(&self.from.scheme) {
+        let run = match fetches_input(self.wiring.context.config.scheme_of(&self.from)) {
             true => Arc::new(self.wiring.lifecycle.part()),
             false => self.wiring.lifecycle.clone(),
         };

@@ -63,6 +63,7 @@ fn all_that_needs_a_jvm_is_refused_in_one_list() {
       - bean: greeter
       - filter: { csimple: '${body} != null', steps: [to: 'bean:greeter'] }
       - unmarshal: { json: { unmarshalType: com.acme.Order } }
+      - process: { ref: auditor }
 ";
     let files = [("a.camel.yaml", routes), ("Greeter.java", "class Greeter {}")];
     let (status, log, errors) = run(&files, "run .");
@@ -125,4 +126,34 @@ fn spring_properties_declare_a_data_source() {
     ];
     let (_, log, errors) = run(&files, "run . --max-messages=1");
     assert_eq!(greetings(&log), ["¡Hola, 7!"], "{errors}");
+}
+
+#[test]
+fn stubbed_endpoints_are_queues_that_keep_their_names() {
+    let routes =
+        "- interceptSendToEndpoint: { uri: 'jms:*', steps: [setBody: { simple: '${body} Paz' }] }
+- from:
+    uri: kamelet:timer-source?message=Ana&repeatCount=1&period=10
+    steps: [to: 'jms:unread', toD: 'amqp:${body.length()}?timeToLive=5']
+- from: { uri: 'amqp:7', steps: [log: '¡Hola, ${body}!'] }
+- from: { uri: 'jms:7', steps: [log: '¡Hola, stranger!'] }";
+    let files = [("a.camel.yaml", routes)];
+    for flags in ["--stub=jms,amqp --prop=camel.component.jms.clientId=a", "--stub=jms:*,amq*"] {
+        let (status, log, errors) = run(&files, &format!("run . --max-messages=2 {flags}"));
+        assert_eq!(status, 0, "{errors}");
+        assert_eq!(greetings(&log), ["¡Hola, Ana Paz!"], "{flags}");
+    }
+    let (status, _, errors) = run(&files, "run . --stub=amqp,jms:7");
+    assert!(status == 1 && errors.contains("a.camel.yaml:4"), "{errors}");
+}
+
+#[test]
+fn stubbing_all_takes_any_component_that_camel_has() {
+    let routes = "- from: { uri: 'jms:in', steps: [to: 'direct:next'] }
+- from: { uri: 'direct:next', steps: [to: 'amqp:out'] }";
+    let (status, _, errors) = run(&[("a.camel.yaml", routes)], "run . --stub=all --max-seconds=1");
+    assert_eq!(status, 0, "{errors}");
+    let misspelt = routes.replace("amqp", "ampq");
+    let (status, _, errors) = run(&[("a.camel.yaml", &misspelt)], "run . --stub=all");
+    assert!(status == 1 && errors.contains("`ampq`"), "{errors}");
 }
