@@ -3,6 +3,7 @@
 //! An endpoint is first *loaded*, which checks its options and opens nothing, and later *wired*
 //! into one running application.
 
+mod blocking;
 mod detach;
 mod holders;
 mod inlet;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use ecow::EcoString;
 pub use futures_util::future::BoxFuture;
 
+pub use blocking::blocking;
 pub use detach::{Detaching, detach, until_detached};
 pub use holders::{Holder, Holders, Release};
 pub use inlet::{Inlet, RouteEntry, cut_off};

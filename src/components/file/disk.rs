@@ -10,9 +10,9 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use jiff::Timestamp;
 use tempfile::NamedTempFile;
-use tokio::runtime::{Handle, RuntimeFlavor};
 
 use super::storage::{Entry, Mode, Operation, Stamp, Storage, unless_missing};
+use crate::endpoint::blocking;
 use crate::options::Config;
 
 /// The files of this machine, as an application sees them.
@@ -21,18 +21,7 @@ pub struct Disk(pub Arc<Config>);
 impl Disk {
     /// Runs a job that waits for nothing but this storage.
     pub async fn run<T: Send + 'static>(job: impl Future<Output = T> + Send + 'static) -> T {
-        let job = || job.now_or_never().expect("a job on the disk never waits");
-        if Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
-            // The other tasks change thread, and not this one: its next jobs then cost no change.
-            tokio::task::coop::consume_budget().await;
-            return tokio::task::block_in_place(job);
-        }
-        match tokio::task::spawn_blocking(job).await {
-            Ok(outcome) => outcome,
-            Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
-            // The runtime is shutting down, and is about to drop this task too.
-            Err(_) => std::future::pending().await,
-        }
+        blocking(|| job.now_or_never().expect("a job on the disk never waits")).await
     }
 
     fn locate(&self, path: &str) -> io::Result<PathBuf> {

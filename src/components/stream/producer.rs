@@ -8,7 +8,7 @@ use std::sync::Arc;
 use ecow::EcoString;
 
 use super::{Charset, failure, refuse_kind};
-use crate::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
+use crate::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring, blocking};
 use crate::exchange::{Exchange, Level};
 use crate::options::{Millis, Settings, Uri};
 use crate::source::Files;
@@ -97,8 +97,10 @@ impl Sink {
         let flushed = |out: &mut dyn Write| out.write_all(bytes).and_then(|()| out.flush());
         let append = |name: &str| {
             let path = files.resolve(name)?;
-            path.parent().map(fs::create_dir_all).transpose()?;
-            flushed(&mut File::options().create(true).append(true).open(path)?)
+            let open = || File::options().create(true).append(true).open(&path);
+            let in_new_folder =
+                |_| path.parent().map(fs::create_dir_all).transpose().and_then(|_| open());
+            flushed(&mut open().or_else(in_new_folder)?)
         };
         match self {
             Sink::Out => flushed(&mut io::stdout().lock()).map_err(|it| failure("stream:out", &it)),
@@ -120,8 +122,7 @@ impl Producer for Writer {
                 return Ok(());
             }
             let bytes = self.encode(exchange.body())?;
-            let written = tokio::task::spawn_blocking(move || sink.write(&bytes, &config.files));
-            written.await.map_err(|error| failure("stream", &error.into()))?
+            blocking(move || sink.write(&bytes, &config.files)).await
         })
     }
 }
