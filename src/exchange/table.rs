@@ -114,10 +114,16 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     #[inline]
     pub fn set(&mut self, name: &Name, value: impl Into<Value>) {
         match self.position(name) {
-            Some(at) => self.0[at].1 = value.into(),
-            None if IGNORE_CASE => self.0.push((name.as_header(), value.into())),
-            None => self.0.push((name.clone(), value.into())),
+            // Dropping the old value last lets the new one be built in its place.
+            Some(at) => drop(std::mem::replace(&mut self.0[at].1, value.into())),
+            None => self.add(name, value.into()),
         }
+    }
+
+    /// Sets a name that is known not to be there, with no search for it.
+    #[inline]
+    pub fn add(&mut self, name: &Name, value: Value) {
+        self.0.push((if IGNORE_CASE { name.as_header() } else { name.clone() }, value));
     }
 
     /// Sets `name`, or removes it if the value is null, as Camel does with properties.

@@ -118,7 +118,9 @@ struct Filling<'a> {
 }
 
 impl Filling<'_> {
+    /// The table is still empty, so a name that the request has once needs no search.
     fn headers(&mut self, head: &Parts) {
+        let has_repeats = head.headers.len() > head.headers.keys_len();
         for (name, value) in
             head.headers.iter().filter(|(name, _)| !headers::is_internal(name.as_str()))
         {
@@ -127,7 +129,10 @@ impl Filling<'_> {
                 self.withheld.extend(names_secret(&name).then(|| name.clone()));
                 name
             });
-            headers::append(self.table, &name, headers::text(value).into());
+            match has_repeats {
+                true => headers::append(self.table, &name, headers::text(value).into()),
+                false => self.table.add(&name, headers::text(value).into()),
+            }
         }
     }
 
