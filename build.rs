@@ -3,6 +3,7 @@
 //! The kernel maps a binary in pieces of up to 2 MiB, so scattered functions make most of it
 //! resident. A function that `link/hot.txt` lacks is only placed with the rest.
 
+use std::process::Command;
 use std::{env, fs};
 
 fn main() {
@@ -25,5 +26,15 @@ fn main() {
         )
         .unwrap();
         println!("cargo::rustc-link-arg-bins=-T{script}");
+        // The table of relocations, which a start reads whole, is otherwise over a megabyte.
+        if setting("HOST") == setting("TARGET") && glibc_release().is_some_and(|it| it >= 36) {
+            println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+        }
     }
+}
+
+/// The 36 of this machine's glibc 2.36.
+fn glibc_release() -> Option<u32> {
+    let version = Command::new("getconf").arg("GNU_LIBC_VERSION").output().ok()?.stdout;
+    String::from_utf8(version).ok()?.trim().split('.').nth(1)?.parse().ok()
 }

@@ -22,7 +22,8 @@ pub fn formats(bench: &mut Bench) {
     let pieces = orders.iter().flat_map(|(size, order)| {
         formats.map(|(title, route)| piece(&format!("{title}, {size}"), order, call(route)))
     });
-    repeat(bench, pieces.collect());
+    // A JVM that has run the other formats is slower at each.
+    pieces.for_each(|piece| repeat(bench, vec![piece]));
 }
 
 pub fn untuned(bench: &mut Bench) {
