@@ -145,13 +145,11 @@ fn documented(keys: Keys, is_wanted: impl Fn(&Entry) -> bool) -> Choices {
 
 fn defined(symbol: Symbol, program: &Program) -> Choices {
     let mut choices = Choices::new();
-    for (name, span) in symbol.definitions(program) {
-        let Some(file) = program.sources.get(span.file) else { continue };
-        let (line, file_name) =
-            (file.position(span.start).0, file.path.file_name().unwrap_or_default());
+    let definitions = symbol.definitions(program).into_iter();
+    for (name, span) in definitions.filter(|(_, span)| program.sources.get(span.file).is_some()) {
         let choice = choices.entry(name.into()).or_default();
         *choice.help.get_or_insert_default() +=
-            &format!("- {} in `{}:{line}`\n", symbol.verb(), file_name.display());
+            &format!("- {} in `{}`\n", symbol.verb(), program.sources.short_place(span));
         choice.definitions.push(span);
     }
     choices

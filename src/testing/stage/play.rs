@@ -133,8 +133,7 @@ impl Stage<'_> {
     }
 
     fn place(&self, step: &Step) -> String {
-        let place = self.production.suite.sources.place(step.span);
-        place.rsplit(std::path::MAIN_SEPARATOR).next().unwrap_or_default().into()
+        self.production.suite.sources.short_place(step.span)
     }
 
     fn failure(&self, step: &Step, Mismatch { expected, actual, found }: Mismatch) -> Failure {
