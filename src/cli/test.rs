@@ -9,7 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arriero_suite::report::{Class, Format, Report};
 use arriero_suite::suite::{SUFFIX, Suite};
-use arriero_suite::{Answers, Grader, GraderError, Roster, Servers, worker};
+use arriero_suite::{
+    Answers, FaultMode, Graded, Grader, GraderError, Roster, Schedule, Servers, worker,
+};
 use arriero_syntax::source::nearest;
 
 use super::watch::{INTERVAL, Watch, absolute};
@@ -59,6 +61,12 @@ pub(super) struct Test {
     /// Makes plausible mistakes in the editable files, and lists those that still earn full marks
     #[arg(long, conflicts_with_all = ["submission", "submissions", "output"])]
     mutate: bool,
+    /// Plays one run of a search for faults again, as its finding writes it
+    #[arg(long, value_name = "FAULTS", conflicts_with_all = ["submissions", "mutate"])]
+    replay: Option<Schedule>,
+    /// Prints each step that a message takes in that run, and what it changed, bodies included
+    #[arg(long, requires = "replay", conflicts_with = "format")]
+    trace: bool,
     /// Also explains the failures of cases that are not visible
     #[arg(long)]
     show_hidden: bool,
@@ -147,6 +155,10 @@ impl Test {
             suites,
             servers,
             answers: Answers::default(),
+            faults: self.replay.clone().map_or(FaultMode::Search, |schedule| FaultMode::Replay {
+                schedule,
+                is_traced: self.trace,
+            }),
             unseen: handed_in.into_iter().chain(&self.output).cloned().collect(),
         })
     }
@@ -199,6 +211,16 @@ impl Test {
         let suites = &grader.grade(self.submission.as_deref())?;
         let student = &self.submission.as_deref().map(name_of).unwrap_or_default();
         let report = Report { student, suites, shows_hidden: self.show_hidden };
+        if let Some(schedule) = &self.replay
+            && report.passed()
+            && !suites.iter().any(Graded::had_faults)
+        {
+            let why = "its case needs `faults`, and its lines may have moved";
+            return Err(format!(
+                "no run came to `{schedule}`: {why}; search again without --replay"
+            )
+            .into());
+        }
         let format = match &self.output {
             Some(file) => write(file, &report.render(self.format, false)).map(|()| Format::Text)?,
             None => self.format,

@@ -38,3 +38,4 @@ mod routing;
 mod servers;
 mod simple;
 mod sql;
+mod variants;

@@ -27,11 +27,12 @@ impl Appender {
         self.disk.make_room().await;
         let turn = self.locks.lock([&path, &path]).await;
         let disk = self.disk.clone();
-        Disk::run(async move {
-            let _turn = turn;
-            let append = || disk.store(&path, &content, Mode::Append, Flush::Later);
-            with_folder(&*disk, &path, append).await
-        })
-        .await
+        self.disk
+            .run(async move {
+                let _turn = turn;
+                let append = || disk.store(&path, &content, Mode::Append, Flush::Later);
+                with_folder(&*disk, &path, append).await
+            })
+            .await
     }
 }

@@ -9,6 +9,10 @@ use std::sync::Arc;
 
 use arriero_core::endpoint::{Wiring, blocking};
 use arriero_core::exchange::Context;
+use arriero_runtime::operation_hook::OperationHook;
+use arriero_runtime::operation_hook::ServerOperation::{
+    self, RemoveLocalFile, RenameLocalFile, WriteLocalFile,
+};
 use futures_util::FutureExt;
 use jiff::Timestamp;
 use tempfile::{NamedTempFile, TempPath};
@@ -24,12 +28,13 @@ use super::unnamed;
 pub(crate) struct Disk {
     context: Arc<Context>,
     syncer: Syncer,
+    hook: Option<Arc<OperationHook>>,
 }
 
 impl Disk {
     /// The disk of this application.
     pub(crate) fn new(wiring: &Wiring) -> Disk {
-        Disk { context: wiring.context.clone(), syncer: Syncer::new(wiring) }
+        Disk { context: wiring.context.clone(), syncer: Syncer::new(wiring), hook: wiring.find() }
     }
 
     /// Waits, before a write, if too many earlier ones are still to be synced.
@@ -38,8 +43,18 @@ impl Disk {
     }
 
     /// Runs a job that waits for nothing but this storage.
-    pub(crate) async fn run<T: Send + 'static>(job: impl Future<Output = T> + Send + 'static) -> T {
-        blocking(|| job.now_or_never().expect("a job on the disk never waits")).await
+    pub(crate) async fn run<T: Send + 'static>(
+        &self,
+        job: impl Future<Output = T> + Send + 'static,
+    ) -> T {
+        let run = || job.now_or_never().expect("a job on the disk never waits");
+        if !self.context.clock.is_virtual() {
+            return blocking(run).await;
+        }
+        // On a thread of its own, it could end before or after other work from one run to the next.
+        let outcome = run();
+        tokio::task::yield_now().await;
+        outcome
     }
 
     fn locate(&self, path: &str) -> io::Result<PathBuf> {
@@ -52,6 +67,27 @@ impl Disk {
         operation: impl FnOnce(&Path) -> io::Result<T>,
     ) -> Operation<'static, T> {
         Box::pin(ready(self.locate(path).and_then(|path| operation(&path))))
+    }
+
+    /// Makes a change to the file at `path`, if a test's hook lets it.
+    fn change(
+        &self,
+        operation: ServerOperation,
+        path: &str,
+        perform: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> Operation<'static, ()> {
+        self.at(path, |located| match &self.hook {
+            None => perform(located),
+            Some(hook) => {
+                let error = || io::Error::other("Input/output error");
+                hook.run(
+                    operation,
+                    &super::path::without_hidden_name(path),
+                    || perform(located),
+                    error,
+                )
+            }
+        })
     }
 
     fn write_file(
@@ -153,7 +189,7 @@ impl Storage for Disk {
         mode: Mode,
         flush: Flush,
     ) -> Operation<'a, ()> {
-        self.at(path, |path| self.write_file(path, content, mode, flush))
+        self.change(WriteLocalFile, path, |path| self.write_file(path, content, mode, flush))
     }
 
     fn destination<'a>(&'a self, path: &'a str) -> Operation<'a, Option<Destination>> {
@@ -171,24 +207,24 @@ impl Storage for Disk {
     }
 
     fn publish<'a>(&'a self, draft: &'a str, path: &'a str, replaces: bool) -> Operation<'a, ()> {
-        self.at(draft, |draft| {
-            let path = self.locate(path)?;
+        self.change(RenameLocalFile, path, |path| {
+            let draft = self.locate(draft)?;
             if replaces {
-                self.move_file(draft, &path)?;
+                self.move_file(&draft, path)?;
             } else {
-                self.move_to_free_name(draft, &path)?;
+                self.move_to_free_name(&draft, path)?;
             }
-            self.syncer.name_later(&path);
+            self.syncer.name_later(path);
             Ok(())
         })
     }
 
     fn rename<'a>(&'a self, from: &'a str, to: &'a str) -> Operation<'a, ()> {
-        self.at(from, |from| self.move_file(from, &self.locate(to)?))
+        self.change(RenameLocalFile, to, |to| self.move_file(&self.locate(from)?, to))
     }
 
     fn remove<'a>(&'a self, path: &'a str) -> Operation<'a, ()> {
-        self.at(path, |path| fs::remove_file(path))
+        self.change(RemoveLocalFile, path, |path| fs::remove_file(path))
     }
 
     fn create_folder<'a>(&'a self, folder: &'a str) -> Operation<'a, ()> {

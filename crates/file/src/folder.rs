@@ -8,6 +8,7 @@ use arriero_core::options;
 use arriero_core::options::{Settings, Uri, unescape};
 use arriero_core::value::{Charset, Fault};
 use arriero_lang::{Expression, simple};
+use arriero_runtime::operation_hook::unless_crashed;
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
 
@@ -124,11 +125,13 @@ impl Backend {
     ) -> Result<T, Fault> {
         match self {
             Backend::Disk(disk, _) => {
-                let disk = disk.clone();
-                Disk::run(async move { job(disk).await }).await
+                let storage = disk.clone();
+                disk.run(async move { job(storage).await }).await
             }
             Backend::Server(server) => Box::pin(server.with_storage(job)).await,
-            Backend::Memory(client) => Box::pin(async { job(client.connect().await?).await }).await,
+            Backend::Memory(client) => {
+                Box::pin(async { unless_crashed(job(client.connect().await?).await).await }).await
+            }
         }
     }
 

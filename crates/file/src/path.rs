@@ -85,6 +85,12 @@ pub(crate) fn escape(path: &mut String, data: &str) -> Result<(), Fault> {
     Ok(())
 }
 
+/// `path` with `.*` for a hidden name, which is random: a test must read the same each time.
+pub(crate) fn without_hidden_name(path: &str) -> EcoString {
+    let (folder, name) = split(path);
+    join(folder, if name.starts_with('.') { ".*" } else { name })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,6 +9,7 @@ use arriero_core::exchange::{Context, Exchange, Pattern};
 use arriero_core::fault;
 use arriero_core::value::{Fault, Value};
 use arriero_lang::sql::{Query, Verb};
+use arriero_runtime::operation_hook::OperationHook;
 use arriero_syntax::source::Text;
 use deadpool::managed::{self, Metrics, PoolError, QueueMode, RecycleError, RecycleResult};
 use ecow::EcoString;
@@ -32,6 +33,7 @@ const PING_TIMEOUT: Duration = Duration::from_secs(5);
 pub struct Databases {
     redirected: HashMap<EcoString, Address>,
     opened: Mutex<HashMap<EcoString, Arc<Database>>>,
+    hook: Option<Arc<OperationHook>>,
 }
 
 impl Databases {
@@ -45,6 +47,17 @@ impl Databases {
         self.opened.get_mut().insert(bean.into(), database);
     }
 
+    /// The same databases for another run of the application, in which `hook` is asked before each
+    /// statement and commit.
+    pub fn with_hook(&self, hook: Option<Arc<OperationHook>>) -> Databases {
+        let mut opened = self.opened.lock().clone();
+        for database in opened.values_mut() {
+            let (pool, writer) = (database.pool.clone(), database.writer.clone());
+            *database = Arc::new(Database { pool, writer, hook: hook.clone() });
+        }
+        Databases { redirected: self.redirected.clone(), opened: opened.into(), hook }
+    }
+
     /// The database behind a bean. Nothing connects until a statement runs.
     pub fn open(&self, source: &NamedSource, context: &Arc<Context>) -> Arc<Database> {
         let mut opened = self.opened.lock();
@@ -55,7 +68,8 @@ impl Databases {
                 None if !context.permissions.databases => Address::local(Dialect::Sqlite),
                 None => source.bean.address.clone(),
             };
-            Arc::new(Database::new(address, source.bean.connections, context.clone()))
+            let database = Database::new(address, source.bean.connections, context.clone());
+            Arc::new(Database { hook: self.hook.clone(), ..database })
         });
         database.clone()
     }
@@ -66,6 +80,7 @@ pub struct Database {
     pool: managed::Pool<Connector>,
     /// SQLite takes one writer at a time. They queue here, where waiting is fair and blocks nothing.
     writer: Arc<tokio::sync::Mutex<()>>,
+    hook: Option<Arc<OperationHook>>,
 }
 
 /// Opens and checks the connections of one pool.
@@ -150,7 +165,11 @@ impl Database {
         };
         let pool =
             managed::Pool::builder(connector).max_size(connections).queue_mode(QueueMode::Lifo);
-        Database { pool: pool.build().expect("it has no timeouts"), writer: Arc::default() }
+        Database {
+            pool: pool.build().expect("it has no timeouts"),
+            writer: Arc::default(),
+            hook: None,
+        }
     }
 
     /// What kind of database it is.
@@ -229,7 +248,12 @@ impl Database {
             self.dialect() == Dialect::Sqlite && (writes || self.pool.manager().is_in_memory());
         let acquiring = async {
             let writer = if queues { Some(self.writer.clone().lock_owned().await) } else { None };
-            Ok(PooledConnection::new(self.pool.clone(), self.pool.get().await?, writer))
+            Ok(PooledConnection::new(
+                self.pool.clone(),
+                self.pool.get().await?,
+                writer,
+                self.hook.clone(),
+            ))
         };
         let error = match tokio::time::timeout(self.address().connect_timeout, acquiring).await {
             Ok(Ok(connection)) => return Ok(connection),

@@ -10,6 +10,7 @@ use arriero_core::parallel;
 use super::Servers;
 use super::coverage::Point;
 use super::judge::{Answers, Run};
+use super::search::FaultMode;
 use super::suite::{Case, Suite};
 use super::verdict::{CaseTrace, Failure};
 use super::worker::{Job, WorkerEvent};
@@ -26,6 +27,7 @@ pub struct Grader {
     /// Folders that no submission may see: the submissions, and their reports.
     pub unseen: Vec<PathBuf>,
     pub answers: Answers,
+    pub faults: FaultMode,
 }
 
 /// How one submission did in one suite.
@@ -45,6 +47,11 @@ pub struct Graded<'a> {
 }
 
 impl Graded<'_> {
+    /// Whether some case was played with faults.
+    pub fn had_faults(&self) -> bool {
+        self.traces.iter().any(|trace| trace.tried.is_some())
+    }
+
     /// Everything that is said about the files.
     pub fn all_notes(&self) -> Vec<String> {
         [&self.origins[..], &self.notes[..]].concat()
@@ -113,6 +120,7 @@ impl Grader {
             folder: folder.clone(),
             databases: databases.iter().map(|database| database.url.clone()).collect(),
             trials: run.waiting.iter().cloned().collect(),
+            faults: run.faults.clone(),
             mutation: run.mutation.clone(),
             lists_mutants: run.lists_mutants,
             overruns,

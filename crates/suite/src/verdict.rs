@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use crate::differences::MetDifference;
 use crate::judge::Mistake;
+use crate::search::Tried;
 
 /// Why a case failed.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -16,6 +17,9 @@ pub struct Failure {
     pub summary: String,
     /// That step's file and line.
     pub place: Option<String>,
+    /// The faults that made it fail, in a case that passes with none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<Box<Finding>>,
     /// What probably made it fail, which is shown before any hint.
     pub causes: Vec<Cause>,
     pub expected: Option<String>,
@@ -27,6 +31,15 @@ pub struct Failure {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<Mistake>,
     pub timeline: Vec<TimelineEntry>,
+}
+
+/// The faults of a run that failed.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Finding {
+    /// Each in words, in order.
+    pub faults: Vec<String>,
+    /// The flags that play that run again.
+    pub replay: String,
 }
 
 /// A fault in the routes, at its file and line.
@@ -56,6 +69,10 @@ pub struct CaseTrace {
     pub reached: BTreeSet<usize>,
     pub observations: Vec<Observation>,
     pub differences: BTreeSet<MetDifference>,
+    /// What its search for faults tried, if it had one.
+    pub tried: Option<Tried>,
+    /// With `--trace`, a line for each step that a message took.
+    pub steps: String,
 }
 
 /// What a check with `sameAsAnswer` found.
@@ -86,6 +103,8 @@ pub enum Kind {
     Branch,
     Failure,
     Wait,
+    /// A fault of a search.
+    Fault,
     /// Lines that were left out.
     Gap,
 }

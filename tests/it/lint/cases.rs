@@ -12,6 +12,7 @@ use super::lint;
 use crate::folders::write;
 use crate::judge::Judge;
 use crate::process::free_address;
+use crate::variants::{titled_cases, variant};
 
 const DATABASE: &str = "- beans:
     - name: shop
@@ -28,12 +29,7 @@ struct Case {
 }
 
 fn cases() -> Vec<Case> {
-    let mut files: Vec<_> =
-        fs::read_dir("tests/lint").unwrap().map(|it| it.unwrap().path()).collect();
-    files.sort();
-    let all: String =
-        files.iter().map(|file| format!("\n{}", fs::read_to_string(file).unwrap())).collect();
-    all.split("\n## ").skip(1).map(Case::parse).collect()
+    titled_cases("tests/lint").iter().map(|text| Case::parse(text)).collect()
 }
 
 impl Case {
@@ -62,17 +58,8 @@ impl Case {
             .unwrap_or(1)
     }
 
-    /// The text with the alternative of this number from each `«…¦…»`, or else its first.
-    fn variant(&self, number: usize) -> String {
-        let pick = |(at, piece): (usize, &str)| {
-            let choices: Vec<_> = piece.split('¦').collect();
-            if at % 2 == 0 { piece } else { choices.get(number).unwrap_or(&choices[0]) }.to_owned()
-        };
-        self.text.split(['«', '»']).enumerate().map(pick).collect()
-    }
-
     fn write(&self, number: usize, port: u16) -> TempDir {
-        let (home, text) = (tempfile::tempdir().unwrap(), self.variant(number));
+        let (home, text) = (tempfile::tempdir().unwrap(), variant(&self.text, number));
         let mut files = example::files(&text);
         if text.contains("sql:")
             && !text.contains("beans")
@@ -98,7 +85,7 @@ impl Case {
             let line = file.text.lines().nth(file.position(finding.span.start).0 - 1);
             line.is_some_and(|line| line.contains("# here"))
         };
-        let marks = self.variant(0).matches("# here").count();
+        let marks = variant(&self.text, 0).matches("# here").count();
         let is_right = match number {
             0 if marks > 0 => {
                 own().count() == marks

@@ -58,6 +58,11 @@ impl Watch {
         self.0.is_some()
     }
 
+    /// Its place, if it is on.
+    pub fn span(&self) -> Option<Span> {
+        self.0.as_ref().map(|(_, span)| *span)
+    }
+
     /// This watch at another place. Text that stands in no file leaves the place as it is.
     #[inline]
     pub fn at(&self, span: Span) -> Watch {
@@ -98,6 +103,6 @@ impl Watch {
 
 impl fmt::Debug for Watch {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Watch").field(&self.0.as_ref().map(|(_, span)| span)).finish()
+        formatter.debug_tuple("Watch").field(&self.span()).finish()
     }
 }

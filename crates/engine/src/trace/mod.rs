@@ -28,7 +28,7 @@ const MIN_SHOWN_WAIT: Duration = Duration::from_millis(20);
 const MAX_TRACES: usize = 1_000;
 const MAX_INDENT: usize = 24;
 
-/// Writes the trace of one program to standard output.
+/// Writes the trace of one program, by default to standard output.
 pub struct Tracer {
     labels: Labels,
     operands: Operands,
@@ -37,6 +37,7 @@ pub struct Tracer {
     paint: Paint,
     zone: TimeZone,
     traces: Mutex<HashMap<EcoString, ExchangeTrace>>,
+    write: Box<dyn Fn(&str) + Send + Sync>,
 }
 
 /// How far one exchange has got.
@@ -66,7 +67,13 @@ impl Tracer {
             paint: Paint(colour),
             zone,
             traces: Mutex::default(),
+            write: Box::new(|lines| STDOUT.queue(lines.as_bytes())),
         }
+    }
+
+    /// This tracer, with its lines given to `write`.
+    pub fn writing_to(self, write: impl Fn(&str) + Send + Sync + 'static) -> Tracer {
+        Tracer { write: Box::new(write), ..self }
     }
 
     /// Starts the trace of a copy from the state of its original's.
@@ -213,7 +220,7 @@ impl Observer for Tracer {
         } else {
             traces.insert(id, trace);
         }
-        STDOUT.queue(out.text.as_bytes());
+        (self.write)(&out.text);
     }
 }
 

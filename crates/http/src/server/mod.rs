@@ -99,6 +99,15 @@ impl Server {
     /// Hands a request to the routes, which serve it even while they are draining. As over a
     /// socket, the exchange goes on if the caller gives up.
     pub async fn call(&self, request: Request<Bytes>) -> Result<Response<Bytes>, NetworkFailure> {
+        self.call_with(request, |_| true).await
+    }
+
+    /// The same, where `may_reply` is asked at the instant that the reply would leave.
+    pub async fn call_with(
+        &self,
+        request: Request<Bytes>,
+        may_reply: impl FnOnce(StatusCode) -> bool + Send + 'static,
+    ) -> Result<Response<Bytes>, NetworkFailure> {
         let service =
             self.service.get().filter(|service| !service.lifecycle.stopped.is_cancelled());
         let service = service.ok_or(NetworkFailure::Refused)?.clone();
@@ -117,7 +126,9 @@ impl Server {
                 };
             let reply =
                 reply.map(|body| if is_head { Bytes::new() } else { Bytes::from_owner(body) });
-            answer.send((reply, busy)).ok();
+            if may_reply(reply.status()) {
+                answer.send((reply, busy)).ok();
+            }
         });
         answered.await.map(|(reply, _)| reply).map_err(|_| NetworkFailure::NoResponse)
     }

@@ -119,7 +119,7 @@ impl GroupClient for MemoryMember {
             })?;
         let subject = format!("{topic_partition}@{next}");
         match self.group.hook.0(ServerOperation::ReceiveRecord, &subject) {
-            None => *next += 1,
+            None | Some(OperationFault::Delayed(_)) => *next += 1,
             Some(OperationFault::Refused) => return None,
             Some(OperationFault::ReplyLost) => {}
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use arriero_core::fault;
 use arriero_core::value::Fault;
-use arriero_runtime::operation_hook::{OperationHook, ServerOperation};
+use arriero_runtime::operation_hook::{OperationHook, ServerOperation, unless_crashed};
 use ecow::EcoString;
 use parking_lot::Mutex;
 
@@ -79,7 +79,8 @@ impl Transport for MemoryTransport {
             };
             let append = || self.broker.append(topic, *partition, content);
             let record =
-                self.hook.run(ServerOperation::SendRecord, topic, append, || timed_out(topic))?;
+                self.hook.run(ServerOperation::SendRecord, topic, append, || timed_out(topic));
+            let record = unless_crashed(record).await?;
             sent.push(RecordMetadata {
                 topic: topic.clone(),
                 partition: record.partition,

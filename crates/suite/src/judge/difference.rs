@@ -7,7 +7,7 @@ use crate::suite::{Pattern, parsed};
 use crate::verdict::{Failure, Observation};
 
 /// The failure of the first check that found something else than it does with the answer.
-pub(super) fn judge(observations: &[Observation], answer: &[Json]) -> Option<Failure> {
+pub(crate) fn first_difference(observations: &[Observation], answer: &[Json]) -> Option<Failure> {
     observations.iter().zip(answer).find_map(|(observation, expected)| {
         let (expected, actual) = difference(expected, &observation.value)?;
         let mut failure = observation.failure.clone();

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Plan};
 use crate::coverage::Point;
+use crate::search::Tried;
 use crate::verdict::{CaseTrace, Failure, Kind, TimelineEntry};
 use crate::{Language, translated};
 
@@ -75,6 +76,8 @@ pub(super) fn conclude(
 ) -> (Option<Failure>, CaseTrace) {
     let reached = outcomes.iter().flat_map(|it| it.trace.reached.iter().copied()).collect();
     let differences = outcomes.iter().flat_map(|it| it.trace.differences.clone()).collect();
+    let tried = outcomes.iter().filter_map(|it| it.trace.tried.clone()).reduce(Tried::plus);
+    outcomes.sort_by_key(|it| it.trace.steps.is_empty());
     let failed = outcomes.iter().filter(|it| it.failure.is_some()).map(|it| it.trial.scenario);
     if let Some(scenario) = failed.min() {
         outcomes.retain(|it| it.trial.scenario == scenario && it.failure.is_some());
@@ -91,7 +94,7 @@ pub(super) fn conclude(
             failure.summary = format!("{} ({input})", failure.summary);
         }
     }
-    (failure, CaseTrace { reached, differences, ..trace })
+    (failure, CaseTrace { reached, differences, tried, ..trace })
 }
 
 fn group(plan: &Plan, outcomes: &[Outcome], points: &[Point]) -> Vec<Mistake> {

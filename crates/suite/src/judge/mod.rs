@@ -14,6 +14,7 @@ use std::path::Path;
 
 pub use answer::Answers;
 pub(crate) use boundaries::find_boundaries;
+pub(crate) use difference::first_difference;
 pub use mistake::Mistake;
 pub(crate) use run::{Outcome, Run};
 
@@ -91,7 +92,12 @@ impl Grader {
             )
             .into());
         }
-        let mut run = Run { expected, mutation: mutation.cloned(), ..Run::of(plan.trials.clone()) };
+        let mut run = Run {
+            expected,
+            mutation: mutation.cloned(),
+            faults: self.faults.clone(),
+            ..Run::of(plan.trials.clone())
+        };
         let graded = self.play(suite, submission, &mut run)?;
         if graded.load_error.is_some() || run.is_settled() {
             return Ok((graded, run.outcomes));

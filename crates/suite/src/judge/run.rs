@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use super::answer::Expected;
-use super::difference::judge;
+use super::difference::first_difference;
 use crate::mutate::{Mutant, Mutation};
+use crate::search::FaultMode;
 use crate::suite::{Boundaries, Trial};
 use crate::verdict::{CaseTrace, Failure};
 
@@ -15,6 +16,7 @@ pub(crate) struct Run {
     pub outcomes: Vec<Outcome>,
     /// What the answer gives in the trials that ask.
     pub expected: Expected,
+    pub faults: FaultMode,
     /// A mistake to make in the files. With one, the run ends at its first failure.
     pub mutation: Option<Mutation>,
     /// Whether the worker is to list the mistakes that could be made.
@@ -39,7 +41,8 @@ impl Run {
     pub(crate) fn record(&mut self, failure: Option<Failure>, trace: CaseTrace) {
         let Some(trial) = self.waiting.pop_front() else { return };
         // A check that differs from the answer came before the step that failed.
-        let difference = self.expected.get(&trial).and_then(|it| judge(&trace.observations, it));
+        let difference =
+            self.expected.get(&trial).and_then(|it| first_difference(&trace.observations, it));
         self.outcomes.push(Outcome { trial, failure: difference.or(failure), trace });
         if self.is_settled() {
             self.waiting.clear();

@@ -13,8 +13,12 @@ use crate::verdict::Failure;
 
 impl Report<'_> {
     pub(super) fn json(self) -> Json {
-        let cases = self.marks().map(|mark @ (case, failure)| {
-            json!({
+        let tried = self
+            .suites
+            .iter()
+            .flat_map(|graded| (0..graded.marks.len()).map(move |index| self.tried(graded, index)));
+        let cases = self.marks().zip(tried).map(|(mark @ (case, failure), tried)| {
+            let mut entry = json!({
                 "name": self.name(case),
                 "passed": failure.is_none(),
                 "score": number(earned(mark)),
@@ -22,7 +26,11 @@ impl Report<'_> {
                 "visibility": case.visibility.to_string(),
                 "message": self.message(case, failure),
                 "failure": failure.as_ref().filter(|_| self.shows(case)),
-            })
+            });
+            if let Some(tried) = tried {
+                entry["search"] = json!(tried);
+            }
+            entry
         });
         let coverage = self.suites.iter().flat_map(|graded| own_points(self, graded)).map(|(point, ran)| {
             json!({"place": point.place, "what": point.label, "branch": point.is_branch, "ran": ran})

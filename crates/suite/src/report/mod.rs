@@ -10,6 +10,7 @@ mod text;
 use arriero_syntax::terminal::Paint;
 pub use class::{Class, Row};
 
+use super::search::Tried;
 use super::suite::{Case, Visibility};
 use super::verdict::{CauseKind, Failure};
 use super::{Graded, Language};
@@ -109,6 +110,12 @@ impl<'a> Report<'a> {
         )
     }
 
+    /// What the search of the mark with this index tried, if it passed and may be explained.
+    fn tried(self, graded: &'a Graded, index: usize) -> Option<&'a Tried> {
+        let (case, failure) = &graded.marks[index];
+        graded.traces[index].tried.as_ref().filter(|_| failure.is_none() && self.shows(case))
+    }
+
     fn shows(self, case: &Case) -> bool {
         self.shows_hidden || case.visibility == Visibility::Visible
     }
@@ -122,10 +129,20 @@ enum Part {
     Actual,
     Difference,
     Hint,
+    Replay,
 }
 
-/// The lines that explain a failure, each with its label. Causes come first.
+/// The lines that explain a failure, each with its label. Faults and causes come first.
 fn parts(failure: &Failure, language: Language) -> Vec<(Part, String, String)> {
+    let faults = failure.finding.iter().flat_map(|finding| &finding.faults).enumerate();
+    let faults = faults.map(|(index, fault)| {
+        let label = match index {
+            0 => translated!(language, "fault", "falla"),
+            _ => translated!(language, "and then", "y luego"),
+        };
+        (Part::Cause, label, fault.clone())
+    });
+    let replay = failure.finding.as_ref().map(|finding| finding.replay.clone());
     let causes = failure.causes.iter().map(|cause| {
         let label = match cause.kind {
             CauseKind::Exception => translated!(language, "cause", "causa"),
@@ -139,10 +156,11 @@ fn parts(failure: &Failure, language: Language) -> Vec<(Part, String, String)> {
         (Part::Actual, translated!(language, "actual", "obtenido"), &failure.actual),
         (Part::Difference, translated!(language, "differs", "difiere"), &failure.difference),
         (Part::Hint, translated!(language, "hint", "pista"), &failure.hint),
+        (Part::Replay, translated!(language, "replay", "repetir"), &replay),
     ];
     let others =
         others.into_iter().filter_map(|(part, label, text)| Some((part, label, text.clone()?)));
-    causes.chain(others).collect()
+    faults.chain(causes).chain(others).collect()
 }
 
 fn earned((case, failure): &(&Case, Option<Failure>)) -> f64 {

@@ -23,6 +23,11 @@ impl Report<'_> {
                 push_line!(text, "{}\n", paint.with(DIM, graded.origins.join("\n")));
             }
             graded.notes.iter().for_each(|note| push_line!(text, "{note}\n"));
+            for ((case, _), trace) in graded.marks.iter().zip(&graded.traces) {
+                if self.shows(case) && !trace.steps.is_empty() {
+                    push_line!(text, "{}", trace.steps);
+                }
+            }
             for (case, failure) in graded.marks.iter().filter(|_| graded.load_error.is_none()) {
                 if let Some(failure) = failure.as_ref().filter(|_| self.shows(case)) {
                     push_line!(text, "{} {}\n", paint.tick(false), paint.with(BOLD, &case.name));
@@ -39,12 +44,16 @@ impl Report<'_> {
                 .map(|(case, _)| self.name(case).chars().count())
                 .max()
                 .unwrap_or(0);
-            for mark @ (case, failure) in &graded.marks {
+            for (index, mark @ (case, failure)) in graded.marks.iter().enumerate() {
                 let (tick, name) = (paint.tick(failure.is_none()), self.name(case));
                 let points = paint.with(DIM, format_args!("{}/{}", earned(mark), case.points));
                 match case.points > 0.0 {
                     true => push_line!(text, "  {tick} {name:width$}  {points}"),
                     false => push_line!(text, "  {tick} {name}"),
+                }
+                let tried = self.tried(graded, index).map(|it| it.sentence(graded.suite.language));
+                for line in tried.iter().flat_map(|sentence| wrap(sentence)) {
+                    push_line!(text, "      {}", paint.with(DIM, line));
                 }
             }
             match &graded.load_error {
@@ -80,8 +89,11 @@ pub(super) fn explain(failure: &Failure, language: Language, paint: Paint) -> St
             Part::Cause | Part::Actual => RED,
             Part::Difference => BOLD,
             Part::Hint => YELLOW,
+            Part::Replay => DIM,
         };
-        for part in wrap(&content) {
+        // Flags stay on one line, to be copied.
+        let lines = if let Part::Replay = part { vec![content] } else { wrap(&content) };
+        for part in lines {
             push_line!(
                 text,
                 "{}  {}",

@@ -6,8 +6,10 @@ use serde_json::{Value as Json, json};
 use tokio::time::{sleep, timeout};
 
 use super::Stage;
+use super::caller::Reply;
 use super::fields::to_json;
-use super::play::{Mismatch, Reply, TICK};
+use super::play::{Mismatch, TICK};
+use super::recovery::PATIENCE;
 use super::wording::Wording;
 use crate::suite::{Check, Pattern, Subject};
 use crate::translated;
@@ -16,19 +18,21 @@ use crate::worker::list_files;
 /// How often a check with `within` looks again, if anything has happened.
 const POLL: Duration = Duration::from_millis(50);
 
-impl Stage<'_> {
+impl Stage {
     /// Looks until the check holds or its time is up.
     pub(super) async fn check(&self, check: &Check, reply: Option<&Reply>) -> Result<(), Mismatch> {
         let language = self.submission.suite.language;
         let wording = Wording { check, language };
         if let (Subject::Reply, Some(reply)) = (&check.subject, reply) {
-            let seconds = check.within.as_secs_f64();
+            let is_faulty = self.injector.as_ref().is_some_and(|it| !it.run.schedule.0.is_empty());
+            let within = if is_faulty { check.within.max(PATIENCE) } else { check.within };
+            let seconds = within.as_secs_f64();
             let late = translated!(
                 language,
                 "no reply after {seconds}s",
                 "ninguna respuesta tras {seconds}s"
             );
-            let reply = timeout(check.within, reply.clone()).await;
+            let reply = timeout(within, reply.clone()).await;
             return compare(wording, reply.map_err(|_| Mismatch::new(wording.expected(), late))?);
         }
         let deadline = self.clock.elapsed() + check.within;

@@ -7,18 +7,19 @@ use std::time::Duration;
 
 use arriero_core::difference::Announcement;
 use arriero_core::exchange::{Clock, Exchange, Level, Log};
-use arriero_engine::{Event, Observer};
+use arriero_engine::{Event, Observer, Tracer};
 use arriero_model::check::Program;
 use arriero_syntax::terminal::printable;
 use ecow::EcoString;
 use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 
+use super::injector::{FaultRecord, Process};
 use super::timeline::Timeline;
 use super::unhandled::Unhandled;
 use crate::coverage::Points;
 use crate::differences::MetDifference;
-use crate::verdict::{CaseTrace, Cause, CauseKind, Kind, Observation, TimelineEntry};
+use crate::verdict::{CaseTrace, Cause, CauseKind, Finding, Kind, Observation, TimelineEntry};
 use crate::{Language, translated};
 
 /// How many lines a timeline shows from its start, and from its end.
@@ -32,6 +33,7 @@ const MAX_UNHANDLED: usize = 2;
 /// The record of a case. The worker's limits bound its size.
 pub(crate) struct Journal {
     points: Arc<Points>,
+    case: EcoString,
     language: Language,
     pub record: Mutex<Record>,
 }
@@ -48,6 +50,11 @@ pub(crate) struct Record {
     pub observations: Vec<Observation>,
     /// The differences from Camel that were met, each with the index of its service.
     pub differences: BTreeSet<(usize, Announcement)>,
+    pub faults: FaultRecord,
+    /// With `--trace`, a line for each step that a message took.
+    step_lines: String,
+    /// The step that ended last.
+    last_done: Option<usize>,
     /// The step that began last.
     current: Option<usize>,
     timeline: Timeline,
@@ -64,9 +71,9 @@ pub(crate) struct Call {
 }
 
 impl Journal {
-    /// An empty journal for the routes that have these points.
-    pub(crate) fn new(points: Arc<Points>, language: Language) -> Journal {
-        Journal { points, language, record: Mutex::default() }
+    /// An empty journal for a case, on the routes that have these points.
+    pub(crate) fn new(points: Arc<Points>, case: &str, language: Language) -> Journal {
+        Journal { points, case: case.into(), language, record: Mutex::default() }
     }
 
     /// Adds a line to the timeline.
@@ -77,7 +84,29 @@ impl Journal {
             kind,
             what: printable(what),
         };
-        self.record.lock().timeline.push(entry);
+        let mut record = self.record.lock();
+        if kind == Kind::Fault && !record.step_lines.is_empty() {
+            record.step_lines += &format!("⚡ {}\n", entry.what);
+        }
+        record.timeline.push(entry);
+    }
+
+    pub(super) fn add_to_steps(&self, lines: &str) {
+        self.record.lock().step_lines += lines;
+    }
+
+    /// The faults that have happened, if any has.
+    pub(crate) fn finding(&self) -> Option<Box<Finding>> {
+        let FaultRecord { injected, stories, .. } = &self.record.lock().faults;
+        let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
+        let (case, schedule) = (quoted(&self.case), quoted(&injected.to_string()));
+        let replay = printable(&format!("--case {case} --replay {schedule}"));
+        (!stories.is_empty()).then(|| Box::new(Finding { faults: stories.clone(), replay }))
+    }
+
+    /// The place of the step that ended last.
+    pub(super) fn last_done(&self) -> Option<&str> {
+        self.record.lock().last_done.map(|index| &*self.points.all[index].place)
     }
 
     /// The exceptions with which messages ended, those from editable files first.
@@ -110,7 +139,8 @@ impl Journal {
             timeline,
             reached: record.reached.clone(),
             observations: record.observations.clone(),
-            differences: BTreeSet::new(),
+            steps: record.step_lines.clone(),
+            ..CaseTrace::default()
         }
     }
 
@@ -140,10 +170,31 @@ pub(super) struct Recorder {
     pub max_steps: u64,
     /// Ends the case, and the process with it.
     pub abort: Arc<dyn Fn(String) + Send + Sync>,
+    /// Only in a case with `faults`.
+    pub process: Option<Arc<Process>>,
+    pub tracer: Option<Tracer>,
+}
+
+impl Recorder {
+    /// Whether the service has crashed. What its tasks do until they are dropped never happened.
+    fn has_crashed(&self) -> bool {
+        self.process.as_ref().is_some_and(|process| process.has_crashed())
+    }
 }
 
 impl Observer for Recorder {
     fn observe(&self, event: Event, exchange: &mut Exchange) {
+        if self.has_crashed() {
+            return exchange.progress.stop();
+        }
+        if let Some(tracer) = &self.tracer {
+            tracer.observe(event, exchange);
+        }
+        if let (Event::Done(span), Some(_)) = (event, &self.process)
+            && let Some(step) = self.journal.points.find(self.service, span, false)
+        {
+            self.journal.record.lock().last_done = Some(step);
+        }
         if let (Event::End, Some(fault)) = (event, &exchange.fault) {
             self.journal.record.lock().unhandled.ended(fault);
         }
@@ -199,7 +250,7 @@ impl Observer for Recorder {
 
 impl Log for Recorder {
     fn is_enabled(&self, level: Level) -> bool {
-        level >= Level::Info
+        level >= Level::Info && !self.has_crashed()
     }
 
     fn write(&self, level: Level, _: &str, message: fmt::Arguments) {

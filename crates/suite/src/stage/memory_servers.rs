@@ -12,6 +12,7 @@ use arriero_runtime::operation_hook::{OperationHook, ServerOperation};
 use serde_json::{Value as Json, json};
 
 use super::Stage;
+use super::injector::Process;
 use crate::suite::{Case, Glob, Host, Message, RecordOptions, ServerKind, Suite};
 use crate::verdict::Kind;
 use crate::{Language, translated};
@@ -168,28 +169,36 @@ impl Servers {
     }
 }
 
-impl Stage<'_> {
-    /// The hook that puts one service's operations on the timeline.
-    pub(super) fn operation_hook(&self, service: usize) -> OperationHook {
+impl Stage {
+    /// The hook that puts one service's operations on the timeline, or before the injector.
+    pub(super) fn operation_hook(
+        &self,
+        service: usize,
+        process: Option<Arc<Process>>,
+    ) -> OperationHook {
         let suite = &self.submission.suite;
         let (host, language) = (suite.services[service].0.clone(), suite.language);
         let (servers, clock) = (self.servers.clone(), self.clock);
         let journal = self.journal.clone();
         OperationHook(Box::new(move |operation, subject| {
             servers.operations.fetch_add(1, Relaxed);
+            if let Some(process) = &process {
+                return process.server_fault(operation, subject);
+            }
             journal.note(
                 clock.elapsed(),
                 &host,
                 Kind::Call,
-                &describe(operation, subject, language),
+                &describe(operation, subject, language)?,
             );
             None
         }))
     }
 }
 
-fn describe(operation: ServerOperation, subject: &str, language: Language) -> String {
-    match operation {
+/// An operation on a server in memory, in words.
+fn describe(operation: ServerOperation, subject: &str, language: Language) -> Option<String> {
+    Some(match operation {
         ServerOperation::WriteFile => {
             translated!(language, "writes {subject}", "escribe {subject}")
         }
@@ -208,5 +217,6 @@ fn describe(operation: ServerOperation, subject: &str, language: Language) -> St
         ServerOperation::CommitOffsets => {
             translated!(language, "commits {subject}", "confirma {subject}")
         }
-    }
+        _ => return None,
+    })
 }

@@ -1,13 +1,16 @@
 //! Where one case is played: its services, stubs and databases, on a virtual clock.
 
+mod caller;
 mod check;
 mod control;
 mod fields;
+mod injector;
 mod journal;
 mod memory_servers;
 mod network;
 mod observe;
 mod play;
+mod recovery;
 mod timeline;
 mod unhandled;
 mod wording;
@@ -19,17 +22,20 @@ use arriero_core::endpoint::Dialect;
 use arriero_core::exchange::{Clock, Context, Permissions, TracingLog};
 use arriero_core::options::Config;
 use arriero_core::value::Fault;
-use arriero_engine::{Environment, Interceptors};
+use arriero_engine::{Environment, Interceptors, Tracer};
 use arriero_http::{Server, Transport};
 use arriero_model::check::Program;
 use arriero_sql::{Address, Database, Databases};
+pub(crate) use injector::FaultRun;
 use jiff::Timestamp;
 pub(crate) use journal::Journal;
+use parking_lot::Mutex;
 
 use self::control::Service;
+use self::injector::{Injector, Process};
 use self::journal::Recorder;
 use self::memory_servers::Servers;
-use self::network::{Network, VirtualTransport};
+use self::network::{Client, Network};
 use super::suite::{Case, DatabasePlan, Host, Suite};
 
 /// When every case begins: 2026-01-01T12:00:00Z.
@@ -58,25 +64,30 @@ pub(crate) enum StartError {
 }
 
 /// The running services of one case.
-pub(crate) struct Stage<'a> {
-    submission: &'a Submission,
+pub(crate) struct Stage {
+    submission: Arc<Submission>,
     clock: Clock,
     journal: Arc<Journal>,
     network: Arc<Network>,
-    services: Vec<Service>,
+    services: Arc<[Mutex<Service>]>,
+    /// Held while a service stops or starts, which both a step and a crash can ask for.
+    control: tokio::sync::Mutex<()>,
+    /// Only in a case with `faults`.
+    injector: Option<Arc<Injector>>,
     servers: Arc<Servers>,
     databases: Vec<Arc<Database>>,
     abort: Arc<dyn Fn(String) + Send + Sync>,
 }
 
-impl<'a> Stage<'a> {
+impl Stage {
     /// Makes fresh databases and starts the services. It needs a paused runtime.
     pub(crate) async fn open(
-        submission: &'a Submission,
+        submission: Arc<Submission>,
         case: &Case,
+        faults: Option<FaultRun>,
         journal: Arc<Journal>,
         abort: Arc<dyn Fn(String) + Send + Sync>,
-    ) -> Result<Stage<'a>, StartError> {
+    ) -> Result<Stage, StartError> {
         let (suite, clock) = (&submission.suite, Clock::virtual_from(START_TIME));
         let mut databases = Vec::new();
         for (plan, address) in suite.databases.iter().zip(&submission.addresses) {
@@ -87,23 +98,49 @@ impl<'a> Stage<'a> {
             })?));
         }
         let network = Arc::new(Network::new(journal.clone(), clock, suite, case));
-        let services = suite.services.iter().map(|_| Service::default()).collect();
-        let servers = Arc::new(Servers::new(suite, case, clock));
-        let mut stage =
-            Stage { submission, clock, journal, network, services, servers, databases, abort };
-        for index in 0..suite.services.len() {
-            if !case.begins_stopped(Host::Service(index)) {
-                stage.wire_service(index).map_err(StartError::Start)?;
-            }
+        let mut shared = Databases::default();
+        for (plan, database) in suite.databases.iter().zip(&databases) {
+            shared.share(&plan.bean, database.clone());
         }
-        for engine in stage.engines() {
-            engine.start().await.map_err(StartError::Start)?;
+        let shared = Arc::new(shared);
+        let service = |_| Mutex::new(Service { databases: shared.clone(), ..Service::default() });
+        let injector =
+            |run| Arc::new(Injector::new(run, submission.clone(), journal.clone(), clock));
+        let stage = Stage {
+            injector: faults.map(injector),
+            services: suite.services.iter().map(service).collect(),
+            servers: Arc::new(Servers::new(suite, case, clock)),
+            control: Default::default(),
+            submission,
+            clock,
+            journal,
+            network,
+            databases,
+            abort,
+        };
+        let running =
+            (0..stage.services.len()).filter(|&it| !case.begins_stopped(Host::Service(it)));
+        let engines = running.map(|index| Ok((index, stage.wire_service(index)?)));
+        let engines: Vec<_> = engines.collect::<Result<_, _>>().map_err(StartError::Start)?;
+        for (index, engine) in engines {
+            stage.start_service(index, engine).await.map_err(StartError::Start)?;
         }
         Ok(stage)
     }
 
-    fn environment(&self, service: usize, server: Arc<Server>) -> Environment {
-        let (suite, clock, network) = (&self.submission.suite, self.clock, self.network.clone());
+    fn environment(
+        &self,
+        service: usize,
+        server: Arc<Server>,
+        process: Option<Arc<Process>>,
+    ) -> Environment {
+        let (suite, clock) = (&self.submission.suite, self.clock);
+        let program = &self.submission.programs[service];
+        let is_traced = self.injector.as_ref().is_some_and(|injector| injector.run.is_traced);
+        let tracer = is_traced.then(|| {
+            let journal = self.journal.clone();
+            Tracer::new(program, false, false).writing_to(move |lines| journal.add_to_steps(lines))
+        });
         let recorder = Arc::new(Recorder {
             journal: self.journal.clone(),
             clock,
@@ -111,20 +148,24 @@ impl<'a> Stage<'a> {
             host: suite.services[service].0.clone(),
             max_steps: suite.limits.steps,
             abort: self.abort.clone(),
+            process: process.clone(),
+            tracer,
         });
-        let mut databases = Databases::default();
-        for (plan, database) in suite.databases.iter().zip(&self.databases) {
-            databases.share(&plan.bean, database.clone());
-        }
-        let transport: Box<dyn Transport> = Box::new(VirtualTransport(network.clone(), service));
-        let config = self.submission.programs[service].config.clone();
+        let client = Client { network: self.network.clone(), service, process: process.clone() };
+        let transport: Box<dyn Transport> = Box::new(client.clone());
+        let config = program.config.clone();
         let interceptors = Interceptors(Box::new({
-            let (network, config) = (network.clone(), config.clone());
-            move |uri| network.interceptor_for(uri, config.traits(uri).reach)
+            let (client, config) = (client.clone(), config.clone());
+            move |uri| client.interceptor_for(uri, config.traits(uri))
         }));
-        let (servers, hook) = (self.servers.clone(), self.operation_hook(service));
+        let servers = self.servers.clone();
+        let hook = Arc::new(self.operation_hook(service, process.clone()));
+        let mut state = self.services[service].lock();
+        state.databases =
+            Arc::new(state.databases.with_hook(process.as_ref().map(|_| hook.clone())));
+        let databases = state.databases.clone();
         // A service that starts again must not repeat its ids.
-        let run = self.services[service].earlier_runs << 32;
+        let run = state.earlier_runs << 32;
         Environment {
             clock,
             seed: run + service as u64 + 1,
@@ -138,20 +179,23 @@ impl<'a> Stage<'a> {
                     journal.record.lock().differences.insert((service, it));
                 }
             })),
-            stubs: Some(Arc::new(move |uri| network.stub_for(uri, config.traits(uri).reach))),
+            stubs: Some(Arc::new(move |uri| client.stub_for(uri, config.traits(uri).reach))),
             prepare: Box::new(move |wiring| {
+                if let Some(process) = process {
+                    process.lifecycle.get_or_init(|| Arc::downgrade(&wiring.lifecycle));
+                }
                 wiring.provide(server);
                 wiring.provide(Arc::new(interceptors));
                 wiring.provide(Arc::new(transport));
-                wiring.provide(Arc::new(databases));
-                wiring.provide(Arc::new(hook));
+                wiring.provide(databases);
+                wiring.provide(hook);
                 servers.provide(wiring);
             }),
         }
     }
 
     /// Drops whatever is still running.
-    pub(crate) async fn close(mut self) {
+    pub(crate) async fn close(self) {
         for index in 0..self.services.len() {
             self.stop_service(index, true).await;
         }

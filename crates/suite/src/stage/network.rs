@@ -1,8 +1,9 @@
 //! All that the routes can call: each other, the stubs, and nothing else.
 
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
-use arriero_core::endpoint::{BoxFuture, Delivery, Producer, Reach};
+use arriero_core::endpoint::{BoxFuture, Delivery, Link, Producer, Reach, Traits};
 use arriero_core::exchange::{Clock, Exchange, Name};
 use arriero_core::options::{Uri, unescape};
 use arriero_core::value::Fault;
@@ -12,21 +13,40 @@ use arriero_http::{Connecting, NetworkFailure, Reply, Server, Transport, reply_b
 use arriero_syntax::source::names_secret;
 use bytes::Bytes;
 use ecow::EcoString;
-use http::{Request, Response};
+use http::{Request, Response, StatusCode};
 use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 
 use super::fields::{http_fields, message_fields, table_fields};
+use super::injector::Process;
 use super::journal::{Call, Journal};
-use crate::suite::{Case, Glob, Message, Stub, StubError, StubReply, Suite};
+use crate::search::Operation;
+use crate::suite::{Case, FaultKind, Glob, Message, Stub, StubError, StubReply, Suite};
 use crate::verdict::Kind;
+
+/// How long a call that is made to time out hears nothing, if its client would wait for longer.
+const LONGEST_SILENCE: Duration = Duration::from_mins(3);
+
+/// Who makes a request.
+#[derive(Clone, Copy)]
+pub(super) enum Caller {
+    Suite,
+    Service(usize),
+}
+
+/// Where the requests for one service go.
+#[derive(Clone, Default)]
+struct Listener {
+    /// Weak, since a server holds its routes and they hold the network.
+    server: Weak<Server>,
+    process: Option<Arc<Process>>,
+}
 
 /// The hosts and stubs of one case.
 pub(super) struct Network {
     journal: Arc<Journal>,
     clock: Clock,
-    /// Weak, since a server holds its routes and they hold this.
-    hosts: Vec<(EcoString, Mutex<Weak<Server>>)>,
+    hosts: Vec<(EcoString, Mutex<Listener>)>,
     /// Each with the number of calls that it has had.
     stubs: Mutex<Vec<(Stub, usize)>>,
     /// The patterns of the stubs that come or go during the case.
@@ -51,8 +71,13 @@ impl Network {
     }
 
     /// Has the requests for a service go to this server from now on.
-    pub(super) fn attach(&self, service: usize, server: &Arc<Server>) {
-        *self.hosts[service].1.lock() = Arc::downgrade(server);
+    pub(super) fn attach(
+        &self,
+        service: usize,
+        server: &Arc<Server>,
+        process: Option<Arc<Process>>,
+    ) {
+        *self.hosts[service].1.lock() = Listener { server: Arc::downgrade(server), process };
     }
 
     /// Puts stubs before all the others.
@@ -66,34 +91,29 @@ impl Network {
         self.stubs.lock().retain(|(stub, _)| stub.endpoint.to_string() != pattern);
     }
 
-    /// Hands a request to the service that it names. For service `caller`, `localhost` is itself.
+    /// Hands a request to the service that it names. For a service, `localhost` is itself.
     pub(super) async fn serve(
         &self,
-        caller: usize,
+        caller: Caller,
         request: Request<Bytes>,
     ) -> Result<Response<Bytes>, NetworkFailure> {
+        let (own, reply) = match caller {
+            Caller::Suite => (0, Operation::ReplyToSuite),
+            Caller::Service(index) => (index, Operation::ReplyToService),
+        };
         let host = match request.uri().host().unwrap_or_default() {
-            "localhost" | "127.0.0.1" | "0.0.0.0" | "[::1]" => self.hosts.get(caller),
+            "localhost" | "127.0.0.1" | "0.0.0.0" | "[::1]" => self.hosts.get(own),
             name => self.hosts.iter().find(|(host, _)| host.eq_ignore_ascii_case(name)),
         };
-        let server = host.ok_or(NetworkFailure::UnknownHost)?.1.lock().upgrade();
-        server.ok_or(NetworkFailure::Refused)?.call(request).await
+        let Listener { server, process } =
+            host.ok_or(NetworkFailure::UnknownHost)?.1.lock().clone();
+        let may_reply =
+            move |status: StatusCode| process.is_none_or(|it| it.may_reply(reply, status.as_str()));
+        server.upgrade().ok_or(NetworkFailure::Refused)?.call_with(request, may_reply).await
     }
 
-    /// What stands in for an endpoint. HTTP is left to its component, and stubbed beneath it.
-    pub(super) fn stub_for(self: &Arc<Self>, uri: &Uri, reach: Reach) -> Option<Delivery> {
-        let endpoint = Endpoint::new(self.clone(), uri, reach);
-        (endpoint.treatment() == Treatment::Replaced).then(|| Delivery::Awaited(Arc::new(endpoint)))
-    }
-
-    /// What stands before a real endpoint, to record its calls and give some of them to a stub.
-    pub(super) fn interceptor_for(
-        self: &Arc<Self>,
-        uri: &Uri,
-        reach: Reach,
-    ) -> Option<Arc<dyn Interceptor>> {
-        let endpoint = Endpoint::new(self.clone(), uri, reach);
-        (endpoint.treatment() == Treatment::Intercepted).then(|| Arc::new(endpoint) as _)
+    fn has_stub(&self, to: &str) -> bool {
+        self.stubs.lock().iter().any(|(stub, _)| stub.endpoint.matches_endpoint(None, to))
     }
 
     /// Records a call, and returns the next reply of its stub, if it has one.
@@ -119,35 +139,120 @@ impl Network {
     }
 }
 
-/// The network as one service's HTTP client sees it.
-pub(super) struct VirtualTransport(pub Arc<Network>, pub usize);
+/// The network as one service sees it.
+#[derive(Clone)]
+pub(super) struct Client {
+    pub network: Arc<Network>,
+    pub service: usize,
+    /// Only in a case with `faults`.
+    pub process: Option<Arc<Process>>,
+}
 
-impl Transport for VirtualTransport {
+impl Client {
+    /// What stands in for an endpoint. HTTP is left to its component, and stubbed beneath it.
+    pub(super) fn stub_for(&self, uri: &Uri, reach: Reach) -> Option<Delivery> {
+        let endpoint = Endpoint::new(self.clone(), uri, reach);
+        (endpoint.treatment() == Treatment::Replaced).then(|| Delivery::Awaited(Arc::new(endpoint)))
+    }
+
+    /// What stands before a real endpoint, to record its calls and give some of them to a stub.
+    pub(super) fn interceptor_for(
+        &self,
+        uri: &Uri,
+        traits: &Traits,
+    ) -> Option<Arc<dyn Interceptor>> {
+        let endpoint = Endpoint::new(self.clone(), uri, traits.reach);
+        match endpoint.treatment() {
+            Treatment::Intercepted => Some(Arc::new(endpoint)),
+            Treatment::Untouched if traits.link == Some(Link::Queue) => {
+                Some(Arc::new(HandOff { process: self.process.clone()?, to: endpoint.to }))
+            }
+            Treatment::Untouched | Treatment::Replaced => None,
+        }
+    }
+
+    /// Records a request, and gives it to its stub or its service.
+    async fn deliver(&self, request: Request<Bytes>) -> Result<Response<Bytes>, NetworkFailure> {
+        let Client { network, service, process } = self;
+        let (method, uri) = (request.method().to_string(), request.uri().to_string());
+        let (to, query) = uri.split_once('?').unwrap_or((&uri, ""));
+        let query: Json = form_urlencoded::parse(query.as_bytes()).collect();
+        let body = String::from_utf8_lossy(request.body());
+        let fields =
+            json!({"query": query, "headers": http_fields(request.headers()), "body": body});
+        let own_place = process.as_ref().map(|process| process.place());
+        let (place, is_shown) =
+            own_place.as_deref().map_or_else(|| network.journal.current(), |it| (it, true));
+        let stub = network.take(Some(&method), to, fields);
+        let reply = match &stub {
+            Some(stub) => http_reply(stub).await,
+            None => network.serve(Caller::Service(*service), request).await,
+        };
+        if let (Ok(reply), true) = (&reply, is_shown || stub.is_some()) {
+            network.note(place, &format!("{method} {to} → {}", reply.status().as_u16()));
+        }
+        reply
+    }
+
+    /// The same, unless a fault comes between. A request that does not arrive is not recorded.
+    async fn call(&self, request: Request<Bytes>) -> Result<Response<Bytes>, NetworkFailure> {
+        let Some(process) = &self.process else { return self.deliver(request).await };
+        let to = format!("{} {}", request.method(), request.uri());
+        let to = to.split('?').next().unwrap_or_default();
+        let fault = process.before_call(Operation::HttpCall, to).await;
+        match fault {
+            Some(FaultKind::Refused) => Err(NetworkFailure::Refused),
+            Some(FaultKind::Unavailable) => {
+                let mut reply = Response::default();
+                *reply.status_mut() = StatusCode::SERVICE_UNAVAILABLE;
+                Ok(reply)
+            }
+            Some(FaultKind::LostReply) => {
+                self.deliver(request).await.and(Err(NetworkFailure::NoResponse))
+            }
+            Some(FaultKind::Timeout | FaultKind::LateReply) => {
+                if fault == Some(FaultKind::LateReply) {
+                    self.deliver(request).await?;
+                }
+                tokio::time::sleep(LONGEST_SILENCE).await;
+                Err(NetworkFailure::ReadTimeout)
+            }
+            _ => self.deliver(request).await,
+        }
+    }
+}
+
+impl Transport for Client {
     fn send(
         &self,
         request: Request<Bytes>,
         connecting: Connecting,
     ) -> BoxFuture<'_, Result<Reply, NetworkFailure>> {
         drop(connecting);
-        let VirtualTransport(network, caller) = self;
+        Box::pin(async move { Ok(self.call(request).await?.map(reply_body)) })
+    }
+}
+
+/// Makes a point of each message that goes into a queue.
+struct HandOff {
+    process: Arc<Process>,
+    to: String,
+}
+
+impl Interceptor for HandOff {
+    fn intercept<'a>(&'a self, _: &'a mut Exchange) -> BoxFuture<'a, Result<bool, Fault>> {
         Box::pin(async move {
-            let (method, uri) = (request.method().to_string(), request.uri().to_string());
-            let (to, query) = uri.split_once('?').unwrap_or((&uri, ""));
-            let query: Json = form_urlencoded::parse(query.as_bytes()).collect();
-            let body = String::from_utf8_lossy(request.body());
-            let fields =
-                json!({"query": query, "headers": http_fields(request.headers()), "body": body});
-            let (place, is_editable) = network.journal.current();
-            let stub = network.take(Some(&method), to, fields);
-            let reply = match &stub {
-                Some(stub) => http_reply(stub).await,
-                None => network.serve(*caller, request).await,
-            };
-            if let (Ok(reply), true) = (&reply, is_editable || stub.is_some()) {
-                network.note(place, &format!("{method} {to} → {}", reply.status().as_u16()));
-            }
-            Ok(reply?.map(reply_body))
+            self.process.before_call(Operation::HandOff, &self.to).await;
+            Ok(false)
         })
+    }
+}
+
+fn stub_fault(error: &StubError) -> Fault {
+    match error {
+        StubError::Refused => fault!("java.net.ConnectException", "Connection refused"),
+        StubError::Cut => fault!("java.net.SocketException", "Connection reset"),
+        StubError::Throws(class, why) => Fault::new(*class, Some(why.clone())),
     }
 }
 
@@ -167,7 +272,7 @@ async fn http_reply(stub: &StubReply) -> Result<Response<Bytes>, NetworkFailure>
 
 /// An endpoint, as its stubs and the checks see it.
 struct Endpoint {
-    network: Arc<Network>,
+    client: Client,
     to: String,
     options: Json,
     reach: Reach,
@@ -185,16 +290,16 @@ enum Treatment {
 }
 
 impl Endpoint {
-    fn new(network: Arc<Network>, uri: &Uri, reach: Reach) -> Endpoint {
+    fn new(client: Client, uri: &Uri, reach: Reach) -> Endpoint {
         let to = format!("{}:{}", uri.scheme, unescape(&uri.path, false));
         let options = uri.options.iter().map(|(name, value)| {
             (name.to_string(), if names_secret(name) { "xxxxxx" } else { &**value })
         });
-        Endpoint { network, to, options: options.collect(), reach }
+        Endpoint { client, to, options: options.collect(), reach }
     }
 
     fn treatment(&self) -> Treatment {
-        let Network { stubs, changing_stubs, served, .. } = &*self.network;
+        let Network { stubs, changing_stubs, served, .. } = &*self.client.network;
         let is_it = |pattern: &Glob| pattern.matches_endpoint(None, &self.to);
         match self.reach {
             Reach::Http => Treatment::Untouched,
@@ -213,18 +318,30 @@ impl Interceptor for Endpoint {
     fn intercept<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<bool, Fault>> {
         Box::pin(async move {
             exchange.load_body()?;
+            let Client { network, process, .. } = &self.client;
+            // Otherwise its component runs, and has points of its own.
+            let is_answered_here = self.reach == Reach::Nothing || network.has_stub(&self.to);
+            let injected = match process.as_ref().filter(|_| is_answered_here) {
+                Some(process) => process.before_call(Operation::StubCall, &self.to).await,
+                None => None,
+            };
+            if injected == Some(FaultKind::Refused) {
+                return Err(stub_fault(&StubError::Refused));
+            }
             let mut fields = message_fields(exchange);
             fields["variables"] = table_fields(&exchange.variables, str::to_owned);
             fields["options"] = self.options.clone();
-            let Some(stub) = self.network.take(None, &self.to, fields) else { return Ok(false) };
-            self.network.note(self.network.journal.current().0, &self.to);
+            let stub = network.take(None, &self.to, fields);
+            if injected == Some(FaultKind::LostReply) {
+                return Err(stub_fault(&StubError::Cut));
+            }
+            let Some(stub) = stub else { return Ok(false) };
+            if process.is_none() {
+                network.note(network.journal.current().0, &self.to);
+            }
             tokio::time::sleep(stub.delay).await;
             if let Some(error) = &stub.error {
-                return Err(match error {
-                    StubError::Refused => fault!("java.net.ConnectException", "Connection refused"),
-                    StubError::Cut => fault!("java.net.SocketException", "Connection reset"),
-                    StubError::Throws(class, why) => Fault::new(*class, Some(why.clone())),
-                });
+                return Err(stub_fault(error));
             }
             set_headers(&stub.message, exchange);
             if let Some(body) = &stub.message.body {

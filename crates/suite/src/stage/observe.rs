@@ -4,12 +4,13 @@
 use serde_json::Value as Json;
 
 use super::Stage;
-use super::play::{Mismatch, Reply};
+use super::caller::Reply;
+use super::play::Mismatch;
 use crate::suite::{Action, Step, Subject};
 use crate::translated;
 use crate::verdict::Observation;
 
-impl Stage<'_> {
+impl Stage {
     /// Call it once the step has passed.
     pub(super) async fn observe(&self, step: &Step, reply: Option<&Reply>) -> Result<(), Mismatch> {
         let (Some(compared), Action::Check(check)) = (&step.compared, &step.action) else {

@@ -2,24 +2,19 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, UNIX_EPOCH};
 
-use arriero_core::endpoint::BoxFuture;
-use arriero_core::exchange::Pattern;
 use arriero_syntax::source::Files;
 use arriero_syntax::terminal::printable;
-use bytes::Bytes;
 use futures_util::FutureExt;
-use futures_util::future::Shared;
-use http::Request;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use tokio::time::{sleep, timeout};
 
 use super::Stage;
-use super::fields::{http_fields, message_fields};
-use super::network::set_headers;
-use crate::suite::{Action, Case, Glob, Message, Step, Target};
+use super::caller::Reply;
+use crate::suite::{Action, Case, Message, Step, Subject, Target};
 use crate::translated;
 use crate::verdict::{Failure, Kind};
 
@@ -27,136 +22,133 @@ use crate::verdict::{Failure, Kind};
 /// could happen at once has happened.
 pub(super) const TICK: Duration = Duration::from_millis(1);
 
-/// The reply to a `send`, which may still be on its way.
-pub(super) type Reply = Shared<BoxFuture<'static, Json>>;
+/// What earlier steps have left for later ones.
+#[derive(Default)]
+struct Sent {
+    reply: Option<Reply>,
+    /// How many exchanges had ended when a file was dropped that no wait has seen taken.
+    dropped: Option<u64>,
+}
 
-impl Stage<'_> {
+impl Stage {
     /// Plays the steps up to the first that fails.
-    pub(crate) async fn play(&mut self, case: &Case) -> Result<(), Failure> {
-        let language = self.submission.suite.language;
-        let mut reply = None;
-        // How many exchanges had ended when a file was dropped that no wait has seen taken.
-        let mut dropped = None;
+    pub(crate) async fn play(&self, case: &Case) -> Result<(), Failure> {
+        tokio::select! {
+            biased;
+            never = self.restart_after_crashes() => never,
+            outcome = self.play_to_end(case) => outcome,
+        }
+    }
+
+    async fn play_to_end(&self, case: &Case) -> Result<(), Failure> {
         sleep(TICK).await;
-        for step in &case.steps {
-            let outcome = match &step.action {
-                Action::Send(target, message) => {
-                    let (now, place) = (self.clock.elapsed(), self.place(step));
-                    self.journal.note(now, &place, Kind::Send, &step.title);
-                    let sent = match target {
-                        Target::File(path) => {
-                            dropped = Some(self.finished());
-                            self.drop_file(path, message)
-                                .map(|()| None)
-                                .map_err(|it| it.to_string())
-                        }
-                        Target::RemoteFile(server, path) => {
-                            dropped = Some(self.finished());
-                            self.servers.add_file(*server, path, message).map(|()| None)
-                        }
-                        Target::Topic(topic, options) => {
-                            self.servers.add_record(topic, options, message).map(|()| None)
-                        }
-                        Target::Http(method, uri) => Ok(Some(self.request(method, uri, message))),
-                        Target::Route(from) => self.enter(from, message).map(Some),
-                    };
-                    sleep(TICK).await;
-                    sent.map(|sent| reply = sent.or(reply.take())).map_err(|why| {
-                        Mismatch::new(
-                            translated!(
-                                language,
-                                "somewhere to send it",
-                                "un lugar adonde enviarlo"
-                            ),
-                            why,
-                        )
-                    })
+        self.injector.iter().for_each(|injector| injector.begin());
+        let sent = &mut Sent::default();
+        let is_check = |step: &&Step| matches!(step.action, Action::Check(_));
+        let last_checks = case.steps.len() - case.steps.iter().rev().take_while(is_check).count();
+        self.play_steps(case, 0..last_checks, sent).await?;
+        let observed = self.journal.record.lock().observations.len();
+        self.play_steps(case, last_checks..case.steps.len(), sent).await?;
+        self.reach_end();
+        if self.is_unsettled() {
+            self.settle(case).await;
+            self.journal.record.lock().observations.truncate(observed);
+            self.play_steps(case, last_checks..case.steps.len(), sent).await?;
+        }
+        Ok(())
+    }
+
+    async fn play_steps(
+        &self,
+        case: &Case,
+        indexes: Range<usize>,
+        sent: &mut Sent,
+    ) -> Result<(), Failure> {
+        for index in indexes {
+            let step = &case.steps[index];
+            let needs_calm = match &step.action {
+                Action::Check(check) => !matches!(check.subject, Subject::Reply),
+                action => matches!(action, Action::WaitUntilIdle(_)),
+            };
+            let outcome = loop {
+                if needs_calm {
+                    self.settle(case).await;
                 }
-                Action::Change(change) => {
-                    let (now, place) = (self.clock.elapsed(), self.place(step));
-                    self.journal.note(now, &place, Kind::Send, &step.title);
-                    let changed = self.change(change).await;
-                    sleep(TICK).await;
-                    changed.map_err(|fault| {
-                        Mismatch::new(
-                            translated!(language, "the routes to start", "que las rutas arranquen"),
-                            fault.brief(),
-                        )
-                    })
+                let outcome = self.play_step(index, step, sent).await;
+                // A fault may have come while the step waited.
+                if !needs_calm || !self.is_unsettled() {
+                    break outcome;
                 }
-                Action::Wait(time) => sleep(*time).map(Ok).await,
-                Action::WaitUntilIdle(limit) => {
-                    timeout(*limit, self.idle(dropped.take())).await.map_err(|_| {
-                        let seconds = limit.as_secs_f64();
-                        Mismatch::new(
-                            translated!(
-                                language,
-                                "every message to end",
-                                "que terminen todos los mensajes"
-                            ),
-                            translated!(
-                                language,
-                                "still not after {seconds}s",
-                                "siguen sin terminar tras {seconds}s"
-                            ),
-                        )
-                    })
-                }
-                Action::Check(check) => self.check(check, reply.as_ref()).await,
             };
             outcome.map_err(|mismatch| self.failure(step, mismatch))?;
-            let observed = self.observe(step, reply.as_ref()).await;
+            let observed = self.observe(step, sent.reply.as_ref()).await;
             observed.map_err(|mismatch| self.failure(step, mismatch))?;
         }
         Ok(())
     }
 
-    fn request(&self, method: &http::Method, uri: &http::Uri, message: &Message) -> Reply {
-        let mut request = Request::new(Bytes::from(message.text.clone()));
-        (*request.method_mut(), *request.uri_mut()) = (method.clone(), uri.clone());
-        *request.headers_mut() = message.http_headers();
-        let network = self.network.clone();
-        in_flight(async move {
-            match network.serve(0, request).await {
-                Ok(reply) => json!({
-                    "status": reply.status().as_u16(),
-                    "headers": http_fields(reply.headers()),
-                    "body": String::from_utf8_lossy(reply.body()),
-                }),
-                Err(_) => json!({"error": "the service does not answer HTTP"}),
+    async fn play_step(&self, index: usize, step: &Step, sent: &mut Sent) -> Result<(), Mismatch> {
+        let language = self.submission.suite.language;
+        if let Action::Send(..) | Action::Change(_) = step.action {
+            self.journal.note(self.clock.elapsed(), &self.place(step), Kind::Send, &step.title);
+        }
+        match &step.action {
+            Action::Send(target, message) => {
+                if let Target::File(_) | Target::RemoteFile(..) = target {
+                    sent.dropped = Some(self.finished());
+                }
+                let attempt = match target {
+                    Target::File(path) => {
+                        self.drop_file(path, message).map(|()| None).map_err(|it| it.to_string())
+                    }
+                    Target::RemoteFile(server, path) => {
+                        self.servers.add_file(*server, path, message).map(|()| None)
+                    }
+                    Target::Topic(topic, options) => {
+                        self.servers.add_record(topic, options, message).map(|()| None)
+                    }
+                    Target::Http(method, uri) => Ok(Some(self.request(method, uri, message))),
+                    Target::Route(from) => self.enter(from, message).map(Some),
+                };
+                let reply = attempt.map(|it| it.map(|attempt| self.send(index, step, attempt)));
+                sleep(TICK).await;
+                reply.map(|reply| sent.reply = reply.or(sent.reply.take())).map_err(|why| {
+                    Mismatch::new(
+                        translated!(language, "somewhere to send it", "un lugar adonde enviarlo"),
+                        why,
+                    )
+                })
             }
-        })
-    }
-
-    fn enter(&self, from: &Glob, message: &Message) -> Result<Reply, String> {
-        let inlet =
-            self.submission.programs.iter().zip(&self.services).find_map(|(program, service)| {
-                let engine = service.engine.as_ref()?;
-                let mut sources = program.routes.iter().map(|route| route.from.as_ref());
-                let is_it = |uri: String| from.matches_endpoint(None, &uri);
-                let route =
-                    sources.position(|it| it.is_some_and(|it| is_it(it.uri.to_string())))?;
-                Some(engine.inlet(route as u32))
-            });
-        let inlet = inlet.ok_or_else(|| {
-            translated!(
-                self.submission.suite.language,
-                "no route starts from {from}",
-                "ninguna ruta empieza en {from}"
-            )
-        })?;
-        let mut exchange = inlet.exchange(Pattern::InOut);
-        exchange.message.set_body(message.body.as_ref().map(|_| message.text.as_str()));
-        set_headers(message, &mut exchange);
-        Ok(in_flight(async move {
-            let stopped = inlet.lifecycle.stopped.clone();
-            if stopped.run_until_cancelled(inlet.process(&mut exchange)).await.is_none() {
-                return json!({"error": "the service was stopped"});
+            Action::Change(change) => {
+                let changed = self.change(change).await;
+                sleep(TICK).await;
+                changed.map_err(|fault| {
+                    Mismatch::new(
+                        translated!(language, "the routes to start", "que las rutas arranquen"),
+                        fault.brief(),
+                    )
+                })
             }
-            let mut reply = message_fields(&exchange);
-            reply["error"] = exchange.fault.map(|fault| format!("{fault:#}")).into();
-            reply
-        }))
+            Action::Wait(time) => sleep(*time).map(Ok).await,
+            Action::WaitUntilIdle(limit) => {
+                timeout(*limit, self.idle(sent.dropped.take())).await.map_err(|_| {
+                    let seconds = limit.as_secs_f64();
+                    Mismatch::new(
+                        translated!(
+                            language,
+                            "every message to end",
+                            "que terminen todos los mensajes"
+                        ),
+                        translated!(
+                            language,
+                            "still not after {seconds}s",
+                            "siguen sin terminar tras {seconds}s"
+                        ),
+                    )
+                })
+            }
+            Action::Check(check) => self.check(check, sent.reply.as_ref()).await,
+        }
     }
 
     fn drop_file(&self, path: &Path, message: &Message) -> io::Result<()> {
@@ -169,18 +161,25 @@ impl Stage<'_> {
         file.set_modified(UNIX_EPOCH + Duration::from_millis(millis))
     }
 
-    async fn idle(&self, dropped: Option<u64>) {
-        while dropped == Some(self.finished()) || self.servers.is_rebalancing() {
+    pub(super) async fn idle(&self, dropped: Option<u64>) {
+        let is_recovering = || self.injector.as_ref().is_some_and(|injector| injector.is_held());
+        while dropped == Some(self.finished()) {
             sleep(100 * TICK).await;
         }
-        let lifecycles = || self.engines().map(|engine| &engine.wiring().lifecycle);
-        while let Some(busy) = lifecycles().find(|lifecycle| lifecycle.in_flight() > 0) {
-            busy.idle().await;
-            sleep(TICK).await;
+        loop {
+            let busy = self.lifecycles().find(|lifecycle| lifecycle.in_flight() > 0);
+            if let Some(busy) = busy {
+                busy.stopped.run_until_cancelled(busy.idle()).await;
+                sleep(TICK).await;
+            } else if self.servers.is_rebalancing() || is_recovering() {
+                sleep(100 * TICK).await;
+            } else {
+                return;
+            }
         }
     }
 
-    fn place(&self, step: &Step) -> String {
+    pub(super) fn place(&self, step: &Step) -> String {
         self.submission.suite.sources.short_place(step.span)
     }
 
@@ -202,7 +201,7 @@ impl Stage<'_> {
             difference: difference.as_deref().map(printable),
             hint: hint.map(|(_, text)| text.trim().into()),
             timeline: self.journal.timeline(),
-            mistakes: Vec::new(),
+            ..Failure::default()
         }
     }
 }
@@ -220,11 +219,4 @@ impl Mismatch {
     pub(super) fn new(expected: impl Into<String>, actual: impl Into<String>) -> Mismatch {
         Mismatch { expected: expected.into(), actual: actual.into(), difference: None, found: None }
     }
-}
-
-/// Lets a message go on by itself while the case goes on with its steps.
-fn in_flight(processing: impl Future<Output = Json> + Send + 'static) -> Reply {
-    let reply = processing.boxed().shared();
-    tokio::spawn(reply.clone());
-    reply
 }

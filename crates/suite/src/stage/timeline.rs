@@ -11,6 +11,8 @@ const KEPT_AT_EACH_END: usize = 300;
 const MAX_PERIOD: usize = 16;
 /// How many different failures are kept from the middle that is left out.
 const MAX_KEPT_FAILURES: usize = 5;
+/// How many lines are kept on each side of a fault.
+const AROUND_FAULT: usize = 3;
 
 /// The lines of one case.
 #[derive(Default)]
@@ -112,11 +114,17 @@ fn folded(mut rest: &[Line]) -> Vec<Line> {
 fn without_middle(lines: Vec<Line>, first: usize, last: usize) -> Vec<Line> {
     let middle = first..lines.len().saturating_sub(last);
     let (mut kept, mut failures) = (Vec::new(), HashSet::new());
+    let mut is_near_fault = vec![false; lines.len() + AROUND_FAULT + 1];
+    for (index, line) in lines.iter().enumerate() {
+        if matches!(line, Line::Entry(entry) if entry.kind == Kind::Fault) {
+            is_near_fault[index.saturating_sub(AROUND_FAULT)..=index + AROUND_FAULT].fill(true);
+        }
+    }
     let mut room = MAX_KEPT_FAILURES;
     for (index, line) in lines.into_iter().enumerate() {
         let is_new_failure = matches!(&line, Line::Entry(entry)
             if entry.kind == Kind::Failure && failures.insert((entry.place.clone(), entry.what.clone())));
-        if !middle.contains(&index) {
+        if !middle.contains(&index) || is_near_fault[index] {
             kept.push(line);
         } else if is_new_failure && room > 0 {
             room -= 1;

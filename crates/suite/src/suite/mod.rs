@@ -4,6 +4,7 @@ mod change;
 mod compared;
 mod data;
 mod delimiter;
+mod faults;
 mod glob;
 mod inputs;
 mod memory_servers;
@@ -28,6 +29,7 @@ use arriero_syntax::yaml::Node;
 pub use change::{Change, Command, Host};
 pub use compared::Compared;
 use ecow::EcoString;
+pub use faults::{FaultKind, FaultPlan};
 pub use glob::Glob;
 pub(crate) use inputs::Boundaries;
 pub use inputs::Input;
@@ -98,7 +100,8 @@ pub struct Case {
     pub visibility: Visibility,
     pub stubs: Vec<Stub>,
     pub steps: Vec<Step>,
-    /// All that it plays. `stubs` and `steps` are those of the first, with its first inputs.
+    pub faults: Option<FaultPlan>,
+    /// All that it plays. `stubs`, `steps` and `faults` are those of the first, with its first inputs.
     pub scenarios: Vec<Scenario>,
 }
 
@@ -127,6 +130,8 @@ options! {
         "steps" => steps: u64 = "100000",
         /// Processor time. Virtual waits cost none.
         "time" => time: Millis = "1s",
+        /// Processor time for all the runs of one search for `faults`.
+        "search" => search: Millis = "1m",
         /// Memory, in megabytes.
         "memory" => megabytes: u32 = "100",
         /// Files and SQLite databases, in megabytes, with the project's own.
@@ -272,6 +277,7 @@ impl Suite {
         let name = settings.option::<Text>("name", None);
         let points = settings.option::<f64>("points", Some("1"));
         let visibility = settings.option("visibility", Some("visible"));
+        let faults = FaultPlan::read(settings);
         let (stubs, items, loader) =
             (self.read_stubs(settings), settings.list("steps"), settings.loader);
         if items.is_empty() {
@@ -286,6 +292,7 @@ impl Suite {
             visibility: visibility?,
             stubs,
             steps,
+            faults,
             scenarios: Vec::new(),
         };
         self.check_step_order(&case, loader.report);

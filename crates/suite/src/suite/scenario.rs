@@ -18,6 +18,8 @@ pub struct Scenario {
     pub inputs: Vec<Input>,
     /// Whether some check has `sameAsAnswer`.
     pub is_judged: bool,
+    /// Whether it has `faults`.
+    pub is_searched: bool,
     /// Its YAML, with `<name>` wherever the value of an input goes.
     template: Node,
 }
@@ -109,7 +111,8 @@ impl Suite {
         let ranges = map(loader, &owner, ranges, |settings| Some(entries(settings, "for")))?;
         let inputs = ranges.into_iter().map(|(name, node)| Input::read(name, node, loader));
         let inputs = inputs.collect::<Option<_>>()?;
-        let mut scenario = Scenario { inputs, is_judged: false, template: item };
+        let mut scenario =
+            Scenario { inputs, is_judged: false, is_searched: false, template: item };
 
         let combinations = scenario.combinations(&Boundaries::new());
         for input in &scenario.inputs {
@@ -132,6 +135,7 @@ impl Suite {
         }
         let case = first?;
         scenario.is_judged = case.steps.iter().any(|step| step.compared.is_some());
+        scenario.is_searched = case.faults.is_some();
         Some((case, scenario))
     }
 

@@ -5,6 +5,7 @@
 mod findings;
 mod load;
 mod other_suites;
+mod player;
 mod sandbox;
 mod watchdog;
 mod workspace;
@@ -22,13 +23,15 @@ use serde::{Deserialize, Serialize};
 pub use workspace::list_files;
 
 use self::load::load;
+use self::player::Player;
 use self::watchdog::Watchdog;
 use self::workspace::Workspace;
 use super::coverage::{Point, Points};
 use super::judge::find_boundaries;
 use super::mutate::{Mutant, Mutation, find_mutants};
-use super::stage::{Journal, Stage, StartError, Submission};
-use super::suite::{Boundaries, Case, Suite, Trial};
+use super::search::FaultMode;
+use super::stage::Submission;
+use super::suite::{Boundaries, Suite, Trial};
 use super::verdict::{CaseTrace, Failure};
 use crate::translated;
 
@@ -48,6 +51,7 @@ pub(super) struct Job {
     /// The JDBC URL of each of the suite's databases.
     pub databases: Vec<String>,
     pub trials: Vec<Trial>,
+    pub faults: FaultMode,
     /// A mistake to make in the files before they are loaded.
     pub mutation: Option<Mutation>,
     /// Whether to send the mistakes that could be made.
@@ -149,37 +153,24 @@ fn work(registry: &Registry) -> Result<(), Box<dyn Error>> {
     emit(&WorkerEvent::Boundaries(find_boundaries(&programs, is_editable)));
     emit(&WorkerEvent::Loaded(points.all.clone()));
 
-    let (points, submission) =
-        (Arc::new(points), Submission { suite, programs, root, sqlite_folder, addresses });
+    let (points, time) = (Arc::new(points), suite.limits.time_after(job.overruns));
+    let submission = Arc::new(Submission { suite, programs, root, sqlite_folder, addresses });
+    let mut player =
+        Player { submission, points: points.clone(), workspace, watchdog, time, mode: job.faults };
     let mut failed: Vec<&Trial> = Vec::new();
-    for (played, (trial, case)) in job.trials.iter().zip(&cases).enumerate() {
+    for (index, (trial, case)) in job.trials.iter().zip(&cases).enumerate() {
         if failed.iter().any(|failed| failed.settles(trial)) {
             emit(&WorkerEvent::Skipped);
             continue;
         }
-        let journal = Arc::new(Journal::new(points.clone(), language));
-        watchdog.begin(submission.suite.limits.time_after(job.overruns), journal.clone());
-        workspace.restore()?;
-        let mut failure = match play(&submission, case, &journal, &watchdog)? {
-            Ok(failure) => failure,
-            // Later on, the routes may have spoilt their own database.
-            Err(StartError::Setup(why)) if played == 0 => {
-                emit(&WorkerEvent::BadSuite(printable(&why)));
-                break;
-            }
-            Err(StartError::Setup(why)) => Some(Failure::new(why)),
-            Err(StartError::Start(fault)) => Some(Failure::new(translated!(
-                language,
-                "The routes did not start: {fault}",
-                "Las rutas no arrancaron: {fault}"
-            ))),
-        };
-        let differences = journal.differences(&submission.programs);
-        crate::differences::judge(&submission.suite, &differences, &mut failure);
+        let (played, mut trace) = player.play(case)?;
+        let mut failure = played.failure;
+        // Later on, the routes may have spoilt their own database.
+        if let Some(failure) = failure.take_if(|_| played.is_setup_broken && index == 0) {
+            emit(&WorkerEvent::BadSuite(failure.summary));
+            break;
+        }
         failed.extend(failure.is_some().then_some(trial));
-        watchdog.check_disk();
-        let mut trace = journal.trace();
-        trace.differences = differences;
         let observed = trace.observations.iter_mut().map(|observation| &mut observation.failure);
         for failure in observed.chain(&mut failure) {
             failure.causes.extend(findings.for_case(&points.all, &trace.reached));
@@ -187,30 +178,4 @@ fn work(registry: &Registry) -> Result<(), Box<dyn Error>> {
         emit(&WorkerEvent::Played(failure, trace));
     }
     Ok(())
-}
-
-/// Plays a case on a runtime of its own, which takes every task with it.
-fn play(
-    submission: &Submission,
-    case: &Case,
-    journal: &Arc<Journal>,
-    watchdog: &Arc<Watchdog>,
-) -> std::io::Result<Result<Option<Failure>, StartError>> {
-    arriero_lang::budget::use_virtual_time();
-    let mut runtime = tokio::runtime::Builder::new_current_thread();
-    // A reply from a database or the disk is taken only when no task can run, so tasks run in the
-    // same order however fast that reply comes.
-    runtime
-        .enable_all()
-        .start_paused(true)
-        .event_interval(u32::MAX)
-        .global_queue_interval(u32::MAX);
-    let watchdog = watchdog.clone();
-    let abort = Arc::new(move |why| -> () { watchdog.abort(why) });
-    Ok(runtime.build()?.block_on(async {
-        let mut stage = Stage::open(submission, case, journal.clone(), abort).await?;
-        let outcome = stage.play(case).await;
-        stage.close().await;
-        Ok(outcome.err())
-    }))
 }

@@ -28,6 +28,8 @@ const BLOCK_BYTES: u64 = 4096;
 /// The limits on the case in progress.
 pub(super) struct Watchdog {
     budget: Mutex<Budget>,
+    /// For all the runs of the search in progress.
+    search: Mutex<Option<Budget>>,
     /// Holds all that the routes can write.
     folder: PathBuf,
     disk_megabytes: u32,
@@ -60,6 +62,7 @@ impl Watchdog {
     pub(super) fn start(suite: &Suite, folder: &Path) -> Arc<Watchdog> {
         let watchdog = Arc::new(Watchdog {
             budget: Mutex::new(Budget::new(suite.limits.time_after(0), None)),
+            search: Mutex::default(),
             folder: folder.into(),
             disk_megabytes: suite.limits.disk_megabytes,
             language: suite.language,
@@ -83,6 +86,9 @@ impl Watchdog {
                     "A las rutas se les acabó el tiempo"
                 ));
             }
+            if self.search.lock().as_mut().is_some_and(|it| it.is_over_after(now - looked)) {
+                self.stop_search();
+            }
             if now - measured > DISK_INTERVAL {
                 self.check_disk();
                 measured = clock.elapsed();
@@ -94,6 +100,25 @@ impl Watchdog {
     /// Starts the time again, for a new case. Call it outside any paused runtime.
     pub(super) fn begin(&self, limit: Duration, journal: Arc<Journal>) {
         *self.budget.lock() = Budget::new(limit, Some(journal));
+    }
+
+    /// Starts the time for a search, or with `None` ends it.
+    pub(super) fn limit_search(&self, limit: Option<Duration>) {
+        *self.search.lock() = limit.map(|limit| Budget::new(limit, None));
+    }
+
+    fn stop_search(&self) -> ! {
+        let mut failure = Failure::new(translated!(
+            self.language,
+            "The search for faults ran out of time",
+            "A la búsqueda de fallas se le acabó el tiempo"
+        ));
+        failure.hint = Some(translated!(
+            self.language,
+            "The suite can narrow its `faults`, or raise `search` under `limits`.",
+            "La suite puede acotar sus `faults`, o subir `search` en `limits`."
+        ));
+        stop(failure)
     }
 
     /// Ends the case if its files are over the limit.
@@ -114,6 +139,7 @@ impl Watchdog {
         let mut failure = Failure::new(why);
         if let Some(journal) = &budget.journal {
             failure.place = Some(journal.current().0.to_owned()).filter(|place| !place.is_empty());
+            failure.finding = journal.finding();
             failure.causes = journal.unhandled();
             failure.timeline = journal.timeline();
             failure.hint = Some(translated!(
@@ -122,9 +148,13 @@ impl Watchdog {
                 "Busca un ciclo, o reintentos que nunca terminan."
             ));
         }
-        emit(&WorkerEvent::Stopped(failure));
-        std::process::exit(1)
+        stop(failure)
     }
+}
+
+fn stop(failure: Failure) -> ! {
+    emit(&WorkerEvent::Stopped(failure));
+    std::process::exit(1)
 }
 
 /// The routes may be moving their files meanwhile, so one that cannot be read is passed over.

@@ -24,10 +24,7 @@ impl MemorySession {
         path: &str,
         perform: impl FnOnce() -> io::Result<()>,
     ) -> io::Result<()> {
-        let path = normal(path);
-        // A hidden name is random, and a test must read the same each time.
-        let (folder, name) = path::split(&path);
-        let shown = path::join(folder, if name.starts_with('.') { ".*" } else { name });
+        let shown = path::without_hidden_name(&normal(path));
         self.hook.run(operation, &shown, perform, || ErrorKind::ConnectionReset.into())
     }
 }

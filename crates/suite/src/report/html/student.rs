@@ -78,6 +78,9 @@ impl Report<'_> {
                     details name={ "suite" (suite) } class={ "case" (index) } open[is_open] {
                         summary.mark { (line) }
                         @if let Some(failure) = failure { (explanation(failure, language)) }
+                        @if let Some(tried) = self.tried(graded, index) {
+                            p.check { small { (tried.sentence(language)) } }
+                        }
                         (timeline::html(&trace.timeline, language))
                     }
                 }
@@ -102,6 +105,7 @@ fn explanation(failure: &Failure, language: Language) -> Markup {
                     Part::Actual => { dd.actual { (text) } }
                     Part::Difference => { dd.difference { mark { (text) } } }
                     Part::Hint => { dd.hint { (prose(&text)) } }
+                    Part::Replay => { dd { code { (text) } } }
                 }
             }
         }

@@ -32,6 +32,7 @@ fn row(timeline: &[TimelineEntry], index: usize, duration: f64) -> Markup {
         Kind::Branch => "branch",
         Kind::Failure => "failure",
         Kind::Wait => "wait",
+        Kind::Fault => "fault",
         Kind::Gap => "gap",
     };
     let start = seconds.or_else(|| timeline[..index].last()?.seconds).unwrap_or_default();

@@ -1,9 +1,13 @@
 //! A connection taken from the pool. It goes back only if it is known to be clean.
 
+mod hooked;
+
 use std::pin::pin;
+use std::sync::Arc;
 
 use arriero_core::value::Fault;
 use arriero_lang::sql::Verb;
+use arriero_runtime::operation_hook::OperationHook;
 use deadpool::managed::{Object, Pool};
 use tokio::sync::OwnedMutexGuard;
 
@@ -23,7 +27,8 @@ pub(crate) struct PooledConnection {
     pub aborted_by: Option<Fault>,
     pub has_written: bool,
     closes_after_use: bool,
-    _writer: Option<OwnedMutexGuard<()>>,
+    writer: Option<OwnedMutexGuard<()>>,
+    hook: Option<Arc<OperationHook>>,
 }
 
 /// Closes its connection when it is dropped.
@@ -57,6 +62,7 @@ impl PooledConnection {
         pool: Pool<Connector>,
         connection: Object<Connector>,
         writer: Option<OwnedMutexGuard<()>>,
+        hook: Option<Arc<OperationHook>>,
     ) -> PooledConnection {
         let connection = Some(CloseOnDrop(Some(connection)));
         PooledConnection {
@@ -66,7 +72,8 @@ impl PooledConnection {
             aborted_by: None,
             has_written: false,
             closes_after_use: false,
-            _writer: writer,
+            writer,
+            hook,
         }
     }
 
@@ -145,6 +152,13 @@ impl PooledConnection {
     }
 
     async fn send(&mut self, request: Request<'_>) -> Result<StatementResult, Fault> {
+        match self.hook.clone() {
+            None => self.perform(request).await,
+            Some(hook) => Box::pin(self.send_hooked(&hook, request)).await,
+        }
+    }
+
+    async fn perform(&mut self, request: Request<'_>) -> Result<StatementResult, Fault> {
         let connector = self.pool.manager();
         let dialect = self.dialect();
         if let (Request::Call(call), Dialect::Sqlite) = (&request, dialect)

@@ -1,0 +1,171 @@
+//! What a search for faults reports, and how it goes with the rest of `arriero test`.
+
+use std::fs;
+
+use regex::Regex;
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::mistakes::{Mistake, Twin, finding};
+use super::{CANARY, folder, test_in};
+use crate::folders::write;
+
+const REPLAY: &str = "--replay=crash@shop.camel.yaml:11";
+
+/// Routes that answer 202 before they store the order, or their mended twin.
+fn early_reply(twin: Twin, faults: &str) -> TempDir {
+    Mistake::named("202 before storing").project(twin, "sqlite", faults)
+}
+
+/// Changes a text in the project's suite.
+fn edit(home: &TempDir, old: &str, new: &str) {
+    let suite = fs::read_to_string(home.path().join("shop.test.yaml")).unwrap();
+    assert!(suite.contains(old), "{suite}");
+    write(home.path(), [("shop.test.yaml", suite.replacen(old, new, 1))]);
+}
+
+#[test]
+fn a_finding_and_a_pass_are_told_in_both_languages() {
+    for language in ["en", "es"] {
+        let reports = [Twin::Faulty, Twin::Mended].map(|twin| {
+            let home = early_reply(twin, "{pairs: 10}");
+            edit(&home, "cases:", &format!("name: Shop\nlanguage: {language}\ncases:"));
+            test_in(home.path(), &[]).stdout
+        });
+        insta::assert_snapshot!(format!("search_{language}"), reports.join("\n---\n"));
+    }
+}
+
+#[test]
+fn the_flags_of_a_finding_play_that_run_again() {
+    for title in ["202 before storing", "a fallback that can fail too"] {
+        let home = Mistake::named(title).project(Twin::Faulty, "sqlite", "all");
+        let failure = test_in(home.path(), &["--format=json"]).json()["cases"][0]["failure"].take();
+        let flags = failure["finding"]["replay"].as_str().unwrap().replace('\'', "");
+        let flags = Vec::from_iter(flags.split(' ').chain(["--format=json"]));
+        let replayed = test_in(home.path(), &flags);
+        replayed.assert_status(1);
+        assert_eq!(replayed.json()["cases"][0]["failure"], failure);
+    }
+}
+
+#[test]
+fn a_trace_shows_each_step_up_to_the_fault() {
+    let run = test_in(early_reply(Twin::Faulty, "all").path(), &[REPLAY, "--trace"]);
+    run.assert_status(1);
+    let (before, after) = run.stdout.split_once("⚡ crash after the 202 reply").unwrap();
+    assert!(before.contains("CamelHttpResponseCode") && before.contains("4001"), "{before}");
+    assert!(after.contains("0 rows"), "{after}");
+}
+
+#[test]
+fn a_replay_passes_once_the_route_is_mended_but_not_if_it_never_meets_its_fault() {
+    let home = early_reply(Twin::Mended, "all");
+    let run = test_in(home.path(), &[REPLAY]);
+    run.assert_status(0);
+    assert!(run.stdout.contains("Held in the replay."), "{}", run.stdout);
+    for (flag, error) in [
+        ("--replay=crash@shop.camel.yaml:99", "no run came to `crash@shop.camel.yaml:99`"),
+        ("--replay=flood@shop.camel.yaml:11", "write it as a finding gives it"),
+        ("--trace", "--replay"),
+    ] {
+        let run = test_in(home.path(), &[flag]);
+        run.assert_status(2);
+        assert!(run.stderr.contains(error), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn the_page_has_the_fault_in_its_timeline_and_says_what_a_pass_tried() {
+    let page = |twin| test_in(early_reply(twin, "crash").path(), &["--format=html"]).stdout;
+    let row = Regex::new(r#"(?s)<tr class="fault">.*?</tr>"#).unwrap();
+    let failed = page(Twin::Faulty);
+    assert!(row.find(&failed).unwrap().as_str().contains("crash after the 202 reply"));
+    assert!(failed.contains("--replay 'crash@shop.camel.yaml:11'"), "{failed}");
+    assert!(page(Twin::Mended).contains("Points: 3. Kinds: crash ×3."));
+}
+
+#[test]
+fn the_suite_sets_the_kinds_the_places_and_the_pairs() {
+    let tried = |faults| {
+        let run = test_in(early_reply(Twin::Faulty, faults).path(), &["--format=json"]);
+        run.assert_status(0);
+        let search = run.json()["cases"][0]["search"].take();
+        json!([search["kinds"], search["pairs"]])
+    };
+    assert_eq!(
+        tried("{kinds: [lostReply, duplicate], pairs: 2}"),
+        json!([{"duplicate": 1, "lostReply": 2}, 2])
+    );
+    assert_eq!(
+        tried("{kinds: crash, at: ['shop.camel.yaml:5'], pairs: 0}"),
+        json!([{"crash": 1}, 0])
+    );
+    assert_eq!(tried("503"), json!([{}, 0]));
+}
+
+#[test]
+fn bad_faults_are_refused_at_their_line() {
+    for (faults, error) in [
+        ("crahs", "crash"),
+        ("[]", "this list has no kind of fault"),
+        ("{pair: 3}", "pairs"),
+        ("{pairs: -1}", "-1"),
+        ("{settle: soon}", "soon"),
+    ] {
+        let run = test_in(early_reply(Twin::Mended, faults).path(), &[]);
+        run.assert_status(2);
+        let is_told = run.stderr.contains(error) && run.stderr.contains("shop.test.yaml:4");
+        assert!(is_told, "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_refusal_that_the_case_expects_is_not_sent_again() {
+    let routes = "- from: {uri: 'platform-http:/a', steps: [log: asked, setHeader: {name: CamelHttpResponseCode, constant: 400}]}";
+    let suite = "cases: [{name: it, faults: {kinds: lostReply, pairs: 0}, steps: [send: POST /a, reply: {status: 400}, {log: asked, count: {$max: 2}}]}]";
+    let home = folder(&[("a.camel.yaml", routes), ("a.test.yaml", suite)]);
+    let run = test_in(home.path(), &["--format=json"]);
+    run.assert_status(0);
+    assert_eq!(run.json()["cases"][0]["search"]["runs"], 1);
+}
+
+#[test]
+fn a_submission_is_searched_and_a_hidden_case_tells_nothing() {
+    let (teacher, student) = (early_reply(Twin::Mended, "crash"), early_reply(Twin::Faulty, "all"));
+    edit(&teacher, "cases:", "editable: [shop.camel.yaml]\ncases:");
+    let submission = format!("--submission={}", student.path().display());
+    let report = test_in(teacher.path(), &[&submission, "--format=json"]).json();
+    assert!(finding(&report).starts_with("crash after the 202 reply"), "{report}");
+
+    edit(&teacher, "    faults:", "    visibility: hidden\n    faults:");
+    edit(&teacher, "body: \"4001\"", &format!("body: \"4001\", headers: {{Note: {CANARY}}}"));
+    for flags in [&["--format=json"][..], &["--format=html"], &[REPLAY, "--trace"]] {
+        let run = test_in(teacher.path(), &[flags, &[&submission]].concat());
+        run.assert_status(1);
+        assert!(!run.stdout.contains(CANARY) && !run.stdout.contains("crash"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_search_catches_the_mutants_that_only_a_fault_shows() {
+    let survivors = |faults| {
+        let mistake = Mistake::named("two writes with no transaction");
+        test_in(mistake.project(Twin::Mended, "sqlite", faults).path(), &["--mutate"]).stdout
+    };
+    // There is no call that could get a 503.
+    assert!(survivors("503").contains("transacted"), "{}", survivors("503"));
+    let searched = survivors("{kinds: crash, pairs: 0}");
+    assert!(searched.contains("Mistakes made") && !searched.contains("transacted"), "{searched}");
+}
+
+#[test]
+fn a_search_that_takes_too_long_fails_and_says_what_to_change() {
+    let home = early_reply(Twin::Mended, "{settle: 10m}");
+    let busy = "- from: {uri: 'timer:busy?period=100', steps: [setBody: {constant: a}]}";
+    write(home.path(), [("busy.camel.yaml", busy)]);
+    edit(&home, "cases:", "limits: {search: 20ms, time: 1m}\ncases:");
+    let run = test_in(home.path(), &[]);
+    run.assert_status(1);
+    assert!(run.stdout.contains("The search for faults ran out of time"), "{}", run.stdout);
+}
