@@ -115,10 +115,7 @@ impl Value {
 
     /// Its bytes, if it is bytes or text.
     pub fn as_bytes(&self) -> Option<&[u8]> {
-        match &self.0 {
-            value::Value::Bytes(bytes) => Some(bytes),
-            other => other.as_str().map(str::as_bytes),
-        }
+        self.0.as_bytes().map(|bytes| &bytes[..]).or_else(|| self.0.as_str().map(str::as_bytes))
     }
 
     /// Reads it as JSON: text and bytes are parsed, and a map, a list or a number is taken as it is.

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.*;
 import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.*;
@@ -39,6 +40,7 @@ import org.slf4j.LoggerFactory;
  * logs                                          logs, since they were last asked for
  * stop                                          logs
  * resource    path, on the class path           text
+ * methods     classes                           methods, those of each class that Simple could call
  * throwables                                    text, the table of exception classes
  * unthrowable                                   text, the classes that throwException cannot make
  * </pre>
@@ -78,6 +80,7 @@ public final class Judge {
                 case "stop" -> stop();
                 case "logs" -> logs();
                 case "resource" -> resource(request.required("path").asText());
+                case "methods" -> methods(request.required("classes"));
                 case "throwables" -> object("text", Throwables.table());
                 case "unthrowable" -> object("text", Throwables.unthrowable());
                 default -> throw new IllegalArgumentException("no such op");
@@ -255,6 +258,27 @@ public final class Judge {
         try (var stream = Objects.requireNonNull(ClassLoader.getSystemResourceAsStream(path), path)) {
             return object("text", new String(stream.readAllBytes(), UTF_8));
         }
+    }
+
+    /** Camel leaves out the methods of Object, and no route can pass a function. A static one ends in "!". */
+    private static Object methods(JsonNode classes) throws ClassNotFoundException {
+        var passable = List.of(Object.class, Object[].class, String.class, CharSequence.class, Collection.class,
+                Map.class, BigDecimal.class, JsonNode.class);
+        var methods = object();
+        for (JsonNode name : classes) {
+            Class<?> type = Class.forName(name.asText(), false, Judge.class.getClassLoader());
+            var names = new TreeSet<String>();
+            for (var method : type.getMethods()) {
+                boolean isCallable = Arrays.stream(method.getParameterTypes())
+                        .allMatch(it -> it.isPrimitive() || it == type || passable.contains(it));
+                boolean isObjects = Arrays.stream(Object.class.getMethods()).anyMatch(it -> it.getName().equals(method.getName()));
+                if (isCallable && !isObjects) {
+                    names.add(method.getName() + (Modifier.isStatic(method.getModifiers()) ? "!" : ""));
+                }
+            }
+            methods.put(name.asText(), names);
+        }
+        return object("methods", methods);
     }
 
     private void captureLogs() {

@@ -6,7 +6,7 @@
     - { name: with no body, message: {} }
     - { name: with a body, message: { body: x } }
     - { name: with empty text, message: { body: "" } }
-    - { name: with no bytes, differs: http-bytes, message: { body: { Bytes: "" } } }
+    - { name: with no bytes, message: { body: { Bytes: "" } } }
     - { name: with a query, steps: [to: "http://<peer>/a?n=1"], message: { body: x } }
     - { name: with a query header, message: { body: x, headers: { CamelHttpQuery: n=1 } } }
     - { name: with a raw query header, message: { body: x, headers: { CamelHttpRawQuery: n=1 } } }
@@ -191,10 +191,10 @@
   message: { body: x }
   cases:
     - { name: after a 503, peer: [status: 503, body: ok] }
-    - { name: not of bytes, differs: http-bytes, message: { body: { Bytes: x } }, peer: [status: 503, body: ok] }
+    - { name: of bytes, message: { body: { Bytes: x } }, peer: [status: 503, body: ok] }
     - { name: not for longer than the socket timeout, differs: http-retry-wait, steps: [to: "http://<peer>/a?soTimeout=900"], peer: [status: 503, body: ok] }
     - { name: of a marshalled body, steps: [marshal: { json: {} }, to: "http://<peer>/a"], peer: [status: 503, body: ok], ignore: [replies] }
-    - { name: of an earlier reply, differs: http-bytes, steps: [to: "http://<peer>/a", to: "http://<peer>/b"], peer: [body: one, status: 503, body: ok] }
+    - { name: of an earlier reply, steps: [to: "http://<peer>/a", to: "http://<peer>/b"], peer: [body: one, status: 503, body: ok] }
     - name: of a file
       routes: [from: { uri: "file:<dir>/in?initialDelay=0&delay=10&moveFailed=.camel", steps: [to: "http://<peer>/a"] }]
       script: [write: { in/a.txt: x }, wait: { gone: in/a.txt }]

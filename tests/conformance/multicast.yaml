@@ -64,7 +64,7 @@
     - { name: list as they come, steps: [{ multicast: { aggregationStrategy: list, parallelProcessing: true, streaming: true, steps: [*slow, *a] } }] }
     - { name: list by class, steps: [{ multicast: { aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy", steps: [*a, *b] } }] }
     - { name: list in a list, steps: [{ multicast: { aggregationStrategy: list, steps: [*a, { multicast: { aggregationStrategy: list, steps: [*a, *b] } }] } }] }
-    - { name: list as text, differs: grouped-text, steps: [{ multicast: { aggregationStrategy: list, steps: [*a, *b] } }, *after] }
+    - { name: list as text, differs: printed-object, steps: [{ multicast: { aggregationStrategy: list, steps: [*a, *b] } }, *after] }
     - { name: list whose first fails, steps: [{ multicast: { aggregationStrategy: list, steps: [*fail, *b] } }, *join] }
     - { name: list whose second fails, differs: grouped-failure, steps: [{ multicast: { aggregationStrategy: list, steps: [*a, *fail] } }, *join] }
     - { name: list whose second stops, steps: [{ multicast: { aggregationStrategy: list, steps: [*a, *stop] } }, *join] }
@@ -81,7 +81,7 @@
         - &messages { multicast: { aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedMessageAggregationStrategy", steps: [*a, *b] } }
         - setBody: { simple: "${body.size()} ${body[0].getBody()} ${body[1].getHeader('B')} ${body[0].headers[h]}" }
     - { name: messages by a short name, steps: [*messages, { setBody: { simple: "${body[0].body}" } }] }
-    - { name: a message as text, differs: grouped-text, steps: [*messages, { setBody: { simple: "<${body[0]}>" } }] }
+    - { name: a message as text, differs: printed-object, steps: [*messages, { setBody: { simple: "<${body[0]}>" } }] }
     - { name: messages in a split, steps: [*messages, { split: { simple: "${body}", steps: [{ log: "${body} ${header.h}" }] } }, { setBody: { constant: x } }] }
     - name: exchanges
       steps:

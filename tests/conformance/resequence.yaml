@@ -61,4 +61,4 @@
     - { name: tokens, message: { body: "c;a;b" }, steps: [{ sort: { tokenize: { token: ";" } } }] }
     - { name: a path, message: { body: '[{"n":2},{"n":1}]' }, steps: [{ sort: { jsonpath: "$[*].n" } }] }
     - { name: with no expression, message: { body: [2, 1] }, steps: [{ sort: {} }] }
-    - { name: a header, differs: shared-lists, message: { headers: { list: [2, 1] } }, steps: [{ sort: { header: list } }] }
+    - { name: a header, message: { headers: { list: [2, 1] } }, steps: [{ sort: { header: list } }] }

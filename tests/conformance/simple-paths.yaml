@@ -351,10 +351,9 @@
   cases:
     - name: has a length
       steps: [&store { setVariable: { name: parts, simple: "${body.split(',')}" } }, log: "${variable.parts.length}", &drop { removeVariable: { name: parts } }]
-    - { name: has no size, steps: [*store, log: "${variable.parts.size()}", *drop], ignore: [variables], differs: list-or-array }
-    - { name: beside a list, steps: [*store, *drop, log: "${header.list.length}"], differs: list-or-array }
+    - { name: has no size, steps: [*store, log: "${variable.parts.size()}", *drop], ignore: [variables] }
+    - { name: beside a list, steps: [*store, *drop, log: "${header.list.length}"] }
 
 - name: a list with two holders
   message: { body: [a] }
-  differs: shared-lists
   steps: [setHeader: { name: same, simple: "${body}" }, log: "${listAdd(b)}"]

@@ -178,14 +178,14 @@
     - "$init{\n  $min := 18;\n}init$\n${header.n} > $min"
     - "$init{\n  $min := 30;\n}init$\n${header.n} > $min"
 
+- name: Java's objects
+  message: { body: Hi }
+  expressions: ["${camelContext.name}", "<${exchange.pattern}>", "${body.hashCode()}", "${bodyAs(java.lang.Float)}"]
+
 - name: needs a JVM
   message: { body: Hi }
   expressions:
     - { expression: "${sys.user.dir}", unsupported: true }
     - { expression: "${type:java.lang.Integer.MAX_VALUE}", unsupported: true }
-    - { expression: "${camelContext.name}", unsupported: true }
-    - { expression: "${exchange.pattern}", unsupported: true }
-    - { expression: "${body.hashCode()}", unsupported: true }
-    - { expression: "${bodyAs(java.lang.Float)}", unsupported: true }
     - { expression: "${messageHistory(false)}", unsupported: true, mask: [' +\d+\n'] }
     - { expression: "${body.matches('(?x) H i')}", unsupported: true }

@@ -357,7 +357,6 @@
       steps: [to: "sql:UPDATE event SET doc = :#${body}"]
 
 - name: narrow numbers
-  differs: sql-narrow-numbers
   cases:
     - { name: postgres, database: *postgres, steps: [to: "sql:SELECT 1.1::float4 a"] }
     - name: mariadb

@@ -91,7 +91,8 @@
     - name: a default namespace
       message: { body: '<a xmlns="urn:a"><b q="&lt;&quot;">1 &gt; 0<c xmlns=""/></b></a>' }
       steps: [{ log: "${xpath(/*/*)}|${xpath(/a)}" }]
-    - { name: CDATA, steps: [{ log: "${xpath(//shop)}" }], differs: xml-copies }
+    - { name: CDATA, steps: [{ log: "${xpath(//shop)}" }] }
+    - { name: the text beside CDATA, steps: [{ split: { xpath: //shop/text(), steps: [log: "${body}"] } }] }
 
 - name: inputs
   language: xpath

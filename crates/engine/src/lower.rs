@@ -50,6 +50,7 @@ pub(crate) fn program(
         facts: program.config.facts.clone(),
     };
     let lowering = Lowering {
+        is_in_one_step: false,
         machine: &machine,
         sources: &program.sources,
         guard: Guard::None,
@@ -88,6 +89,8 @@ pub(crate) struct Lowering<'a> {
     pub route_guard: Guard,
     /// Whether the steps are inside a `doCatch` or `doFinally` that is written as a key.
     pub in_keyed_clause: bool,
+    /// Whether the steps are those of a `setHeaders` or a `setVariables`.
+    pub is_in_one_step: bool,
     /// The `intercept`s that run before each step.
     pub interceptors: &'a [Arc<StepHook>],
 }
@@ -209,7 +212,8 @@ impl Lowering<'_> {
                     continue;
                 }
                 StepKind::Group(steps) => {
-                    self.inside().append(steps, block)?;
+                    let is_in_one_step = step.category == Category::Set;
+                    Lowering { is_in_one_step, ..self.inside() }.append(steps, block)?;
                     continue;
                 }
                 StepKind::Try(attempt) => steps::attempt(attempt, self.unguarded())?,
@@ -308,7 +312,8 @@ impl Lowering<'_> {
     fn step(self, op: Op, step: &Step) -> Instruction {
         let needs_body = stored::is_needed_by(&step.kind);
         let span = step.name.span();
-        let op = watched::op(op, self.machine.watch.at(span), &step.differences);
+        let op =
+            watched::op(op, self.machine.watch.at(span), &step.differences, !self.is_in_one_step);
         Instruction { op, guard: self.guard, needs_body, span, place: self.place(span) }
     }
 
@@ -319,7 +324,7 @@ impl Lowering<'_> {
 
     /// An instruction for the step at `span`.
     pub(crate) fn instruction(self, op: Op, span: Span) -> Instruction {
-        let op = watched::op(op, self.machine.watch.at(span), &[]);
+        let op = watched::op(op, self.machine.watch.at(span), &[], false);
         Instruction { op, guard: self.guard, needs_body: false, span, place: self.place(span) }
     }
 

@@ -260,7 +260,11 @@ impl Machine {
     fn takes(&self, arm: &Arm, exchange: &mut Exchange) -> Result<bool, Fault> {
         let Some(condition) = &arm.condition else { return Ok(true) };
         if self.watch.is_on() {
-            return self.watch.at(arm.span).during(|| condition.matches(exchange));
+            return self.watch.at(arm.span).during(|| {
+                let holds = condition.matches(exchange);
+                exchange.body().note_rewind();
+                holds
+            });
         }
         condition.matches(exchange)
     }

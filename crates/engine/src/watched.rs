@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arriero_core::difference::{Announcement, Difference, LABEL, Listener, Watch};
 use arriero_core::endpoint::{BoxFuture, Processor, Producer, RouteEntry};
 use arriero_core::exchange::{Exchange, Level, Log};
-use arriero_core::value::Fault;
+use arriero_core::value::{Fault, Value};
 use arriero_model::Route;
 use arriero_syntax::source::Sources;
 use parking_lot::Mutex;
@@ -37,18 +37,38 @@ struct WatchedStep<T> {
     watch: Watch,
     /// What loading has proved of it, which each message that gets here meets.
     proved: Vec<Announcement>,
+    /// Whether Camel rewinds a stream around it.
+    rewinds: bool,
+}
+
+impl<T> WatchedStep<T> {
+    /// Notes that the step begins, and returns the body for [`WatchedStep::end`].
+    fn begin(&self, exchange: &Exchange) -> Value {
+        self.watch.repeat(&self.proved);
+        let stream = matches!(exchange.body(), Value::Stream(_)) && self.rewinds;
+        let body = if stream { exchange.body().clone() } else { Value::Null };
+        body.note_rewind();
+        body
+    }
+
+    fn end(&self, earlier_body: &Value, exchange: &Exchange) {
+        if self.rewinds {
+            earlier_body.note_rewind();
+            exchange.body().note_rewind();
+        }
+    }
 }
 
 /// Runs `op` under `watch`. A jump or a call runs no code that could announce anything.
-pub(crate) fn op(op: Op, watch: Watch, proved: &[Announcement]) -> Op {
+pub(crate) fn op(op: Op, watch: Watch, proved: &[Announcement], rewinds: bool) -> Op {
     if !watch.is_on() {
         return op;
     }
     let proved = proved.to_vec();
     match op {
-        Op::Do(work) => Op::Do(Arc::new(WatchedStep { work, watch, proved })),
-        Op::Send(work) => Op::Send(Arc::new(WatchedStep { work, watch, proved })),
-        Op::Scope(work) => Op::Scope(Box::new(WatchedStep { work, watch, proved })),
+        Op::Do(work) => Op::Do(Arc::new(WatchedStep { work, watch, proved, rewinds })),
+        Op::Send(work) => Op::Send(Arc::new(WatchedStep { work, watch, proved, rewinds })),
+        Op::Scope(work) => Op::Scope(Box::new(WatchedStep { work, watch, proved, rewinds })),
         Op::Choose { .. } | Op::Jump(_) | Op::Call(_) => {
             watch.repeat(&proved);
             op
@@ -58,15 +78,23 @@ pub(crate) fn op(op: Op, watch: Watch, proved: &[Announcement]) -> Op {
 
 impl Processor for WatchedStep<Arc<dyn Processor>> {
     fn process(&self, exchange: &mut Exchange) -> Result<(), Fault> {
-        self.watch.repeat(&self.proved);
-        self.watch.during(|| self.work.process(exchange))
+        self.watch.during(|| {
+            let body = self.begin(exchange);
+            let result = self.work.process(exchange);
+            self.end(&body, exchange);
+            result
+        })
     }
 }
 
 impl Producer for WatchedStep<Arc<dyn Producer>> {
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
-        self.watch.repeat(&self.proved);
-        Box::pin(self.watch.around(async move { self.work.send(exchange).await }))
+        Box::pin(self.watch.around(async move {
+            let body = self.begin(exchange);
+            let result = self.work.send(exchange).await;
+            self.end(&body, exchange);
+            result
+        }))
     }
 }
 
@@ -76,8 +104,12 @@ impl Scope for WatchedStep<Box<dyn Scope>> {
         machine: &'a Machine,
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, Result<(), Fault>> {
-        self.watch.repeat(&self.proved);
-        Box::pin(self.watch.around(async move { self.work.run(machine, exchange).await }))
+        Box::pin(self.watch.around(async move {
+            let body = self.begin(exchange);
+            let result = self.work.run(machine, exchange).await;
+            self.end(&body, exchange);
+            result
+        }))
     }
 
     fn takes_failed_exchange(&self) -> bool {
@@ -114,6 +146,10 @@ impl RouteEntry for WatchedEntry {
     fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>> {
         let WatchedEntry(entry, consumer) = self;
         Some(Box::pin(consumer.watch.around(async move {
+            // A consumer may have made the stream outside any watch.
+            if let Value::Stream(stream) = exchange.body() {
+                exchange.message.set_body(stream.with_own_address());
+            }
             if let Some(rest) = entry.enter(exchange) {
                 rest.await;
             }

@@ -36,7 +36,7 @@ fn is_text(content_type: &str) -> bool {
 
 /// The body of a message. Text in another character set than UTF-8 is decoded, so that it can be
 /// sent on under another type. All else stays bytes, and fails only a step that reads it as text.
-pub(crate) fn body(bytes: EcoBytes, content_type: &str) -> Value {
+pub(crate) fn body(bytes: EcoBytes, content_type: &str, undecoded: fn(EcoBytes) -> Value) -> Value {
     let charset = announced(content_type);
     if !charset.is_utf8()
         && is_text(content_type)
@@ -45,7 +45,7 @@ pub(crate) fn body(bytes: EcoBytes, content_type: &str) -> Value {
     {
         return text.strip_prefix('\u{feff}').map_or_else(|| text.clone().into(), Value::from);
     }
-    Value::Bytes(bytes)
+    undecoded(bytes)
 }
 
 /// A name or a value of a query or a form; `None` if it is not text in `charset`.

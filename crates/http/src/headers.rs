@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 pub(crate) use arriero_core::exchange::names::{HTTP_METHOD as METHOD, HTTP_PATH as PATH};
 use arriero_core::exchange::{Headers, Name};
+use arriero_core::value::json::JsonNode;
+use arriero_core::value::xml::XmlNode;
 use arriero_core::value::{Value, strings};
 use ecow::EcoString;
 use http::{HeaderName, HeaderValue};
@@ -88,7 +91,9 @@ pub(crate) fn wire_name(name: &str) -> Option<HeaderName> {
     if is_internal(name) {
         return None;
     }
-    HeaderName::from_bytes(name.as_bytes()).ok()
+    let wire_name = HeaderName::from_bytes(name.as_bytes()).ok();
+    difference::HTTP_HEADER_TEXT.announce_if(|| wire_name.is_none());
+    wire_name
 }
 
 /// The value for the wire: Latin-1 if it fits and UTF-8 if not, with a space for each control
@@ -104,18 +109,48 @@ pub(crate) fn wire_value(text: &str) -> HeaderValue {
     }
     let text = text.replace(|letter: char| letter.is_ascii_control(), " ");
     let latin1: Result<Vec<u8>, _> = text.chars().map(u8::try_from).collect();
+    difference::HTTP_HEADER_TEXT.announce_if(|| latin1.is_err());
     HeaderValue::try_from(latin1.unwrap_or_else(|_| text.into_bytes()))
         .expect("no control character is left")
 }
 
-/// The texts of a header: one for each item of a list, and none for null.
+/// The texts of a header: one for each item of a list or a map, and none for null.
+#[inline]
 pub(crate) fn texts(value: &Value) -> impl Iterator<Item = EcoString> {
-    match value {
-        Value::List(items) => items.as_slice(),
-        one => std::slice::from_ref(one),
+    let (only, several) = match value {
+        Value::Str(text) => (Some(text.clone()), Vec::new()),
+        Value::List(_) | Value::Map(_) | Value::Object(_) => (None, texts_of_items(value)),
+        other => (text_of_item(other), Vec::new()),
+    };
+    only.into_iter().chain(several)
+}
+
+fn texts_of_items(value: &Value) -> Vec<EcoString> {
+    match JsonNode::inside(value) {
+        None | Some(Value::List(_)) => value.items().iter().filter_map(text_of_item).collect(),
+        Some(_) => {
+            difference::NODE_AS_VALUE.announce();
+            Vec::from_iter(text_of_item(value))
+        }
     }
-    .iter()
-    .filter_map(Value::to_text)
+}
+
+fn text_of_item(item: &Value) -> Option<EcoString> {
+    difference::HTTP_HEADER_TEXT.announce_if(|| matches!(item, Value::Bytes(_)));
+    item.note_text();
+    match JsonNode::inside(item) {
+        Some(Value::Str(text)) => Some(text.clone()),
+        Some(_) => {
+            difference::NODE_AS_VALUE.announce();
+            Some(item.to_java_string())
+        }
+        None => {
+            // Which converter Camel takes for an attribute depends on what it has converted before.
+            difference::NODE_AS_VALUE
+                .announce_if(|| item.as_object().is_some_and(XmlNode::is_attribute));
+            item.to_text()
+        }
+    }
 }
 
 /// Sets a header. One that is set again becomes a list.

@@ -16,7 +16,6 @@ pub mod regex;
 pub mod simple;
 pub mod sql;
 pub mod tokenize;
-mod xml;
 mod xpath;
 
 use std::any::Any;
@@ -219,6 +218,14 @@ impl Language {
         Some(match common.result_type {
             Some(_) if is_condition && usage == Usage::Value => {
                 Expression::new(&inner.text.clone(), ConditionAsValue(inner))
+            }
+            Some(target)
+                if let Some(Constant(text)) = inner.downcast()
+                    && usage == Usage::Value
+                    && text.clone().convert(target).is_ok_and(|value| value.is_null()) =>
+            {
+                let why = format!("Camel cannot convert this constant to `{target}`");
+                return settings.refuse(Problem::InvalidValue, inner.text.span(), why);
             }
             Some(target) if usage == Usage::Value => {
                 Expression::new(&inner.text.clone(), Converted { inner, target })

@@ -190,7 +190,7 @@ impl Binding {
         if let Syntax::Json = Syntax::of(header(exchange, &names::CONTENT_TYPE)) {
             exchange.fault = writer.marshal(&mut exchange.message).err();
             if self.drops_empty
-                && matches!(exchange.body(), Value::Bytes(it) if matches!(&it[..], b"[]" | b"{}"))
+                && exchange.body().as_bytes().is_some_and(|it| matches!(&it[..], b"[]" | b"{}"))
             {
                 reply(exchange, 204, "".into());
             }

@@ -90,7 +90,7 @@ pub fn header<'a>(exchange: &'a Exchange, name: &Name) -> Option<&'a str> {
 pub(crate) fn is_blank(body: &Value) -> bool {
     match body {
         Value::Str(text) => text.trim().is_empty(),
-        Value::Bytes(bytes) => bytes.trim_ascii().is_empty(),
+        _ if let Some(bytes) = body.as_bytes() => bytes.trim_ascii().is_empty(),
         other => other.is_null(),
     }
 }

@@ -8,7 +8,7 @@ use arriero_core::endpoint::{
 };
 use arriero_core::exchange::{Exchange, Name, Pattern};
 use arriero_core::options::{BeanClass, BeanRef, Settings, Uri};
-use arriero_core::value::{Fault, Value};
+use arriero_core::value::{Fault, ListClass, Value};
 use arriero_core::{choices, options};
 use arriero_lang::sql::{Query, Source};
 use arriero_syntax::source::Text;
@@ -180,7 +180,7 @@ impl Runner {
                 rows.into()
             }
         };
-        message.headers.set(&COLUMN_NAMES, names);
+        message.headers.set(&COLUMN_NAMES, ListClass::Set.of(names));
         message.set_body(body);
         Ok(())
     }

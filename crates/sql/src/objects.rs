@@ -73,8 +73,3 @@ impl Object for PgArray {
         self.items.clone().into()
     }
 }
-
-/// A `Float` as the `Double` that prints alike.
-pub(crate) fn float(number: f32) -> Value {
-    number.to_string().parse().unwrap_or(f64::from(number)).into()
-}

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use arriero_core::exchange::{Exchange, Name};
-use arriero_core::fault;
-use arriero_core::value::{Fault, Value};
+use arriero_core::value::json::JsonNode;
+use arriero_core::value::{Fault, Value, ValueKind};
+use arriero_core::{difference, fault};
 use arriero_lang::sql::{Query, Source, Statement};
+use ecow::EcoString;
 
 use super::{Dialect, faults};
 
@@ -65,14 +67,43 @@ pub(crate) fn bind_to<'a>(
             if parameter.is_list {
                 let list = items(&value, ',');
                 lengths.push(list.len());
-                values.extend(list);
+                values.extend(list.into_iter().map(bindable));
             } else {
-                values.push(value);
+                values.push(bindable(value));
             }
         }
         calls.push(Call { statement, sql: statement.sql(dialect, &lengths), values });
     }
     Ok(())
+}
+
+/// What is stored for a value whose `toString()` a driver would take.
+#[inline]
+fn bindable(value: Value) -> Value {
+    match ValueKind::of(&value) {
+        ValueKind::Stream | ValueKind::File if let Some(bytes) = value.as_bytes() => {
+            value.note_java_string();
+            Value::Bytes(bytes.clone())
+        }
+        ValueKind::List | ValueKind::Map | ValueKind::Exception | ValueKind::Xml => {
+            value.note_java_string();
+            value
+        }
+        ValueKind::JsonNode => {
+            difference::NODE_AS_VALUE
+                .announce_if(|| JsonNode::inside(&value).and_then(Value::as_str).is_some());
+            value
+        }
+        _ => value,
+    }
+}
+
+/// The text that is stored for an object: compact JSON for a `JsonNode`, or its bare string.
+pub(crate) fn stored_text(value: &Value) -> EcoString {
+    match JsonNode::inside(value) {
+        Some(Value::Str(text)) => text.clone(),
+        _ => value.to_java_string(),
+    }
 }
 
 fn look_up(name: &Name, body: &Value, exchange: &Exchange) -> Result<Value, Fault> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use arriero_core::value::{Fault, Object, Value};
+use arriero_core::value::{Object, Value};
 use jiff::civil::{Date, DateTime, Time, date};
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
@@ -101,8 +101,8 @@ impl Object for Temporal {
         }
     }
 
-    fn call(&self, method: &str, _: &[Value]) -> Option<Result<Value, Fault>> {
-        (method == "getTime").then(|| Ok(self.millis().into()))
+    fn as_date(&self) -> Option<i64> {
+        Some(self.millis())
     }
 
     fn to_json(&self) -> Value {

@@ -29,7 +29,6 @@ pub struct CaseResult {
     /// The exceptions' messages and the engine's warnings that the result leaves out, for whoever reads a disagreement.
     pub notes: Vec<String>,
     /// The names of the differences that it announced.
-    #[expect(dead_code)]
     pub announced: BTreeSet<&'static str>,
 }
 

@@ -4,6 +4,7 @@ pub mod case;
 mod driver;
 mod fixture;
 mod generate_expressions;
+mod generate_pipelines;
 mod generate_routes;
 mod in_process;
 mod normalise;

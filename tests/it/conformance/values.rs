@@ -21,6 +21,8 @@ pub fn decode(json: &Json) -> Value {
             let text = plain(content);
             match kind.as_str() {
                 "Long" => Value::Long(text.parse().unwrap()),
+                "Short" => Value::Short(text.parse().unwrap()),
+                "Float" => Value::Float(text.parse().unwrap()),
                 "Double" => Value::Double(text.parse().unwrap()),
                 "BigDecimal" => text.parse::<BigDecimal>().unwrap().into(),
                 "BigInteger" => text.parse::<BigInt>().unwrap().into(),
@@ -54,20 +56,27 @@ pub fn encode(value: &Value) -> Json {
         Value::Bool(truth) => json!(truth),
         Value::Int(number) => json!(number),
         Value::Str(text) => json!(text.as_str()),
-        Value::Long(_) | Value::Double(_) | Value::BigInt(_) | Value::Decimal(_) => {
+        Value::Short(_)
+        | Value::Long(_)
+        | Value::Float(_)
+        | Value::Double(_)
+        | Value::BigInt(_)
+        | Value::Decimal(_) => {
             json!({value.class_name().rsplit('.').next().unwrap(): value.to_string()})
         }
-        Value::Bytes(bytes) => match Content::of(bytes) {
-            Content::Text(text) => json!({"Bytes": text}),
-            latin1 => json!(latin1),
-        },
+        Value::Bytes(_) | Value::Stream(_) | Value::File(_) => {
+            match Content::of(value.as_bytes().unwrap()) {
+                Content::Text(text) => json!({"Bytes": text}),
+                latin1 => json!(latin1),
+            }
+        }
         Value::List(items) => items.iter().map(encode).collect(),
         Value::Map(map) => json!({"Map": encode_all(map.iter())}),
         Value::Time(millis) => json!({"Date": millis.to_string()}),
         Value::Fault(fault) => json!({"Exception": encode_fault(fault)}),
         Value::Object(object)
             if let Some(kind) = object.class_name().strip_prefix("java.sql.")
-                && let Some(Ok(millis)) = object.call("getTime", &[]) =>
+                && let Some(millis) = object.as_date() =>
         {
             json!({kind: millis.to_string()})
         }

@@ -49,6 +49,7 @@ pub fn judge(
     if lines.is_empty() {
         return Ok(());
     }
+    lines.extend(ours.announced.iter().map(|name| format!("arriero announces: {name}")));
     lines.extend(
         ours.notes
             .iter()

@@ -1,6 +1,7 @@
 //! Real Camel in a child JVM, asked through `tests/camel/Judge.java`, which describes the protocol.
 
 mod catalog;
+mod methods;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, BufReader, Write};

@@ -71,6 +71,12 @@ impl Difference {
         Watch::current().at(span).announce(self);
     }
 
+    /// Runs `work`, in which this difference does not matter.
+    #[inline]
+    pub fn unannounced<T>(&'static self, work: impl FnOnce() -> T) -> T {
+        Watch::current().ignoring(self).during(work)
+    }
+
     /// What each engine does, as plain sentences.
     pub fn contrast(&self) -> String {
         format!("Camel: {}. arriero: {}.", without_links(self.camel), without_links(self.arriero))

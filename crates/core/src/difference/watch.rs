@@ -70,6 +70,18 @@ impl Watch {
         Watch(Some((listener.clone(), if span.file == Span::NONE.file { *earlier } else { span })))
     }
 
+    /// This watch, deaf to one difference.
+    #[inline]
+    pub(super) fn ignoring(self, ignored: &'static Difference) -> Watch {
+        let Some((listener, span)) = self.0 else { return self };
+        let others = move |it: Announcement| {
+            if it.difference != ignored {
+                listener(it);
+            }
+        };
+        Watch(Some((Arc::new(others), span)))
+    }
+
     /// Tells the listener that its place meets `difference`.
     pub fn announce(&self, difference: &'static Difference) {
         if let Some((listener, span)) = &self.0 {

@@ -1,6 +1,7 @@
 //! A message on its way through the routes, and everything that travels with it.
 
 mod ack;
+mod changes;
 mod clock;
 mod context;
 pub mod credentials;
@@ -14,11 +15,13 @@ mod sharing;
 mod table;
 mod text;
 mod variables;
+mod view;
 
 use std::any::Any;
 use std::sync::Arc;
 
 pub use ack::*;
+pub use changes::Changes;
 pub use clock::Clock;
 pub use context::Context;
 use ecow::{EcoString, EcoVec};
@@ -29,9 +32,10 @@ pub use permissions::Permissions;
 pub use progress::{Progress, Undo};
 pub use table::{Headers, Name, Table, sorted_text};
 pub use variables::Variable;
+pub use view::{ExchangeView, MessageView};
 
 use crate::choices;
-use crate::value::{Fault, Value};
+use crate::value::{Fault, Stream, Value};
 
 choices! {
     /// Whether the sender waits for a reply.
@@ -60,6 +64,14 @@ impl Message {
     pub fn set_body(&mut self, body: impl Into<Value>) -> Value {
         self.parsed = Value::Null;
         std::mem::replace(&mut self.body, body.into())
+    }
+
+    /// If the body is bytes, makes it the stream that a step has written.
+    #[inline]
+    pub fn make_body_a_stream(&mut self) {
+        if let Value::Bytes(bytes) = &mut self.body {
+            self.body = Stream::new(std::mem::take(bytes)).into();
+        }
     }
 
     /// The body as JSON; `parse` runs only the first time after the body was set.
@@ -99,7 +111,7 @@ pub struct UnitOfWork {
     /// The message as it arrived, kept only if some error handler asks for it.
     pub original: Option<Arc<Message>>,
     /// The routes whose `onException` steps or dead letter channel it is inside.
-    pub handling: Vec<u32>,
+    pub handling: EcoVec<u32>,
     /// The open transaction, which belongs to the component that began it.
     pub transaction: Option<Arc<dyn Any + Send + Sync>>,
     /// The serial number and the hooks of the exchange that entered it, if there are hooks.
@@ -109,6 +121,8 @@ pub struct UnitOfWork {
     pub ack: Option<Ack>,
     /// What runs when it ends. It is there only if the application has a step that adds a hook.
     pub hooks: Option<CompletionHooks>,
+    /// What the copies that run under one step have changed in the lists and maps that they share.
+    pub changes: Option<Arc<Changes>>,
     /// Whether a full queue or step makes it wait, because no caller is there to be refused.
     pub can_wait: bool,
     /// Whether a timer started it. A queue whose size is written may then refuse it, as in Camel.
@@ -158,6 +172,9 @@ impl Exchange {
         self.fault = None;
         self.serial = self.context.next_serial();
         self.key_owners.clone_from(&parent.key_owners);
+        if let Some(changes) = &parent.work.changes {
+            self.take_changes(changes);
+        }
     }
 
     /// The number that tells it from the application's other exchanges.

@@ -4,8 +4,10 @@ use ecow::{EcoBytes, EcoString};
 
 use super::names::CHARSET_NAME;
 use super::{Exchange, Name};
-use crate::fault;
-use crate::value::{Charset, Fault, JavaType, Stored, Undecodable, Value};
+use crate::value::{
+    Charset, Fault, FileBody, JavaType, Stored, Undecodable, Value, ValueKind, json, xml,
+};
+use crate::{difference, fault};
 
 /// Property of the copy that [`Exchange::for_display`] makes.
 static IS_FOR_DISPLAY: Name = Name::known("CamelArrieroForDisplay");
@@ -16,7 +18,10 @@ impl Exchange {
     pub fn load_body(&mut self) -> Result<(), Fault> {
         if let Some(stored) = Stored::inside(self.body()) {
             let bytes = stored.whole()?;
-            self.message.set_body(bytes);
+            let described = FileBody::described(bytes, &self.message.headers);
+            let file =
+                FileBody { path: stored.path.clone(), modified: stored.modified, ..described };
+            self.message.set_body(file);
         }
         Ok(())
     }
@@ -49,6 +54,13 @@ impl Exchange {
     /// A value of this exchange as a `String`; `None` for null.
     #[inline]
     pub fn text(&self, value: &Value) -> Result<Option<EcoString>, Fault> {
+        value.note_text();
+        self.decoded(value)
+    }
+
+    /// A value as text, where Camel does not convert it.
+    #[inline]
+    pub fn decoded(&self, value: &Value) -> Result<Option<EcoString>, Fault> {
         if !value.has_bytes() {
             return Ok(value.to_text());
         }
@@ -74,16 +86,35 @@ impl Exchange {
         if charset.is_utf8() { Ok(value) } else { value.decode(charset) }
     }
 
-    /// Does the part of a conversion to `target` that depends on the character set.
+    /// Camel parses the body each time, so a change to one result must not reach another.
+    #[inline]
+    pub fn forget_json_if_changeable(&mut self) {
+        if self.context.config.facts.changes_collections {
+            self.message.parsed = Value::Null;
+        }
+    }
+
+    /// Does the part of a conversion to `target` that depends on the character set or the limits.
     #[inline]
     pub fn recode(&self, value: Value, target: JavaType) -> Result<Value, Fault> {
+        let limits = &self.context.config.limits;
         match (target, &value) {
             (JavaType::String, _) if value.has_bytes() => Ok(self.text(&value)?.into()),
-            (JavaType::Bytes | JavaType::InputStream, Value::Str(_)) => {
-                Ok(self.bytes(&value)?.into())
+            (JavaType::String | JavaType::Object, _) => Ok(value),
+            (JavaType::Bytes | JavaType::InputStream, _) => match ValueKind::of(&value) {
+                ValueKind::Text | ValueKind::Xml => Ok(self.bytes(&value)?.into()),
+                _ => Ok(value),
+            },
+            (JavaType::JsonNode, _) if value.is_bytes() || value.as_str().is_some() => {
+                json::to_node(&self.readable(value)?, limits.json_depth)
             }
-            (JavaType::Bytes | JavaType::InputStream | JavaType::Object, _) => Ok(value),
-            _ => self.readable(value),
+            (JavaType::Document | JavaType::Node, _)
+                if value.is_bytes() || value.as_str().is_some() =>
+            {
+                xml::to_node(&value, target, self.named_charset()?, limits.xml_depth)
+            }
+            (_, Value::Bytes(_)) => self.readable(value),
+            _ => Ok(value),
         }
     }
 
@@ -94,6 +125,8 @@ impl Exchange {
         &mut self,
         parse: impl FnOnce(&Value) -> Result<Value, Fault>,
     ) -> Result<&Value, Fault> {
+        self.forget_json_if_changeable();
+        self.body().note_read();
         let is_unread = self.message.parsed.is_null() && self.body().is_bytes();
         let charset = if is_unread { self.charset()? } else { Charset::UTF_8 };
         self.message.json(|body| {
@@ -108,7 +141,8 @@ impl Exchange {
         &mut self,
         make: impl Fn(&mut Exchange) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        match make(self) {
+        // How an exception is worded does not matter in a log.
+        match difference::EXCEPTION_TEXT.unannounced(|| make(self)) {
             Err(fault) if Undecodable::is_cause_of(&fault) => {
                 let mut copy = self.clone();
                 copy.properties.set(&IS_FOR_DISPLAY, true);
@@ -120,6 +154,6 @@ impl Exchange {
 
     /// A value as it is shown in a log; `None` for null.
     pub fn display(&self, value: &Value) -> Option<EcoString> {
-        self.text(value).unwrap_or_else(|_| value.to_text())
+        self.decoded(value).unwrap_or_else(|_| value.to_text())
     }
 }

@@ -67,11 +67,11 @@ impl Variable {
     /// The value; null if it is not set.
     #[inline]
     pub fn get(&self, exchange: &Exchange) -> Result<Value, Fault> {
-        Ok(match self {
+        let value = match self {
             Variable::Local(name) => exchange.variables.get(name).map(Value::current),
             _ => exchange.context.variables.lock().get(&self.shared_name(exchange)?).cloned(),
-        }
-        .unwrap_or_default())
+        };
+        Ok(value.inspect(Value::note_rewind).unwrap_or_default())
     }
 
     /// Sets the value; null removes the variable.

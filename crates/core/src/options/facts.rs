@@ -13,14 +13,14 @@ pub struct Facts {
     pub reads_step_id: bool,
     /// It reads the name of the last endpoint called, or of the one that failed.
     pub reads_endpoint_names: bool,
-    /// It uses Simple's `split`. If not, no list stands for a Java array.
-    pub makes_arrays: bool,
     /// It has a `controlbus`. If not, a route starts and stops only with the application.
     pub controls_routes: bool,
     /// A step leaves work for the end of the exchange. If not, an exchange has no room for any.
     pub has_completion_hooks: bool,
     /// It uses Simple's `setHeader`. If not, a step that fails in an expression has changed no header.
     pub sets_headers: bool,
+    /// It changes a list or a map in place. If not, nothing looks for the other holders of one.
+    pub changes_collections: bool,
     /// The headers, variables and properties whose list or map Simple changes in place.
     pub changed_collections: Vec<EcoString>,
 }
@@ -36,7 +36,7 @@ impl Facts {
     pub fn note_unknown_expression(&mut self) {
         self.note_properties(|_| true);
         self.reads_creation_time = true;
-        self.makes_arrays = true;
+        self.changes_collections = true;
         self.sets_headers = true;
     }
 }

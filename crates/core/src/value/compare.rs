@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use bigdecimal::BigDecimal;
 
-use super::convert::MAX_DIGITS;
+use super::numbers::MAX_DIGITS;
 use super::{Fault, JavaType, Value, strings};
 use crate::fault;
 
@@ -40,6 +40,8 @@ impl Value {
         Ok(match (self, other) {
             (Value::Str(left), Value::Str(right)) => strings::compare(left, right),
             (Value::Bool(left), Value::Bool(right)) => left.cmp(right),
+            (Value::Short(left), Value::Short(right)) => left.cmp(right),
+            (Value::Float(left), Value::Float(right)) => left.total_cmp(right),
             (Value::Int(left), Value::Int(right)) => left.cmp(right),
             (Value::Long(left), Value::Long(right)) => left.cmp(right),
             (Value::Time(left), Value::Time(right)) => left.cmp(right),
@@ -62,6 +64,8 @@ impl Value {
     /// The value converted to the class of `model`; null if there is no converter.
     pub fn converted_like(&self, model: &Value) -> Result<Value, Fault> {
         match JavaType::of(model) {
+            // A value made afresh would never equal these.
+            Some(JavaType::InputStream | JavaType::Document | JavaType::Node) => Ok(Value::Null),
             Some(target) => self.clone().convert(target),
             None if self.class_name() == model.class_name() => Ok(self.clone()),
             None => Ok(Value::Null),
@@ -125,7 +129,8 @@ fn order_as_either_kind(left: &Value, right: &Value) -> Result<Ordering, Fault> 
         _ if has_order(left) => left.natural_order(right),
         _ if left == right => Ok(Ordering::Equal),
         _ if left.class_name() != right.class_name() => {
-            let name = |value: &Value| value.class_name().replace("byte[]", "[B");
+            // The name of an array's class starts with a bracket.
+            let name = |value: &Value| (!value.class_name().ends_with("[]"), value.class_name());
             Ok(name(left).cmp(&name(right)))
         }
         // Camel would compare their hash codes.
@@ -140,6 +145,7 @@ fn has_order(value: &Value) -> bool {
 
 fn whole(value: &Value) -> Option<i64> {
     match value {
+        Value::Short(number) => Some(i64::from(*number)),
         Value::Int(number) => Some(i64::from(*number)),
         Value::Long(number) => Some(*number),
         _ => None,
@@ -170,6 +176,7 @@ fn compare_numbers(left: &Value, right: &Value) -> Ordering {
     let exact = |value: &Value| match value {
         Value::Decimal(number) => Some((**number).clone()),
         Value::BigInt(number) => Some((**number).clone().into()),
+        Value::Float(number) => format!("{number:e}").parse().ok(),
         Value::Double(number) => format!("{number:e}").parse().ok(),
         other => whole(other).map(BigDecimal::from),
     };

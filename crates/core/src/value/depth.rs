@@ -46,7 +46,7 @@ impl Value {
 
     /// What identifies a value that may hold others.
     #[inline]
-    fn address(&self) -> Option<*const ()> {
+    pub(crate) fn address(&self) -> Option<*const ()> {
         match self {
             Value::List(items) => Some(Arc::as_ptr(items).cast()),
             Value::Map(map) => Some(Arc::as_ptr(map).cast()),

@@ -6,6 +6,24 @@ use std::sync::Arc;
 use ecow::EcoString;
 
 use super::{Class, Value};
+use crate::difference;
+
+/// How the names start of the classes whose messages arriero words itself. Most of Camel's quote
+/// the message's data.
+const OWN_WORDING: [&str; 12] = [
+    "com.fasterxml.",
+    "com.jayway.",
+    "net.thisptr.",
+    "org.yaml.",
+    "org.xml.",
+    "javax.xml.",
+    "org.apache.commons.csv.",
+    "org.apache.camel.language.bean.",
+    "org.apache.camel.component.bean.",
+    "org.apache.camel.TypeConversionException",
+    "org.apache.camel.InvalidPayloadException",
+    "java.lang.NumberFormatException",
+];
 
 /// An exception. Routes match on its class, its message and its causes.
 #[derive(Clone, Debug)]
@@ -15,6 +33,7 @@ pub struct Fault(Arc<Details>);
 struct Details {
     class: Class,
     message: Option<EcoString>,
+    is_authored: bool,
     cause: Option<Fault>,
     fields: Vec<(&'static str, Value)>,
 }
@@ -31,7 +50,13 @@ macro_rules! fault {
 impl Fault {
     /// An exception with no cause. The message is logged: keep bodies and secrets out of it.
     pub fn new(class: Class, message: Option<EcoString>) -> Fault {
-        Fault(Arc::new(Details { class, message, cause: None, fields: Vec::new() }))
+        Fault(Arc::new(Details {
+            class,
+            message,
+            is_authored: false,
+            cause: None,
+            fields: Vec::new(),
+        }))
     }
 
     /// Sets the cause.
@@ -54,6 +79,27 @@ impl Fault {
     /// `getMessage()`.
     pub fn message(&self) -> Option<&EcoString> {
         self.0.message.as_ref()
+    }
+
+    /// The values that its own getters give, such as `statusCode`.
+    pub fn fields(&self) -> impl Iterator<Item = &(&'static str, Value)> {
+        self.0.fields.iter()
+    }
+
+    /// Notes that a route reads its message.
+    pub fn note_wording(&self) {
+        difference::EXCEPTION_TEXT.announce_if(|| {
+            let is_own = |fault: &Fault| {
+                OWN_WORDING.iter().any(|start| fault.class().name().starts_with(start))
+            };
+            !self.0.is_authored && self.chain().any(is_own)
+        });
+    }
+
+    /// Marks an exception whose message the route's author wrote.
+    pub fn authored(mut self) -> Fault {
+        Arc::make_mut(&mut self.0).is_authored = true;
+        self
     }
 
     /// `getCause()`.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use ecow::EcoString;
 
 use super::json::JsonNode;
-use super::{Fault, Map, Object, Value, strings};
+use super::{List, Map, Object, Value, strings};
+use crate::difference;
 
 /// A `Map.Entry`.
 #[derive(Debug)]
@@ -15,17 +16,19 @@ pub struct Entry {
     pub value: Value,
 }
 
+impl From<Entry> for Value {
+    fn from(entry: Entry) -> Value {
+        Value::Object(Arc::new(entry))
+    }
+}
+
 impl Object for Entry {
     fn class_name(&self) -> &'static str {
         "java.util.LinkedHashMap$Entry"
     }
 
-    fn call(&self, method: &str, _: &[Value]) -> Option<Result<Value, Fault>> {
-        match method {
-            "getKey" => Some(Ok(self.key.clone().into())),
-            "getValue" => Some(Ok(self.value.clone())),
-            _ => None,
-        }
+    fn hides_content(&self) -> bool {
+        self.value.hides_content()
     }
 
     fn contents(&self) -> Vec<Value> {
@@ -39,25 +42,27 @@ impl Object for Entry {
 
 impl fmt::Display for Entry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}={}", self.key, self.value)
+        write!(formatter, "{}={}", self.key, self.value.to_java_string())
     }
 }
 
 impl Value {
     /// A list's items, a map's entries, the parts of a text between commas, or else the value alone.
-    pub fn items(&self) -> Arc<Vec<Value>> {
+    pub fn items(&self) -> Arc<List> {
         Arc::new(match self {
             Value::List(items) => return items.clone(),
-            Value::Null => Vec::new(),
+            Value::Null => List::default(),
             Value::Str(text) => between_commas(text).into_iter().map(Value::from).collect(),
             Value::Map(map) => map
                 .iter()
-                .map(|(key, value)| Entry { key: key.clone(), value: value.clone() })
-                .map(|entry| Value::Object(Arc::new(entry)))
+                .map(|(key, value)| Entry { key: key.clone(), value: value.clone() }.into())
                 .collect(),
-            _ if let Some(json) = JsonNode::inside(self) => JsonNode::children(json),
+            _ if let Some(json) = JsonNode::inside(self) => JsonNode::children(json).into(),
             Value::Object(object) if let Some(items) = object.items() => return items,
-            other => vec![other.clone()],
+            other => {
+                difference::SPLIT_BYTES.announce_if(|| matches!(other, Value::Bytes(_)));
+                vec![other.clone()].into()
+            }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Class, Value};
+use super::{Class, Value, ValueKind, xml};
 
 /// A Java type that a route can convert to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,8 +12,10 @@ pub enum JavaType {
     Bytes,
     InputStream,
     Boolean,
+    Short,
     Integer,
     Long,
+    Float,
     Double,
     BigInteger,
     BigDecimal,
@@ -21,10 +23,15 @@ pub enum JavaType {
     List,
     Map,
     Date,
+    JsonNode,
+    Document,
+    Node,
+    NodeList,
     /// `boolean`. Null converts to a primitive's zero.
     PrimitiveBoolean,
     PrimitiveInt,
     PrimitiveLong,
+    PrimitiveFloat,
     PrimitiveDouble,
 }
 
@@ -35,14 +42,17 @@ const NAMES: &[(&str, JavaType)] = &[
     ("String", JavaType::String),
     ("byte[]", JavaType::Bytes),
     ("java.lang.byte[]", JavaType::Bytes),
-    ("[B", JavaType::Bytes),
     ("java.io.InputStream", JavaType::InputStream),
     ("java.lang.Boolean", JavaType::Boolean),
     ("Boolean", JavaType::Boolean),
+    ("java.lang.Short", JavaType::Short),
+    ("Short", JavaType::Short),
     ("java.lang.Integer", JavaType::Integer),
     ("Integer", JavaType::Integer),
     ("java.lang.Long", JavaType::Long),
     ("Long", JavaType::Long),
+    ("java.lang.Float", JavaType::Float),
+    ("Float", JavaType::Float),
     ("java.lang.Double", JavaType::Double),
     ("Double", JavaType::Double),
     ("java.math.BigInteger", JavaType::BigInteger),
@@ -55,15 +65,19 @@ const NAMES: &[(&str, JavaType)] = &[
     ("java.util.HashMap", JavaType::Map),
     ("java.util.LinkedHashMap", JavaType::Map),
     ("java.util.Date", JavaType::Date),
+    ("com.fasterxml.jackson.databind.JsonNode", JavaType::JsonNode),
+    ("org.w3c.dom.Document", JavaType::Document),
+    ("org.w3c.dom.Node", JavaType::Node),
+    ("org.w3c.dom.NodeList", JavaType::NodeList),
     ("boolean", JavaType::PrimitiveBoolean),
     ("int", JavaType::PrimitiveInt),
     ("long", JavaType::PrimitiveLong),
+    ("float", JavaType::PrimitiveFloat),
     ("double", JavaType::PrimitiveDouble),
 ];
 
 /// Types that Camel finds with no package, and that no value here has.
-const OTHER_SHORT_NAMES: &str =
-    "Float float Short short Byte byte Character char Byte[] Object[] String[]";
+const OTHER_SHORT_NAMES: &str = "short Byte byte Character char Byte[] Object[] String[]";
 
 impl JavaType {
     /// Every name that a type has.
@@ -85,18 +99,54 @@ impl JavaType {
     pub fn of(value: &Value) -> Option<JavaType> {
         Some(match value {
             Value::Bool(_) => JavaType::Boolean,
+            Value::Short(_) => JavaType::Short,
             Value::Int(_) => JavaType::Integer,
+            Value::Float(_) => JavaType::Float,
             Value::Long(_) => JavaType::Long,
             Value::Double(_) => JavaType::Double,
             Value::BigInt(_) => JavaType::BigInteger,
             Value::Decimal(_) => JavaType::BigDecimal,
             Value::Str(_) => JavaType::String,
             Value::Bytes(_) => JavaType::Bytes,
-            Value::List(_) => JavaType::List,
+            Value::Stream(_) => JavaType::InputStream,
+            Value::List(list) if list.class.is_list() => JavaType::List,
             Value::Map(_) => JavaType::Map,
             Value::Time(_) => JavaType::Date,
-            Value::Null | Value::Fault(_) | Value::Object(_) => return None,
+            Value::Object(_) if ValueKind::of(value) == ValueKind::JsonNode => JavaType::JsonNode,
+            Value::Object(_) => return xml::java_type(value),
+            Value::Null | Value::File(_) | Value::List(_) | Value::Fault(_) => return None,
         })
+    }
+
+    /// The kind of the values of this type; `None` for `Object`, which every value has.
+    pub fn kind(self) -> Option<ValueKind> {
+        use JavaType::*;
+        Some(match self {
+            Object => return None,
+            String => ValueKind::Text,
+            Bytes => ValueKind::Bytes,
+            InputStream => ValueKind::Stream,
+            Boolean | PrimitiveBoolean => ValueKind::Boolean,
+            Short | Integer | Long | Float | Double | BigInteger | BigDecimal | Number
+            | PrimitiveInt | PrimitiveLong | PrimitiveFloat | PrimitiveDouble => ValueKind::Number,
+            List => ValueKind::List,
+            Map => ValueKind::Map,
+            Date => ValueKind::Date,
+            JsonNode => ValueKind::JsonNode,
+            Document | Node | NodeList => ValueKind::Xml,
+        })
+    }
+
+    /// The class that holds a primitive; any other type stays as it is.
+    pub fn boxed(self) -> JavaType {
+        match self {
+            JavaType::PrimitiveBoolean => JavaType::Boolean,
+            JavaType::PrimitiveInt => JavaType::Integer,
+            JavaType::PrimitiveLong => JavaType::Long,
+            JavaType::PrimitiveFloat => JavaType::Float,
+            JavaType::PrimitiveDouble => JavaType::Double,
+            other => other,
+        }
     }
 }
 
@@ -126,6 +176,7 @@ impl Instance {
         match (self, value) {
             (Instance::Of(JavaType::Object), value) => !value.is_null(),
             (Instance::Of(JavaType::Number), value) => value.is_number(),
+            (Instance::Of(JavaType::NodeList), value) => ValueKind::of(value) == ValueKind::Xml,
             (Instance::Of(kind), value) => JavaType::of(value) == Some(kind),
             (Instance::OfException(class), Value::Fault(fault)) => fault.class().is_a(class),
             (Instance::OfException(_), _) => false,

@@ -5,7 +5,7 @@ mod read;
 mod style;
 mod write;
 
-pub use node::JsonNode;
+pub use node::{JsonNode, MissingNode, to_node};
 pub use read::{parse, parse_body, parse_with_decimals};
 pub use style::Style;
-pub use write::{to_text, write};
+pub use write::{marshal, to_text, write};

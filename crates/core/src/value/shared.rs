@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Object, Value};
+use super::{List, Object, Value};
 
 /// Stands in a header, a property or a variable while copies of the exchange run.
 #[derive(Debug)]
@@ -35,7 +35,7 @@ impl Object for Shared {
         self.get().class_name()
     }
 
-    fn items(&self) -> Option<Arc<Vec<Value>>> {
+    fn items(&self) -> Option<Arc<List>> {
         Some(self.get().items())
     }
 

@@ -10,7 +10,7 @@ use arriero_syntax::limits::Limit;
 use ecow::{EcoBytes, EcoString};
 use parking_lot::Mutex;
 
-use super::{Fault, Object, Value};
+use super::{Fault, FileBody, Object, Value};
 use crate::fault;
 
 /// The field that marks the failure to hold a file in memory.
@@ -91,7 +91,11 @@ impl Stored {
 
 impl Object for Stored {
     fn class_name(&self) -> &'static str {
-        "org.apache.camel.component.file.GenericFile"
+        FileBody::CLASS
+    }
+
+    fn hides_content(&self) -> bool {
+        true
     }
 }
 

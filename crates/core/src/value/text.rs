@@ -5,11 +5,11 @@ use ecow::{EcoBytes, EcoString};
 use super::{Charset, Fault, Map, Stored, Value};
 
 impl Value {
-    /// Whether it is bytes, or a file or an entry of an archive that stands for them.
+    /// Whether it is bytes, or a stream, a file or an entry of an archive, which stand for them.
     #[inline]
     pub fn is_bytes(&self) -> bool {
         match self {
-            Value::Bytes(_) => true,
+            Value::Bytes(_) | Value::Stream(_) | Value::File(_) => true,
             Value::Object(object) => object.is_bytes() || Stored::inside(self).is_some(),
             _ => false,
         }
@@ -28,6 +28,7 @@ impl Value {
     /// The value with text in the place of all its bytes.
     pub fn decode(&self, charset: Charset) -> Result<Value, Fault> {
         Ok(match self {
+            _ if let Some(bytes) = self.as_bytes() => charset.decode(bytes)?.into(),
             _ if self.is_bytes() => charset.decode(&self.to_bytes()?)?.into(),
             Value::List(items) => {
                 items.iter().map(|it| it.decode(charset)).collect::<Result<Vec<_>, _>>()?.into()
@@ -45,6 +46,7 @@ impl Value {
 
     /// The value as a `String`, with its bytes read in `charset`; `None` for null.
     pub fn to_text_in(&self, charset: Charset) -> Result<Option<EcoString>, Fault> {
+        self.note_text();
         Ok(if self.has_bytes() { self.decode(charset)?.to_text() } else { self.to_text() })
     }
 

@@ -37,7 +37,7 @@ pub(crate) fn throw(throw: &Throw) -> Op {
     let Throw { class, message } = throw.clone();
     Op::from_fn(move |exchange| {
         let text = |message: &Expression| exchange.for_display(|exchange| message.text(exchange));
-        Err(Fault::new(class, message.as_ref().map(text).transpose()?.flatten()))
+        Err(Fault::new(class, message.as_ref().map(text).transpose()?.flatten()).authored())
     })
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arriero_core::exchange::{Exchange, Name, Pattern, Variable};
 use arriero_core::fault;
-use arriero_core::value::{Fault, JavaType, Undecodable, Value};
+use arriero_core::value::{Fault, JavaType, Undecodable, Value, ValueKind};
 use arriero_lang::formats::Codec;
 use arriero_lang::{Expression, formats, simple};
 use arriero_model::NamePattern;
@@ -184,13 +184,17 @@ pub(super) fn converted(value: &Value, how: &Convert, exchange: &Exchange) -> Re
     let recoded = match (how.charset, how.target) {
         (None, target) => exchange.recode(value.clone(), target)?,
         (Some(charset), JavaType::Bytes | JavaType::InputStream) => match value {
-            Value::Str(_) | Value::Bytes(_) => {
+            _ if value.is_text_or_bytes() => {
                 value.transcode(exchange.named_charset()?.unwrap_or(charset), charset)?.into()
             }
             other => other.clone(),
         },
         (Some(charset), JavaType::String) => value.to_text_in(charset)?.into(),
-        (Some(charset), target) if value.is_bytes() && target != JavaType::Object => {
+        (Some(charset), target)
+            if value.is_bytes()
+                && target != JavaType::Object
+                && ValueKind::of(value).converts_to(target) =>
+        {
             value.decode(charset)?
         }
         (Some(_), _) => value.clone(),
@@ -203,15 +207,25 @@ pub(super) fn convert_body(how: &Convert, exchange: &mut Exchange) -> Result<(),
     let is_mandatory = how.is_mandatory;
     let body = exchange.body();
     let converted = match converted(body, how, exchange) {
-        Ok(Value::Null) if is_mandatory && !body.is_null() => Err(body.no_converter(target)),
+        Ok(Value::Null)
+            if is_mandatory
+                && !body.is_null()
+                && !ValueKind::of(body).may_convert_to_null(target) =>
+        {
+            Err(body.no_converter(target))
+        }
         converted => converted,
     };
     let converted = converted.map_err(|cause| {
         if !is_mandatory || Undecodable::is_cause_of(&cause) {
             return cause;
         }
-        fault!("org.apache.camel.InvalidPayloadException", "No body available of type: {target:?}")
-            .caused_by(cause)
+        let why = cause.message().map_or("", |why| why);
+        fault!(
+            "org.apache.camel.InvalidPayloadException",
+            "No body available of type: {target}. {why}"
+        )
+        .caused_by(cause)
     })?;
     // Left as it is, CamelCharsetName would have the new bytes misread.
     if let Some(charset) = how.charset.filter(|_| converted.is_bytes())

@@ -12,7 +12,8 @@ use crate::code::Op;
 pub(crate) fn sort(list: &Expression) -> Op {
     let list = list.clone();
     Op::from_fn(move |exchange| {
-        let Value::List(mut items) = list.evaluate(exchange)?.convert(JavaType::List)? else {
+        let unsorted = list.evaluate(exchange)?.convert(JavaType::List)?;
+        let Value::List(mut items) = unsorted.clone() else {
             return Err(fault!("java.lang.NullPointerException", "`sort` was given no list"));
         };
         // Values that can each be compared with the first are all of one kind.
@@ -24,7 +25,10 @@ pub(crate) fn sort(list: &Expression) -> Op {
             (Value::Null, _) | (_, Value::Null) => right.is_null().cmp(&left.is_null()),
             _ => left.natural_order(right).unwrap_or(Ordering::Equal),
         });
-        exchange.message.set_body(Value::List(items));
+        let sorted = Value::List(items);
+        exchange.message.set_body(sorted.clone());
+        // Camel sorts the list itself, wherever else it is held.
+        exchange.spread_change(&unsorted, &sorted);
         Ok(())
     })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{Ack, Exchange, Name};
-use arriero_core::value::{Fault, Value};
+use arriero_core::value::{Fault, List, Value};
 use arriero_lang::{Expression, tokenize};
 use arriero_model::steps::FanOut;
 use arriero_model::{Aggregation, steps};
@@ -30,7 +30,7 @@ struct Split {
 
 /// The parts of one message, or a batch of them.
 struct Parts {
-    bodies: Arc<Vec<Value>>,
+    bodies: Arc<List>,
     /// How many parts came in earlier batches.
     before: usize,
     is_last_batch: bool,
@@ -70,7 +70,7 @@ impl Scope for Split {
                     let (bodies, is_last) = batch?;
                     let before = count;
                     count += bodies.len();
-                    Ok(parts(Arc::new(bodies), before, is_last))
+                    Ok(parts(Arc::new(bodies.into()), before, is_last))
                 });
                 return Box::pin(fan_out::run_batches(batches, &self.fan_out, machine, exchange))
                     .await;
@@ -135,12 +135,12 @@ impl Copies for Parts {
     }
 }
 
-fn items(whole: Value, delimiter: &str) -> Arc<Vec<Value>> {
+fn items(whole: Value, delimiter: &str) -> Arc<List> {
     match whole {
-        whole if delimiter.eq_ignore_ascii_case("single") => Arc::new(vec![whole]),
+        whole if delimiter.eq_ignore_ascii_case("single") => Arc::new(vec![whole].into()),
         Value::Str(text) if delimiter != "," && !text.trim().is_empty() => {
             if delimiter.eq_ignore_ascii_case("false") {
-                return Arc::new(vec![text.into()]);
+                return Arc::new(List::from_iter([text.into()]));
             }
             // One delimiter at either end is dropped.
             let text = text.strip_prefix(delimiter).unwrap_or(&text);

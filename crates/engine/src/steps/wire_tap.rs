@@ -40,11 +40,13 @@ impl Scope for WireTap {
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, Result<(), Fault>> {
         let mut copy = if self.copies {
+            exchange.note_detached_copy();
             exchange.fork()
         } else {
             Exchange::new(exchange.context.clone(), Pattern::InOnly)
         };
         copy.progress = exchange.progress.unmarked();
+        copy.work.changes = None;
         copy.work.hooks = exchange.work.hooks.clone();
         copy.work.ack = exchange.work.ack.clone();
         copy.pattern = Pattern::InOnly;

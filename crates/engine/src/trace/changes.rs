@@ -81,7 +81,7 @@ pub(super) fn shown(value: &Value) -> String {
     };
     match value {
         Value::Str(text) => format!("\"{}\"", cut(text)),
-        Value::Bytes(bytes) => match str::from_utf8(bytes) {
+        _ if let Some(bytes) = value.as_bytes() => match str::from_utf8(bytes) {
             Ok(text) => format!("bytes \"{}\"", cut(text)),
             Err(_) => format!("{} bytes", bytes.len()),
         },

@@ -9,7 +9,7 @@ use arriero_core::endpoint::{Retained, Wiring};
 use arriero_core::exchange::names::FILE_NAME;
 use arriero_core::exchange::{Context, Exchange, Level};
 use arriero_core::options::Secret;
-use arriero_core::value::{Class, Fault, Stored, Value};
+use arriero_core::value::{Class, Fault, FileBody, Stored, Value};
 use ecow::{EcoString, eco_format};
 use parking_lot::Mutex;
 
@@ -170,7 +170,11 @@ impl PolledFolder {
             headers.set(&FILE_NAME, path::split(&claim.file.name).1);
         }
         source.folder.report_transfer(headers);
-        exchange.message.set_body(content);
+        let body = match content {
+            Value::Bytes(bytes) => FileBody::described(bytes, headers).into(),
+            stored => stored,
+        };
+        exchange.message.set_body(body);
         if let Some(charset) = source.folder.options.charset {
             exchange.set_charset(charset);
         }

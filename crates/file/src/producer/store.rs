@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 
 use arriero_core::fault;
-use arriero_core::value::{Fault, JavaType, Stored, Value};
+use arriero_core::value::{Fault, JavaType, Stored, ValueKind};
 
 use super::naming::Upload;
 use super::{FileExist, ProducerEndpoint};
@@ -100,9 +100,7 @@ impl ProducerEndpoint {
         if body.is_null() && !self.options.allow_null_body {
             return Err(failure(format_args!("Cannot write null body to file: {path}")));
         }
-        if !matches!(body, Value::Null | Value::Str(_) | Value::Bytes(_))
-            && Stored::inside(body).is_none()
-        {
+        if !body.is_null() && !ValueKind::of(body).is_payload() {
             let invalid = fault!(
                 "org.apache.camel.InvalidPayloadException",
                 "A {} cannot be written to a file; marshal it, or convert it to a String",

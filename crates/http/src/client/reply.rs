@@ -1,11 +1,11 @@
 //! From a reply to the message, or to `HttpOperationFailedException`.
 
 use arriero_core::exchange::{Exchange, Headers, Name, Origin, names};
-use arriero_core::fault;
-use arriero_core::value::{Charset, Fault, Map, Value};
+use arriero_core::value::{Charset, Fault, Map, Stream, Value};
+use arriero_core::{difference, fault};
 use arriero_syntax::source::redact;
 use ecow::{EcoBytes, EcoString, eco_format};
-use http::header::{CONTENT_TYPE, LOCATION};
+use http::header::{CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
 use http::response::Parts;
 use http::{HeaderName, Method, Response, StatusCode, Uri};
 use hyper::ext::ReasonPhrase;
@@ -14,6 +14,8 @@ use super::{Endpoint, compression};
 use crate::{charset, headers};
 
 static STATUS_TEXT: Name = Name::known("CamelHttpResponseText");
+/// Camel makes a `byte[]` of a reply that declares a length up to this, and a stream of any other.
+const MAX_BYTE_ARRAY: usize = 8192;
 
 /// Puts the reply in the message's place. After a bad status, only the status is set.
 pub(super) fn apply(
@@ -35,7 +37,10 @@ pub(super) fn apply(
         let accepts_compressed = options.is_bridge || endpoint.component.client.never_compress;
         let bytes =
             compression::decompress(bytes, &mut head.headers, uri, limit, accepts_compressed)?;
-        charset::body(bytes, content_type.as_deref().unwrap_or_default())
+        let is_small = (1..=MAX_BYTE_ARRAY).contains(&bytes.len())
+            && head.headers.contains_key(CONTENT_LENGTH);
+        let kind = if is_small { Value::Bytes } else { |bytes| Stream::new(bytes).into() };
+        charset::body(bytes, content_type.as_deref().unwrap_or_default(), kind)
     };
     let encoding = content_type.as_deref().map(charset::announced);
     let table = &mut exchange.message.headers;
@@ -94,7 +99,10 @@ fn listed(text: EcoString) -> Value {
         Some(items) if !items.contains(['"', '{', '[']) => {
             items.split(',').map(|item| item.trim().into()).collect::<Vec<Value>>().into()
         }
-        _ => text.into(),
+        json => {
+            difference::HTTP_HEADER_TEXT.announce_if(|| json.is_some());
+            text.into()
+        }
     }
 }
 

@@ -4,8 +4,8 @@ use std::io::Read;
 
 use arriero_core::exchange::credentials::LeftOutWarning;
 use arriero_core::exchange::{Exchange, Name, Origin, credentials, names};
-use arriero_core::fault;
-use arriero_core::value::{Fault, JavaType, Value};
+use arriero_core::value::{Fault, JavaType, Value, ValueKind};
+use arriero_core::{difference, fault};
 use bytes::Bytes;
 use ecow::{EcoString, eco_format};
 use flate2::Compression;
@@ -63,8 +63,11 @@ pub(super) fn build(
         let length = request.body().len().into();
         request.headers_mut().insert(header::CONTENT_LENGTH, length);
     }
-    // In Camel, bytes are nearly always a file or a stream, and its client cannot send a stream twice.
-    let is_stream = matches!(exchange.body(), Value::Bytes(_)) && file_type(exchange).is_none();
+    // Camel's client cannot send a stream twice. It sends nodes as streams.
+    let is_stream = matches!(
+        ValueKind::of(exchange.body()),
+        ValueKind::Stream | ValueKind::JsonNode | ValueKind::Xml
+    );
     let is_repeatable = request.body().is_empty() || !is_stream;
     Ok(Call { request, is_repeatable })
 }
@@ -73,7 +76,9 @@ fn verb(endpoint: &Endpoint, exchange: &Exchange, control: &ControlHeaders) -> R
     if let Some(verb) = endpoint.options.method {
         return Ok(verb);
     }
-    let named = exchange.message.headers.get(&headers::METHOD).and_then(Value::to_text);
+    let named = exchange.message.headers.get(&headers::METHOD);
+    difference::NODE_AS_VALUE.announce_if(|| named.map(ValueKind::of) == Some(ValueKind::JsonNode));
+    let named = named.and_then(Value::to_text);
     if !endpoint.inherited.skip_control_headers
         && let Some(name) = named
     {
@@ -90,7 +95,7 @@ fn verb(endpoint: &Endpoint, exchange: &Exchange, control: &ControlHeaders) -> R
     Ok(match exchange.body() {
         _ if has_query => Verb::Get,
         Value::Null => Verb::Get,
-        Value::Bytes(bytes) if bytes.is_empty() => Verb::Get,
+        Value::Stream(stream) if stream.bytes().is_empty() => Verb::Get,
         _ => Verb::Post,
     })
 }
@@ -126,7 +131,10 @@ fn copy_headers(
         let text = match (texts.next(), texts.next()) {
             (None, _) => continue,
             (Some(only), None) => only,
-            _ => eco_format!("[{}]", headers::texts(value).collect::<Vec<_>>().join(", ")),
+            (Some(first), Some(second)) => {
+                let all: Vec<_> = [first, second].into_iter().chain(texts).collect();
+                eco_format!("[{}]", all.join(", "))
+            }
         };
         if name.origin() == Origin::Route && credentials::is_secret(name) {
             secrets.push((name.clone().set_by(Origin::SentInCall), value.clone()));
@@ -174,7 +182,6 @@ fn body(endpoint: &Endpoint, exchange: &Exchange, wire: &mut HeaderMap) -> Resul
     let mut content_type = content_type.map(spaced).or_else(|| file_type(exchange).map(Into::into));
     let bytes = match exchange.body() {
         Value::Null => return Ok(Bytes::new()),
-        Value::Bytes(bytes) => bytes.clone(),
         Value::Str(text) => {
             if let Some(content_type) = &mut content_type
                 && let Some(name) = exchange.properties.get(&names::CHARSET_NAME)
@@ -185,6 +192,7 @@ fn body(endpoint: &Endpoint, exchange: &Exchange, wire: &mut HeaderMap) -> Resul
             }
             charset::encode(text, &mut content_type)
         }
+        other if ValueKind::of(other).is_payload() => other.to_bytes()?,
         other => {
             let class = other.class_name();
             return Err(fault!(
@@ -208,16 +216,10 @@ fn body(endpoint: &Endpoint, exchange: &Exchange, wire: &mut HeaderMap) -> Resul
     Ok(Bytes::from_owner(bytes))
 }
 
-/// The media type that a file's name suggests, if the body is still the file that was read.
+/// The media type that a file's name suggests, if the body is a file.
 fn file_type(exchange: &Exchange) -> Option<&'static str> {
-    let (Value::Bytes(bytes), table) = (exchange.body(), &exchange.message.headers) else {
-        return None;
-    };
-    let is_whole = table.get(&names::FILE_LENGTH) == Some(&Value::Long(bytes.len() as i64));
-    if !is_whole {
-        return None;
-    }
-    let path = table.get(&names::FILE_ABSOLUTE_PATH)?.as_str()?;
+    let Value::File(file) = exchange.body() else { return None };
+    let path = &file.path;
     Some(match &*path.rsplit('.').next()?.to_ascii_lowercase() {
         "csv" => "text/csv",
         "html" => "text/html",

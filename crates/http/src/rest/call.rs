@@ -228,7 +228,8 @@ impl Producer for Caller {
                 }
             }
             if let Some(writer) = &call.writer
-                && !matches!(message.body(), Value::Null | Value::Str(_) | Value::Bytes(_))
+                && !message.body().is_null()
+                && !message.body().is_text_or_bytes()
             {
                 writer.marshal(message)?;
             }

@@ -297,16 +297,15 @@ impl Service {
         }
         // The request's map is used again, which spares the reply its allocations.
         head.headers.clear();
-        reply::build(&exchange, &route.endpoint, head.headers, &self.left_out).unwrap_or_else(
-            |fault| {
-                let route = exchange.route_name();
-                self.context.log(
-                    Level::Error,
-                    LOGGER,
-                    format_args!("Cannot write the reply of route {route}: {fault}"),
-                );
-                Refusal::Unwritable.reply()
-            },
-        )
+        let build = || reply::build(&exchange, &route.endpoint, head.headers, &self.left_out);
+        route.inlet.watch.during(build).unwrap_or_else(|fault| {
+            let route = exchange.route_name();
+            self.context.log(
+                Level::Error,
+                LOGGER,
+                format_args!("Cannot write the reply of route {route}: {fault}"),
+            );
+            Refusal::Unwritable.reply()
+        })
     }
 }

@@ -2,8 +2,8 @@
 
 use arriero_core::exchange::credentials::LeftOutWarning;
 use arriero_core::exchange::{Exchange, Name, Origin, credentials, names};
-use arriero_core::fault;
 use arriero_core::value::{Fault, Value};
+use arriero_core::{difference, fault};
 use ecow::{EcoBytes, eco_format};
 use http::header::CONTENT_TYPE;
 use http::{HeaderMap, HeaderName, Response, StatusCode};
@@ -35,6 +35,7 @@ pub(super) fn build(
             continue;
         }
         for text in headers::texts(value) {
+            difference::HTTP_HEADER_TEXT.announce_if(|| text.contains(['\r', '\n']));
             wire.try_append(&wire_name, headers::wire_value(&text)).map_err(|_| {
                 fault!("java.lang.IllegalArgumentException", "The reply has too many headers")
             })?;
@@ -46,11 +47,21 @@ pub(super) fn build(
             if endpoint.options.mute_exception {
                 EcoBytes::new()
             } else {
+                fault.note_wording();
                 eco_format!("{fault:#}\n").into()
             }
         }
-        (None, Value::Str(text)) => charset::encode(text, &mut content_type),
-        (None, other) => other.to_bytes()?,
+        (None, Value::Str(text)) => {
+            let bytes = charset::encode(text, &mut content_type);
+            difference::HTTP_REPLY_BODY.announce_if(|| bytes != text.as_bytes());
+            bytes
+        }
+        (None, Value::Null) => EcoBytes::new(),
+        (None, number) if number.is_number() => {
+            difference::HTTP_REPLY_BODY.announce();
+            number.to_bytes()?
+        }
+        (None, other) => other.to_payload()?,
     };
     if let Some(content_type) = content_type {
         wire.insert(CONTENT_TYPE, headers::wire_value(&content_type));

@@ -3,7 +3,7 @@
 use std::pin::pin;
 
 use arriero_core::exchange::{Exchange, Headers, Name, Origin, names};
-use arriero_core::value::{Map, Value};
+use arriero_core::value::{Map, Stream, Value};
 use bytes::Bytes;
 use ecow::{EcoBytes, EcoString};
 use http::header::{CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HOST, TRANSFER_ENCODING};
@@ -83,11 +83,12 @@ pub(super) fn fill(
     let is_framed = || {
         head.headers.contains_key(CONTENT_LENGTH) || head.headers.contains_key(TRANSFER_ENCODING)
     };
+    let stream = |bytes| Stream::new(bytes).into();
     let body = match content_type.and_then(|content_type| Form::read(content_type, &body, most)) {
         Some(form) => builder.form(form?, endpoint.options.form_as_body),
         None if body.is_empty() && !is_framed() => Value::Null,
-        None if encoding.is_none() || head.headers.contains_key(CONTENT_ENCODING) => body.into(),
-        None => charset::body(body, content_type.unwrap_or_default()),
+        None if encoding.is_none() || head.headers.contains_key(CONTENT_ENCODING) => stream(body),
+        None => charset::body(body, content_type.unwrap_or_default(), stream),
     };
 
     let HeaderBuilder { table } = builder;

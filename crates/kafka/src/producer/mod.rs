@@ -15,7 +15,7 @@ use arriero_core::exchange::credentials::LeftOutWarning;
 use arriero_core::exchange::{Exchange, Name, names};
 use arriero_core::fault;
 use arriero_core::value::json::JsonNode;
-use arriero_core::value::{Charset, Fault, Value};
+use arriero_core::value::{Charset, Fault, List, Value};
 use arriero_runtime::operation_hook::OperationHook;
 use ecow::EcoBytes;
 
@@ -124,7 +124,7 @@ impl<T: Transport> Sender<T> {
     }
 
     /// The parts of a body that is sent as several records.
-    fn items(&self, body: &Value) -> Option<Arc<Vec<Value>>> {
+    fn items(&self, body: &Value) -> Option<Arc<List>> {
         let is_many = matches!(body, Value::List(_))
             || matches!(JsonNode::inside(body), Some(Value::List(_) | Value::Map(_)));
         (is_many && self.endpoint.options.splits_lists).then(|| body.items())

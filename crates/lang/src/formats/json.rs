@@ -100,7 +100,7 @@ impl Codec for Json {
 
     fn marshal(&self, message: &mut Message) -> Result<(), Fault> {
         let style = Style { pretty: self.pretty, escape_surrogates: !self.combine_surrogates };
-        message.set_body(&json::write(message.body(), style)[..]);
+        message.set_body(&json::marshal(message.body(), style)?[..]);
         if self.content_type {
             message.headers.set(&names::CONTENT_TYPE, "application/json");
         }
@@ -110,7 +110,8 @@ impl Codec for Json {
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault> {
         let parse = |body: &Value| json::parse_body(body, self.limits.json_depth);
         let parsed = match message.body() {
-            Value::Str(_) | Value::Bytes(_) => message.json(parse)?.clone(),
+            body if body.is_text_or_bytes() => message.json(parse)?.clone(),
+            body if let Some(json) = JsonNode::inside(body) => json.clone(),
             other => parse(&Value::Bytes(body_bytes(other)?))?,
         };
         let body = if self.use_list {

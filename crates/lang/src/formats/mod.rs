@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use arriero_core::exchange::{Exchange, Message};
 use arriero_core::options::{OptionTables, Settings};
-use arriero_core::value::{Charset, Fault, JavaType, Value};
+use arriero_core::value::{Charset, Fault, Value};
 use ecow::EcoBytes;
 pub use zip::ZipEntry;
 
@@ -78,6 +78,12 @@ pub trait Codec: fmt::Debug + Send + Sync {
 
 /// The `marshal` step.
 pub fn marshal(codec: &dyn Codec, exchange: &mut Exchange) -> Result<(), Fault> {
+    marshal_in_charset(codec, exchange)?;
+    exchange.message.make_body_a_stream();
+    Ok(())
+}
+
+fn marshal_in_charset(codec: &dyn Codec, exchange: &mut Exchange) -> Result<(), Fault> {
     let charset = exchange.charset()?;
     if charset.is_utf8() {
         return codec.marshal_exchange(exchange);
@@ -106,8 +112,13 @@ pub fn marshal(codec: &dyn Codec, exchange: &mut Exchange) -> Result<(), Fault> 
 
 /// The `unmarshal` step.
 pub fn unmarshal(codec: &dyn Codec, exchange: &mut Exchange) -> Result<(), Fault> {
-    let is_encoded_text = codec.content() != Content::Binary && exchange.body().is_bytes();
-    if !is_encoded_text || exchange.charset()?.is_utf8() {
+    exchange.forget_json_if_changeable();
+    if codec.content() == Content::Binary {
+        codec.unmarshal(&mut exchange.message)?;
+        exchange.message.make_body_a_stream();
+        return Ok(());
+    }
+    if !exchange.body().is_bytes() || exchange.charset()?.is_utf8() {
         return codec.unmarshal(&mut exchange.message);
     }
     restoring_body(exchange, |exchange| {
@@ -131,8 +142,5 @@ fn restoring_body(
 
 /// The bytes that `unmarshal` reads.
 fn body_bytes(body: &Value) -> Result<EcoBytes, Fault> {
-    match body {
-        Value::Str(_) | Value::Bytes(_) | Value::Object(_) => body.to_bytes(),
-        _ => Err(body.no_converter(JavaType::Bytes)),
-    }
+    body.to_payload()
 }

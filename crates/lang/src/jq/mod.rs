@@ -13,7 +13,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Config;
 use arriero_core::value::json::JsonNode;
-use arriero_core::value::{Fault, JavaType, MAX_DEPTH, Value, json};
+use arriero_core::value::{Fault, JavaType, MAX_DEPTH, Value, ValueKind, json};
 use arriero_core::{fault, options};
 use arriero_syntax::source::{Diagnostic, Text};
 use jaq_core::data::HasLut;
@@ -95,19 +95,27 @@ impl<'a> HasLut<'a, Kinds> for &'a Run<'a> {
 impl Jq {
     fn read(&self, exchange: &mut Exchange) -> Result<Json, Fault> {
         let deepest = exchange.context.config.limits.json_depth;
-        let parse = |text: &Value| json::parse_body(text, deepest);
-        let value = match (&self.input, exchange.body()) {
-            (Input::Body, Value::Str(_) | Value::Bytes(_)) => {
-                return exchange.json(parse).cloned().map(Json).map_err(unread);
-            }
-            (input, _) => exchange.readable(input.require(exchange)?)?,
+        let parse = |text: &Value| match text
+            .as_bytes()
+            .map(|it| &it[..])
+            .or(text.as_str().map(str::as_bytes))
+        {
+            Some(json) if json.trim_ascii().is_empty() => Ok(Value::Null),
+            _ => json::parse_body(text, deepest),
         };
-        match value {
-            Value::Object(_) if JsonNode::inside(&value).is_some() => Ok(Json::of(value)),
-            Value::Str(_) | Value::Bytes(_) | Value::Object(_) => {
+        let value = match &self.input {
+            Input::Body if exchange.body().is_text_or_bytes() => {
+                let parsed = exchange.json(parse).cloned();
+                exchange.body().note_rewind();
+                return parsed.map(Json).map_err(unread);
+            }
+            input => exchange.readable(input.require(exchange)?)?,
+        };
+        match ValueKind::of(&value) {
+            ValueKind::JsonNode | ValueKind::Map => Ok(Json::of(value)),
+            kind if kind.is_payload() && kind != ValueKind::Xml => {
                 parse(&value).map(Json).map_err(unread)
             }
-            Value::Map(_) => Ok(Json(value)),
             _ => Err(fault!(
                 "org.apache.camel.InvalidPayloadException",
                 "jq reads JSON text or a map; marshal anything else first"

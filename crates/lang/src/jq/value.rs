@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use arriero_core::value::{Map, Value, json};
+use arriero_core::value::{List, Map, Value, json};
 use ecow::EcoString;
 use jaq_core::box_iter::{BoxIter, box_once};
 use jaq_core::path::Opt;
@@ -28,7 +28,13 @@ impl Json {
     pub(super) fn of(value: impl Into<Value>) -> Json {
         match value.into() {
             Value::Object(object) => Json::of(object.to_json()),
-            other @ (Value::Time(_) | Value::Bytes(_) | Value::Fault(_)) => {
+            other @ (Value::Short(_)
+            | Value::Float(_)
+            | Value::Time(_)
+            | Value::Bytes(_)
+            | Value::Stream(_)
+            | Value::File(_)
+            | Value::Fault(_)) => {
                 Json(json::parse(&json::write(&other, Default::default())).unwrap_or_default())
             }
             plain => Json(plain),
@@ -191,7 +197,7 @@ impl ValT for Json {
                 };
             }
             (Value::List(items), number) if number.is_number() => {
-                let items = Arc::make_mut(items);
+                let items: &mut Vec<Value> = Arc::<List>::make_mut(items);
                 let at =
                     index.position(items.len())?.filter(|&at| at < items.len().max(MAX_PADDED));
                 let at = at.ok_or_else(|| Error::str("the array index is out of bounds"))?;
@@ -219,13 +225,13 @@ impl ValT for Json {
     ) -> ValX<'a, Json> {
         let mut items = match self.0 {
             Value::Null => Vec::new(),
-            Value::List(items) => Arc::unwrap_or_clone(items),
+            Value::List(items) => Arc::unwrap_or_clone(items).into(),
             _ => return opt.fail(self, |it| Error::typ(it, "an array").into()),
         };
         let part = bounds(range, items.len())?;
         let new = match update(Json::of(items[part.clone()].to_vec())).next().transpose()? {
             None => Vec::new(),
-            Some(Json(Value::List(new))) => Arc::unwrap_or_clone(new),
+            Some(Json(Value::List(new))) => Arc::unwrap_or_clone(new).into(),
             Some(other) => return Err(Error::typ(other, "an array").into()),
         };
         items.splice(part, new);

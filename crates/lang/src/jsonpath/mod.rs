@@ -9,9 +9,12 @@ mod parse_filter;
 mod syntax;
 mod walk;
 
+use arriero_core::value::json::JsonNode;
+use std::sync::Arc;
+
 use arriero_core::exchange::Exchange;
 use arriero_core::options::{Config, Loader, OptionKind, OptionValue, invalid_value, same_name};
-use arriero_core::value::{Fault, JavaType, Map, Value, json};
+use arriero_core::value::{Fault, JavaType, ListClass, Map, Value, ValueKind, json};
 use arriero_core::{fault, options};
 use arriero_syntax::limits::Limit;
 use arriero_syntax::source::{Diagnostic, Text};
@@ -148,6 +151,7 @@ impl JsonPath {
             }
         };
         let input = source.require(exchange)?;
+        input.note_rewind();
         if input.is_null() && (flags.suppress_exceptions || flags.leaf_to_null) {
             return Ok(always_list.then(Vec::new).into());
         }
@@ -160,6 +164,10 @@ impl JsonPath {
         Ok(match budget::within(longest, || Walk::new(document, *flags).read(path))? {
             Value::Null if *always_list && flags.suppress_exceptions => Vec::new().into(),
             only if *always_list && path.is_definite() => vec![only].into(),
+            Value::List(mut matches) if !path.is_definite() => {
+                Arc::make_mut(&mut matches).class = ListClass::LinkedList;
+                Value::List(matches)
+            }
             found => found,
         })
     }
@@ -190,15 +198,22 @@ impl Evaluate for JsonPath {
 /// The JSON that a body or a header holds.
 fn document(input: &Value, deepest: Limit) -> Result<Value, Fault> {
     match input {
-        Value::Map(_) | Value::List(_) => Ok(input.clone()),
-        Value::Object(object) => Ok(object.to_json()),
+        Value::List(items) if items.class.is_list() => Ok(input.clone()),
+        Value::Map(_) => Ok(input.clone()),
+        Value::Fault(_) => Ok(Map::default().into()),
+        _ if let Some(json @ (Value::List(_) | Value::Map(_))) = JsonNode::inside(input) => {
+            Ok(json.clone())
+        }
+        Value::Object(object) if !ValueKind::of(input).is_payload() => Ok(object.to_json()),
         Value::Str(text) if text.is_empty() => Err(fault!(
             "java.lang.IllegalArgumentException",
             "json string can not be null or empty"
         )),
-        Value::Str(_) | Value::Bytes(_) => json::parse_body(input, deepest).map_err(|cause| {
-            fault!("com.jayway.jsonpath.InvalidJsonException", "{cause}").caused_by(cause)
-        }),
+        _ if ValueKind::of(input).is_payload() => {
+            json::parse_body(input, deepest).map_err(|cause| {
+                fault!("com.jayway.jsonpath.InvalidJsonException", "{cause}").caused_by(cause)
+            })
+        }
         _ => Err(fault!(
             "org.apache.camel.CamelExchangeException",
             "Cannot read message body as supported JSON value"

@@ -41,6 +41,15 @@ impl Change {
 }
 
 impl Node {
+    /// Whether it reads a variable that all exchanges share, or a part of one.
+    pub(super) fn is_of_application(&self) -> bool {
+        match &self.kind {
+            Kind::Read(Place::Variable(variable)) => !matches!(variable, Variable::Local(_)),
+            Kind::Path(path) => path.root.is_of_application(),
+            _ => false,
+        }
+    }
+
     /// Where its value is stored, looking through calls that give their first argument.
     pub(super) fn origin(&self) -> Option<&Place> {
         match &self.kind {
@@ -74,11 +83,21 @@ impl Place {
             _ => {}
         }
         let mut value = self.replace(exchange, Value::Null);
+        let mut versions = None;
+        let change = |stored: &mut Value| {
+            let old = stored.has_other_holders().then(|| stored.clone());
+            let result = change(stored, exchange);
+            versions = old.map(|old| (old, stored.clone()));
+            result
+        };
         let result = match value.as_object::<Shared>() {
-            Some(Shared(shared)) => change(&mut shared.lock(), exchange),
-            None => change(&mut value, exchange),
+            Some(Shared(shared)) => change(&mut shared.lock()),
+            None => change(&mut value),
         };
         self.replace(exchange, value);
+        if let Some((old, new)) = versions {
+            exchange.spread_change(&old, &new);
+        }
         Ok(result)
     }
 

@@ -110,7 +110,9 @@ impl Place {
                 let header = exchange.message.headers.get(name).filter(|value| !value.is_null());
                 header.or_else(|| exchange.properties.get(name))
             }
-            Place::Variable(Variable::Local(name)) => exchange.variables.get(name),
+            Place::Variable(Variable::Local(name)) => {
+                exchange.variables.get(name).inspect(|it| it.note_rewind())
+            }
             Place::Variable(_) => return None,
             Place::Property(name) => exchange.properties.get(name),
         };
@@ -160,7 +162,10 @@ fn append(value: &Value, exchange: &Exchange, text: &mut EcoString) -> EvalResul
         Value::Str(part) => text.push_str(part),
         Value::Int(number) => text.push_str(itoa::Buffer::new().format(*number)),
         bytes if bytes.has_bytes() => text.push_str(&exchange.text(bytes)?.unwrap_or_default()),
-        other => write!(text, "{other}").unwrap_or_default(),
+        other => {
+            other.note_text();
+            write!(text, "{other}").unwrap_or_default();
+        }
     }
     Ok(())
 }

@@ -21,8 +21,8 @@ impl Node {
                 }
                 for step in &path.steps {
                     let Access::Method(method) = &step.access else { continue };
-                    facts.makes_arrays |= method.name == "split";
                     if method.mutates {
+                        facts.changes_collections = true;
                         path.root.note_change(facts);
                     }
                 }
@@ -30,9 +30,16 @@ impl Node {
             Kind::Call(call) => match call.name {
                 "stepId" => facts.reads_step_id = true,
                 "exchangeCreated" => facts.reads_creation_time = true,
-                "split" => facts.makes_arrays = true,
+                "exchange" => {
+                    facts.note_properties(|_| true);
+                    facts.reads_creation_time = true;
+                }
                 "nested" => facts.note_unknown_expression(),
-                _ => self.note_change(facts),
+                "listAdd" | "listRemove" | "mapAdd" | "mapRemove" => {
+                    facts.changes_collections = true;
+                    self.note_change(facts);
+                }
+                _ => {}
             },
             Kind::Assign(Place::Header(_), _) => facts.sets_headers = true,
             Kind::Embedded(expression) => expression.add_facts(facts),

@@ -2,9 +2,9 @@
 
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
-use arriero_core::value::{Value, strings};
+use arriero_core::value::{Value, ValueKind, strings};
 
-use super::{Access, EvalResult, Key, Kind, Path, Step, illegal};
+use super::{Access, EvalResult, Key, Kind, Path, Step, illegal, null_pointer};
 use crate::Evaluate;
 
 impl Path {
@@ -49,14 +49,22 @@ impl Path {
             },
             Access::Method(invocation) => {
                 let arguments = invocation.evaluate_arguments(exchange)?;
+                let changes = invocation.changes(&value);
                 match &self.root.kind {
-                    Kind::Read(place) if invocation.mutates => {
+                    Kind::Read(place) if changes && std::ptr::eq(step, &self.steps[0]) => {
                         // With another holder, the list or the map would be copied.
                         drop(value);
                         arguments.iter().try_for_each(Value::check_depth_as_item)?;
                         place.change(exchange, |stored, exchange| {
                             invocation.call(stored, arguments, exchange)
                         })?
+                    }
+                    _ if changes => {
+                        arguments.iter().try_for_each(Value::check_depth_as_item)?;
+                        let old = value.clone();
+                        let result = invocation.call(&mut value, arguments, exchange)?;
+                        exchange.spread_change(&old, &value);
+                        Ok(result)
                     }
                     _ => invocation.call(&mut value, arguments, exchange),
                 }
@@ -83,6 +91,16 @@ fn index(value: &Value, key: &str, null_safe: bool) -> EvalResult {
         Value::Bytes(bytes) => {
             let byte = position(key, bytes.len())?.and_then(|at| bytes.get(at));
             byte.map(|&byte| Value::Int((byte as i8).into()))
+        }
+        Value::Object(_) if ValueKind::of(value) == ValueKind::JsonNode => {
+            return Err(fault!(
+                "org.apache.camel.TypeConversionException",
+                "A JsonNode has no [key]; write .get('key')"
+            )
+            .caused_by(null_pointer("The exchange")));
+        }
+        Value::Object(_) if ValueKind::of(value) == ValueKind::Xml => {
+            return index(&Value::List(value.items()), key, null_safe);
         }
         _ => None,
     };

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
+use arriero_core::difference;
 use arriero_core::exchange::Exchange;
+use arriero_core::value::json::JsonNode;
 use arriero_core::value::{Instance, JavaType, Value, strings};
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::Diagnostic;
@@ -142,14 +144,70 @@ impl Comparison {
 
     #[inline]
     fn test(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
-        if (left.is_bytes() || right.is_bytes()) && self.compares_text(left, right) {
-            let text = |value: &Value| exchange.recode(value.clone(), JavaType::String);
-            return if left.is_bytes() {
-                self.test(&text(left)?, right, exchange)
-            } else {
-                self.test(left, &text(right)?, exchange)
-            };
+        let is_plain =
+            |value: &Value| !matches!(value, Value::Object(_)) && value.as_bytes().is_none();
+        if is_plain(left) && is_plain(right) {
+            return self.test_as_is(left, right, exchange);
         }
+        if left.is_bytes() || right.is_bytes() {
+            return self.test_bytes(left, right, exchange);
+        }
+        let holds = self.test_as_is(left, right, exchange)?;
+        difference::NODE_AS_VALUE.announce_if(|| self.needs_text_of_node(left, right, holds));
+        Ok(holds)
+    }
+
+    /// Compares the text of bytes, a stream or a file.
+    fn test_bytes(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
+        let holds = if self.compares_text(left, right) {
+            let text = |value: &Value| -> EvalResult {
+                Ok(if value.is_bytes() { exchange.decoded(value)?.into() } else { value.clone() })
+            };
+            self.test_as_is(&text(left)?, &text(right)?, exchange)?
+        } else if let (Operator::Equal, Some(left), Some(right)) =
+            (self.operator, left.as_bytes(), right.as_bytes())
+        {
+            left == right
+        } else {
+            return self.test_as_camel(left, right, exchange);
+        };
+        difference::STREAM_IN_CONDITION.announce_if(|| {
+            let is_unread = |value: &Value| matches!(value, Value::Stream(_) | Value::File(_));
+            (is_unread(left) || is_unread(right))
+                && self.test_as_camel(left, right, exchange).ok() != Some(holds)
+        });
+        Ok(holds)
+    }
+
+    /// Compares a stream as it is, and notes what that leaves of it in Camel.
+    fn test_as_camel(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
+        use Operator::*;
+        let holds = self.test_as_is(left, right, exchange);
+        match self.operator {
+            StartsWith | EndsWith | Regex => left.note_read(),
+            Equal | EqualIgnoringCase => [left, right].into_iter().for_each(Value::note_rewind),
+            _ => {}
+        }
+        holds
+    }
+
+    /// Whether the answer rests on the text of a `JsonNode` that is no string, which Camel lacks here.
+    fn needs_text_of_node(&self, left: &Value, right: &Value, holds: bool) -> bool {
+        let is_node = |value| JsonNode::inside(value).is_some_and(|json| json.as_str().is_none());
+        match self.operator {
+            Operator::StartsWith | Operator::EndsWith => is_node(left) || is_node(right),
+            Operator::Equal | Operator::EqualIgnoringCase => {
+                holds
+                    && [(left, right), (right, left)]
+                        .iter()
+                        .any(|(node, text)| is_node(node) && text.as_str().is_some())
+            }
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn test_as_is(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
         match &self.prepared {
             Some(prepared) => prepared.accepts(left),
             None => self.operator.test(left, right, exchange),
@@ -269,10 +327,10 @@ fn contains(whole: &Value, part: &Value, ignore_case: bool) -> EvalResult<bool> 
             false
         }
         Value::List(items) => items.contains(part),
-        Value::Str(_) | Value::Bytes(_) if ignore_case => {
+        Value::Str(_) | Value::Bytes(_) | Value::Stream(_) if ignore_case => {
             str::to_lowercase(&text(whole)).contains(&str::to_lowercase(&text(part)))
         }
-        Value::Str(_) | Value::Bytes(_) => text(whole).contains(&*text(part)),
+        Value::Str(_) | Value::Bytes(_) | Value::Stream(_) => text(whole).contains(&*text(part)),
         _ => whole.items().iter().any(|item| part.is_like(item, ignore_case)),
     })
 }

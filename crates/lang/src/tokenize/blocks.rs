@@ -2,14 +2,14 @@
 
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Config;
-use arriero_core::value::{Fault, JavaType, Value};
+use arriero_core::value::{Fault, JavaType, Value, xml};
 use arriero_core::{fault, options};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
 use roxmltree::{Document, Node};
 
 use super::{Options, convert_each};
-use crate::{Evaluate, Expression, Usage, simple, xml};
+use crate::{Evaluate, Expression, Usage, simple};
 
 options! {
     pub struct Blocks {
@@ -87,7 +87,7 @@ impl Block {
         let start = token(&self.start)?;
         let Some(end) = self.options.end.as_ref().map(&mut token).transpose()? else {
             let outer = self.options.outer.as_ref().map(token).transpose()?;
-            let text = xml::text(input, exchange)?;
+            let text = xml::text(input, exchange.named_charset()?)?;
             let document = xml::parse(&text, exchange.context.config.limits.xml_depth)?;
             return Ok(elements(&document, &start, outer));
         };

@@ -6,7 +6,7 @@ mod tree;
 
 use arriero_core::exchange::Exchange;
 use arriero_core::options::{Config, OptionKind, OptionSpec, Settings};
-use arriero_core::value::{Fault, JavaType, Value};
+use arriero_core::value::{Fault, JavaType, Value, ValueKind, xml};
 use arriero_core::{choices, fault, options};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
@@ -14,7 +14,7 @@ use xpath_eval::{DocumentCache, EvaluationContext, Expr, QName};
 
 use self::bind::{Binder, Binding};
 use self::tree::Item;
-use super::{Evaluate, Expression, Form, Input, Language, budget, xml};
+use super::{Evaluate, Expression, Form, Input, Language, budget, runtime_failure};
 
 /// The longest path, and the stack that each of its bytes may take to parse.
 const MAX_LENGTH: usize = 8 << 10;
@@ -127,9 +127,14 @@ impl XPath {
         // With no body Camel has a document with nothing in it; one element is the least here.
         let text = if input.is_null() {
             "<_/>".into()
+        } else if is_document(&input) {
+            xml::expect_element(&input)
+                .and_then(|()| xml::text(&input, exchange.named_charset()?))
+                .map_err(unread)?
         } else {
-            xml::text(&input, exchange).map_err(unread)?
+            return Err(runtime_failure(input.no_converter(JavaType::Document)));
         };
+        input.note_rewind();
         let document =
             xml::parse(&text, exchange.context.config.limits.xml_depth).map_err(unread)?;
 
@@ -166,6 +171,14 @@ impl XPath {
     }
 }
 
+/// Whether a value may be a whole document.
+fn is_document(value: &Value) -> bool {
+    match value.as_object() {
+        Some(xml::XmlNodes(nodes)) => nodes.len() == 1,
+        None => ValueKind::of(value).converts_to(JavaType::Document),
+    }
+}
+
 fn unread(cause: Fault) -> Fault {
     fault!("org.apache.camel.TypeConversionException", "The input of an XPath is not XML: {cause}")
         .caused_by(cause)
@@ -191,14 +204,11 @@ impl Evaluate for XPath {
             To::Boolean | To::PrimitiveBoolean => Shape::Boolean,
             To::Integer | To::Double | To::PrimitiveDouble | To::Number => Shape::Number,
             To::Object | To::List | To::Bytes | To::InputStream => Shape::NodeSet,
+            To::Document | To::NodeList => Shape::NodeSet,
+            To::Node => Shape::Node,
             _ => Shape::String,
         });
-        match (self.select(exchange, shape)?, target) {
-            (nodes @ Value::Object(_), To::List) => Ok(Value::List(nodes.items())),
-            (nodes @ Value::Object(_), To::Bytes | To::InputStream) => {
-                Ok(exchange.bytes(&nodes)?.into())
-            }
-            (value, _) => value.convert(target),
-        }
+        let found = self.select(exchange, shape)?;
+        exchange.recode(found, target)?.convert(target)
     }
 }

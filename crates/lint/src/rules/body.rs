@@ -180,8 +180,9 @@ fn field_as_method(app: &App, report: &Report) {
                 let bare = method.trim_start_matches("get").trim_start_matches("is");
                 method == name || bare.eq_ignore_ascii_case(name)
             };
-            let is_method = simple::methods()
-                .any(|(class, it)| matches!(class, "Map" | "List" | "Object") && is_it(it.name));
+            let is_method = simple::methods().any(|(class, it)| {
+                matches!(class, "Map" | "List" | "Collection" | "Object") && is_it(it.name)
+            });
             if !is_method && name != "length" && !app.written(span).contains('(') {
                 let [old, new] = [format!("${{body.{name}}}"), format!("${{body[{name}]}}")];
                 let finding = FIELD_AS_METHOD.at(span, format!("a map has no method `{name}`"));

@@ -16,6 +16,7 @@ use sqlx::error::BoxDynError;
 use tokio::time::sleep;
 
 use super::{Call, STATEMENT_CACHE, ServerFailure, StatementResult, row};
+use crate::parameters::stored_text;
 use crate::temporal::Temporal;
 use crate::{Address, Dialect, faults};
 
@@ -123,6 +124,8 @@ fn bind(statement: &mut Statement, position: usize, value: &Value) -> rusqlite::
     match value {
         Value::Null => statement.raw_bind_parameter(position, Null),
         Value::Bool(truth) => statement.raw_bind_parameter(position, truth),
+        Value::Short(number) => statement.raw_bind_parameter(position, number),
+        Value::Float(number) => statement.raw_bind_parameter(position, number),
         Value::Int(number) => statement.raw_bind_parameter(position, number),
         Value::Long(number) => statement.raw_bind_parameter(position, number),
         Value::Double(number) => statement.raw_bind_parameter(position, number),
@@ -131,7 +134,7 @@ fn bind(statement: &mut Statement, position: usize, value: &Value) -> rusqlite::
         _ if let Some(temporal) = Temporal::of(value) => {
             statement.raw_bind_parameter(position, temporal.millis())
         }
-        other => statement.raw_bind_parameter(position, other.to_string()),
+        other => statement.raw_bind_parameter(position, stored_text(other).as_str()),
     }
 }
 

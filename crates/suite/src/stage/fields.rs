@@ -31,9 +31,12 @@ pub(super) fn table_fields<const IGNORES_CASE: bool>(
 /// A value as checks see it.
 pub(super) fn to_json(value: &Value) -> Json {
     match value {
-        Value::Str(_) | Value::Bytes(_) | Value::Object(_) | Value::Decimal(_) => {
-            value.to_text().as_deref().into()
-        }
+        Value::Str(_)
+        | Value::Bytes(_)
+        | Value::Stream(_)
+        | Value::File(_)
+        | Value::Object(_)
+        | Value::Decimal(_) => value.to_text().as_deref().into(),
         Value::List(items) => items.iter().map(to_json).collect(),
         Value::Map(map) => map.iter().map(|(key, it)| (key.as_str(), to_json(it))).collect(),
         _ => value::json::to_text(value).parse().unwrap_or_default(),

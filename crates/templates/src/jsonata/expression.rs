@@ -27,7 +27,7 @@ impl Evaluate for Mapping {
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         let deepest = exchange.context.config.limits.json_depth;
         let input = match exchange.body() {
-            body @ (Value::Str(_) | Value::Bytes(_)) => {
+            body if body.is_text_or_bytes() => {
                 json::parse_body(&exchange.readable(body.clone())?, deepest)?
             }
             body => body.clone(),

@@ -14,7 +14,8 @@ use arriero_core::endpoint::{
 use arriero_core::exchange::Exchange;
 use arriero_core::options::{Settings, Uri};
 use arriero_core::value::json::{JsonNode, Style};
-use arriero_core::value::{Fault, Value, json};
+use arriero_core::value::xml::XmlNodes;
+use arriero_core::value::{Fault, Value, ValueKind, json};
 use arriero_core::{choices, fault, options};
 
 pub use self::expression::expression;
@@ -84,13 +85,18 @@ impl Processor for JsonataProducer {
     fn process(&self, exchange: &mut Exchange) -> Result<(), Fault> {
         let mapping = self.mapping.get(exchange)?;
         let input = match (self.options.input, exchange.body()) {
-            (Form::JsonString, Value::Str(_) | Value::Bytes(_) | Value::Object(_)) => {
+            (Form::JsonString, body) if ValueKind::of(body).is_payload() => {
                 let deepest = exchange.context.config.limits.json_depth;
                 exchange.json(|body| json::parse_body(body, deepest))?
             }
             (Form::JsonString, _) => return Err(wrong_input(exchange.body(), Form::Jackson)),
-            (Form::Jackson, Value::Bytes(_)) => {
-                return Err(wrong_input(exchange.body(), Form::JsonString));
+            (Form::Jackson, body)
+                if body.as_bytes().is_some() || body.as_object::<XmlNodes>().is_some() =>
+            {
+                let unwritable = json::marshal(body, Style::default()).err();
+                return Err(unwritable
+                    .into_iter()
+                    .fold(wrong_input(body, Form::JsonString), Fault::caused_by));
             }
             (Form::Jackson, _) => exchange.body(),
         };

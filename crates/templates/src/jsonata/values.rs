@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use arriero_core::fault;
 use arriero_core::value::{Fault, Map, Value};
+use arriero_core::{difference, fault};
 use arriero_syntax::limits::Limit;
 use ecow::EcoString;
 use foldhash::fast::RandomState;
@@ -43,7 +43,7 @@ impl<'a> Converter<'a> {
                 }
                 JValue::Number(*number)
             }
-            Value::BigInt(_) | Value::Decimal(_) => {
+            Value::Short(_) | Value::Float(_) | Value::BigInt(_) | Value::Decimal(_) => {
                 self.number(value.to_string().parse().unwrap_or(f64::NAN), value)?
             }
             Value::Str(text) => JValue::string(text.as_str()),
@@ -58,7 +58,11 @@ impl<'a> Converter<'a> {
                 JValue::object(entries)
             }
             Value::Object(object) => self.import(key, &object.to_json())?,
-            Value::Bytes(_) | Value::Fault(_) => {
+            Value::Fault(fault) => {
+                difference::EXCEPTION_TEXT.announce();
+                JValue::string(fault.to_string())
+            }
+            Value::Bytes(_) | Value::Stream(_) | Value::File(_) => {
                 return Err(fault!(
                     "java.lang.IllegalArgumentException",
                     "Only JSON types are allowed as input. Unsupported type: {}",

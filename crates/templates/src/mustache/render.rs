@@ -88,18 +88,20 @@ fn render(
                 (Some(Value::Str(text)), false) => out.push_str(text),
                 (Some(Value::Str(text)), true) => Html(out).write_str(text).unwrap_or_default(),
                 (Some(Value::Int(number)), _) => out.push_str(itoa::Buffer::new().format(*number)),
-                (Some(value), escaped) if value.has_bytes() => {
-                    let text = exchange.text(value)?.unwrap_or_default();
+                (Some(value @ Value::Double(_)), _) => write!(out, "{value}").unwrap_or_default(),
+                (Some(value), escaped) => {
+                    value.note_java_string();
+                    let text = if value.has_bytes() {
+                        exchange.decoded(value)?.unwrap_or_default()
+                    } else {
+                        value.to_java_string()
+                    };
                     if *escaped {
                         Html(out).write_str(&text).unwrap_or_default()
                     } else {
                         out.push_str(&text)
                     }
                 }
-                (Some(value @ Value::Double(_)), _) | (Some(value), false) => {
-                    write!(out, "{value}").unwrap_or_default()
-                }
-                (Some(value), true) => write!(Html(out), "{value}").unwrap_or_default(),
             },
             Node::Section { name, inverted, body } => {
                 let value = name.find(scope).unwrap_or_default();

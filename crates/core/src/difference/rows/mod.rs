@@ -31,6 +31,7 @@ mod sql;
 mod state;
 mod steps;
 mod unrecorded;
+mod values;
 
 pub use self::http::*;
 pub use data::*;
@@ -42,6 +43,7 @@ pub use sql::*;
 pub use state::*;
 pub use steps::*;
 pub use unrecorded::*;
+pub use values::*;
 
 /// The rows in which Camel is not at fault.
 pub static NOT_REPRODUCED: &[&Difference] = not_reproduced::ROWS;
@@ -50,6 +52,7 @@ pub static NOT_REPRODUCED: &[&Difference] = not_reproduced::ROWS;
 pub static FAULTS: &[(&str, &[&Difference])] = &[
     ("Loading", loading::ROWS),
     ("Simple and data", data::ROWS),
+    ("Kinds of value", values::ROWS),
     ("Errors and steps", steps::ROWS),
     ("Steps that keep state", state::ROWS),
     ("HTTP", http::ROWS),

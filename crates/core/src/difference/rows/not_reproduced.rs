@@ -33,12 +33,6 @@ differences! {
         arriero: "It is `step`",
         instead: "Give the `step` an `id`",
     }
-    GROUPED_TEXT = "grouped-text" {
-        camel: "The list of grouped bodies prints as `List<Exchange>(2 elements)`, and a grouped \
-            message as nothing",
-        arriero: "The list prints its items, and a message `Message`",
-        instead: "`marshal` the list, or `split` it",
-    }
     BREAKER_CAUSE = "breaker-cause" {
         camel: "In the recordings, made with a 4.18 build of the breaker, the fallback of a \
             skipped or late call sees no exception",
@@ -46,21 +40,6 @@ differences! {
             `TimeoutException`. Times are in milliseconds, as in 4.22's catalog",
         instead: "Read `CamelCircuitBreakerResponseShortCircuited` and \
             `CamelCircuitBreakerResponseTimedOut`",
-    }
-    LIST_OR_ARRAY = "list-or-array" {
-        camel: "What Simple's `split` gives is an array, which has `length` but no `size()`, and \
-            prints as its address",
-        arriero: "It prints as a list. If an application uses that `split`, each stored list of \
-            strings has both `length` and `size()`",
-        instead: "Use `${size(…)}`",
-    }
-    SHARED_LISTS = "shared-lists" {
-        camel: "`listAdd`, `mapAdd`, `add`, `put` and the like also change every other holder of \
-            the same list or map",
-        arriero: "Only the body, header, variable or property that is named changes. The copies \
-            that `split`, `multicast`, `recipientList`, `enrich` and `loop` make share such a \
-            header, variable or property, as in Camel",
-        instead: "Change a list or a map under one name, and read it under the same",
     }
     JSONATA_NUMBERS = "jsonata-numbers" {
         camel: "A number that a mapping only copies keeps its Java type: `210.0` stays `210.0`",
@@ -105,12 +84,6 @@ differences! {
         arriero: "It lists the methods",
         instead: "Do not rely on `Allow`",
     }
-    HTTP_BYTES = "http-bytes" {
-        camel: "A stream body is never retried by the client, and an empty one makes a GET; a \
-            `byte[]` is, and makes a POST",
-        arriero: "All bytes but those of a file count as a stream",
-        instead: "Put `convertBodyTo: String` before the call, and write `httpMethod`",
-    }
     HTTP_FILE_TYPE = "http-file-type" {
         camel: "A file sent with no `Content-Type` gets one for any of hundreds of extensions",
         arriero: "Only for `csv`, `html`, `jpeg`, `jpg`, `json`, `pdf`, `png`, `txt`, `xml` and \
@@ -133,11 +106,6 @@ differences! {
         arriero: "The statement fails. A backslash in a parameter works",
         instead: "Pass the text as a parameter",
     }
-    SQL_NARROW_NUMBERS = "sql-narrow-numbers" {
-        camel: "A `real` or `float` column gives a `Float`, and MariaDB's `smallint` a `Short`",
-        arriero: "A `Double` and an `Integer`, which print alike",
-        instead: "Cast the column in the statement",
-    }
     SQLITE_NEW_TRANSACTION = "sqlite-new-transaction" {
         camel: "`REQUIRES_NEW` inside an SQLite transaction works until the outer one has \
             written",
@@ -156,19 +124,14 @@ differences! {
         arriero: "Always `JsonQueryException` itself, and no such cause",
         instead: "Catch `JsonQueryException` or `java.lang.Exception`",
     }
-    XML_COPIES = "xml-copies" {
-        camel: "A selected element keeps its CDATA sections, and each is a text node of its own",
-        arriero: "Their text is escaped, and joins the text around it",
-        instead: "Select the element's text, with `resultType: String`",
-    }
     CRON_HEADERS = "cron-headers" {
         camel: "A tick also has Quartz's own headers, such as `jobDetail` and `refireCount`",
         arriero: "It has the four times and the trigger's name and group",
         instead: "Read only the times and the trigger's name and group",
     }
     JDBC_COLUMNS = "jdbc-columns" {
-        camel: "`CamelJdbcColumnNames` is a set, and names the columns even of no rows",
-        arriero: "It is a list, which is empty if there are no rows",
+        camel: "`CamelJdbcColumnNames` names the columns even of no rows",
+        arriero: "It is empty then",
         instead: "Test `CamelJdbcRowCount` first",
     }
 }

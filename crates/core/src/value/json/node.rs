@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ecow::EcoBytes;
+use arriero_syntax::limits::Limit;
+use ecow::{EcoBytes, EcoString};
 
 use super::Style;
-use crate::value::{Fault, Object, Value};
+use crate::value::{Fault, JavaType, Object, Value};
 
 /// A `JsonNode`. Unlike a map, it prints as JSON.
 #[derive(Debug)]
@@ -18,6 +19,14 @@ impl JsonNode {
         value.as_object().map(|JsonNode(json)| json)
     }
 
+    /// Jackson's `asText()`: the text of a scalar, and nothing for a list or a map.
+    pub fn as_text(json: &Value) -> EcoString {
+        match json {
+            Value::List(_) | Value::Map(_) => EcoString::new(),
+            scalar => scalar.to_java_string(),
+        }
+    }
+
     /// The nodes that Java iterates over: a list's items or a map's values.
     pub fn children(json: &Value) -> Vec<Value> {
         let node = |child: &Value| JsonNode(child.clone()).into();
@@ -27,6 +36,21 @@ impl JsonNode {
             _ => Vec::new(),
         }
     }
+}
+
+/// The `JsonNode` of a map, or of the JSON that a value spells.
+pub fn to_node(value: &Value, deepest: Limit) -> Result<Value, Fault> {
+    let json = match value {
+        Value::Map(_) => super::marshal(value, Style::default()).map(|json| json[..].into()),
+        other => other.to_bytes(),
+    };
+    let node = json.and_then(|json| {
+        if json.trim_ascii().is_empty() {
+            return Ok(MissingNode.into());
+        }
+        Ok(JsonNode(super::parse_body(&json.into(), deepest)?).into())
+    });
+    node.map_err(|cause| value.failed_conversion(JavaType::JsonNode, cause))
 }
 
 impl From<JsonNode> for Value {
@@ -50,8 +74,10 @@ impl Object for JsonNode {
         match self.0 {
             Value::Null => "com.fasterxml.jackson.databind.node.NullNode",
             Value::Bool(_) => "com.fasterxml.jackson.databind.node.BooleanNode",
-            Value::Int(_) => "com.fasterxml.jackson.databind.node.IntNode",
+            Value::Short(_) | Value::Int(_) => "com.fasterxml.jackson.databind.node.IntNode",
             Value::Long(_) => "com.fasterxml.jackson.databind.node.LongNode",
+            Value::Float(_) => "com.fasterxml.jackson.databind.node.FloatNode",
+            Value::Decimal(_) => "com.fasterxml.jackson.databind.node.DecimalNode",
             Value::Double(_) => "com.fasterxml.jackson.databind.node.DoubleNode",
             Value::BigInt(_) => "com.fasterxml.jackson.databind.node.BigIntegerNode",
             Value::List(_) => "com.fasterxml.jackson.databind.node.ArrayNode",
@@ -60,22 +86,8 @@ impl Object for JsonNode {
         }
     }
 
-    fn call(&self, method: &str, arguments: &[Value]) -> Option<Result<Value, Fault>> {
-        let child = |key: &Value| match (&self.0, key) {
-            (Value::Map(map), key) => map.get(&key.to_text()?),
-            (Value::List(items), key) => items.get(usize::try_from(key.to_long().ok()??).ok()?),
-            _ => None,
-        };
-        Some(Ok(match (method, arguments, &self.0) {
-            ("get", [key], _) => child(key).cloned().map(JsonNode).into(),
-            ("has", [key], _) => child(key).is_some().into(),
-            ("size", [], Value::Map(map)) => Value::integer(map.len() as i64),
-            ("size", [], Value::List(items)) => Value::integer(items.len() as i64),
-            ("size", [], _) => Value::Int(0),
-            ("asText", [], Value::Map(_) | Value::List(_)) => "".into(),
-            ("asText", [], scalar) => scalar.to_string().into(),
-            _ => return None,
-        }))
+    fn to_java_string(&self) -> EcoString {
+        super::to_text(&self.0)
     }
 
     fn to_bytes(&self) -> EcoBytes {
@@ -92,5 +104,35 @@ impl Object for JsonNode {
 
     fn to_json(&self) -> Value {
         self.0.clone()
+    }
+}
+
+/// The `JsonNode` that stands for no JSON at all, as `path` gives for a key that is not there.
+#[derive(Debug)]
+pub struct MissingNode;
+
+impl From<MissingNode> for Value {
+    fn from(node: MissingNode) -> Value {
+        Value::Object(Arc::new(node))
+    }
+}
+
+impl fmt::Display for MissingNode {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("null")
+    }
+}
+
+impl Object for MissingNode {
+    fn class_name(&self) -> &'static str {
+        "com.fasterxml.jackson.databind.node.MissingNode"
+    }
+
+    fn to_java_string(&self) -> EcoString {
+        EcoString::new()
+    }
+
+    fn to_json(&self) -> Value {
+        Value::Null
     }
 }

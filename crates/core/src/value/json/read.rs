@@ -11,8 +11,8 @@ use jiter::{
 };
 
 use crate::fault;
-use crate::value::convert::MAX_DIGITS;
-use crate::value::{Fault, Map, Value};
+use crate::value::numbers::MAX_DIGITS;
+use crate::value::{Fault, List, Map, Value};
 
 /// Parses one JSON value in UTF-8. Text after the value is an error, since dropping it would lose
 /// data. No error quotes the text.
@@ -30,7 +30,7 @@ pub fn parse_with_decimals(json: &[u8], deepest: Limit) -> Result<Value, Fault> 
 pub fn parse_body(body: &Value, deepest: Limit) -> Result<Value, Fault> {
     match body {
         Value::Str(text) => read(text.as_bytes(), false, deepest),
-        Value::Bytes(bytes) => read(bytes, false, deepest),
+        _ if let Some(bytes) = body.as_bytes() => read(bytes, false, deepest),
         other => read(&other.to_bytes()?, false, deepest),
     }
 }
@@ -81,7 +81,7 @@ impl Reader<'_> {
         })
     }
 
-    fn list(&mut self) -> JiterResult<Arc<Vec<Value>>> {
+    fn list(&mut self) -> JiterResult<Arc<List>> {
         self.depth += 1;
         let mut items = Vec::new();
         let mut item = self.parser.known_array()?;
@@ -90,7 +90,7 @@ impl Reader<'_> {
             item = self.parser.array_step()?;
         }
         self.depth -= 1;
-        Ok(Arc::new(items))
+        Ok(Arc::new(items.into()))
     }
 
     fn map(&mut self) -> JiterResult<Arc<Map>> {

@@ -325,6 +325,7 @@ impl Producer for Sender {
             let pattern = options.pattern.unwrap_or(exchange.pattern);
             let waits = options.wait == Wait::Always
                 || (options.wait == Wait::IfReplyExpected && pattern == Pattern::InOut);
+            exchange.note_detached_copy();
             let mut copy = Box::new(exchange.correlated_fork());
             copy.pattern = pattern;
             copy.progress = Progress::default();

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use arriero_core::exchange::Exchange;
-use arriero_core::value::Value;
+use arriero_core::value::{ListClass, Value};
 use arriero_model::Aggregation;
 use ecow::EcoString;
 
@@ -20,7 +20,7 @@ pub(super) fn start(strategy: &Aggregation, first: &Exchange) -> Exchange {
     match strategy {
         Aggregation::Latest | Aggregation::Original => {}
         Aggregation::Joined(_) => group.properties.set(&GATHERED, ""),
-        _ => group.properties.set(&GATHERED, Vec::new()),
+        _ => group.properties.set(&GATHERED, ListClass::Grouped.of([])),
     }
     group
 }

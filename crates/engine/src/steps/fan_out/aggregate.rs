@@ -1,10 +1,8 @@
 //! Camel's own aggregation strategies.
 
-use std::sync::Arc;
-
 use arriero_core::exchange::credentials::SentSecrets;
 use arriero_core::exchange::{Exchange, Message, names};
-use arriero_core::value::Value;
+use arriero_core::value::{ListClass, Value};
 use arriero_model::Aggregation;
 
 use super::grouped;
@@ -70,7 +68,7 @@ impl<'a> Aggregate<'a> {
                     kept.message = Message::default();
                 }
                 self.items.retain(|item| !item.is_null());
-                kept.message.set_body(Value::List(Arc::new(self.items)));
+                kept.message.set_body(ListClass::Grouped.of(self.items));
             }
             Aggregation::Joined(delimiter) => {
                 // A null body is left out, but a first one still has a delimiter after it.

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use arriero_core::exchange::{Message, Name};
 use arriero_core::options::Settings;
 use arriero_core::value::json::JsonNode;
-use arriero_core::value::{Charset, Fault, JavaType, Map, Value, strings};
-use arriero_core::{fault, options};
+use arriero_core::value::{Charset, Fault, JavaType, Map, Value, ValueKind, strings};
+use arriero_core::{difference, fault, options};
 use arriero_syntax::source::Problem;
 use ecow::EcoString;
 use indexmap::IndexSet;
@@ -120,7 +120,12 @@ impl Codec for Csv {
     }
 
     fn marshal(&self, message: &mut Message) -> Result<(), Fault> {
-        let plain = |value: &Value| JsonNode::inside(value).unwrap_or(value).clone();
+        let plain = |value: &Value| {
+            difference::NODE_AS_VALUE.announce_if(|| {
+                matches!(ValueKind::of(value), ValueKind::JsonNode | ValueKind::Xml)
+            });
+            JsonNode::inside(value).unwrap_or(value).clone()
+        };
         let rows = match plain(message.body()) {
             map @ Value::Map(_) => vec![map],
             other => other.items().iter().map(plain).collect(),

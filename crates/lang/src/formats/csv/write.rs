@@ -26,6 +26,7 @@ impl Dialect {
     }
 
     fn write_cell(&self, out: &mut String, cell: &Value, is_first: bool) -> Result<(), Fault> {
+        cell.note_java_string();
         let Some(mut text) = cell.to_text_in(Charset::UTF_8)? else {
             let quote =
                 if self.quoting == Quoting::All && self.null.is_some() { self.quote } else { None };

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use arriero_core::fault;
-use arriero_core::value::{Map, Value};
+use arriero_core::value::{List, ListClass, Map, Value};
+use arriero_core::{difference, fault};
 use arriero_syntax::source::{Diagnostic, Problem};
 use ecow::EcoString;
 
@@ -58,6 +58,10 @@ pub(super) static FUNCTIONS: &[Function] = &[
     unary("isEmpty", "Whether a value is null, blank, or has no items.", |it| {
         Ok(match it.value(0)? {
             Value::Bytes(bytes) => bytes.is_empty(),
+            unread if unread.as_bytes().is_some_and(|bytes| bytes.is_empty()) => {
+                difference::STREAM_IN_CONDITION.announce();
+                true
+            }
             value => value.items().iter().all(Value::is_null),
         }
         .into())
@@ -96,12 +100,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         Body::Run(|it| {
             let skipped =
                 it.value(1)?.to_int()?.ok_or_else(|| illegal("The number to skip is null"))?;
-            Ok(iterated(it)?
-                .iter()
-                .skip(skipped.max(0) as usize)
-                .cloned()
-                .collect::<Vec<_>>()
-                .into())
+            Ok(ListClass::Iterator.of(iterated(it)?.iter().skip(skipped.max(0) as usize).cloned()))
         }),
     ),
     call(
@@ -203,7 +202,7 @@ fn empty(it: &mut Arguments) -> EvalResult {
 }
 
 /// The items of the first argument, which must not be null.
-fn iterated(it: &mut Arguments) -> EvalResult<Arc<Vec<Value>>> {
+fn iterated(it: &mut Arguments) -> EvalResult<Arc<List>> {
     match it.value(0)? {
         Value::Null => Err(illegal("There are no items to go through: the value is null")),
         value => Ok(value.items()),
@@ -267,15 +266,15 @@ fn for_each(it: &mut Arguments, keep: fn(&Value, Value) -> Option<Value>) -> Eva
     kept
 }
 
-/// A call that changes its first argument where it is stored, which a path does not tell.
+/// A call that changes its first argument where it is stored.
 fn in_place(name: &'static str, run: Run, arguments: Vec<Node>) -> Parsed<Kind> {
-    match arguments[0].kind {
-        Kind::Path(_) | Kind::Lookup(..) => Err(Diagnostic::unsupported(
-            arguments[0].span,
-            format!("`{name}` on a value inside another"),
-        )),
-        _ => Ok(Kind::call(name, run, arguments)),
-    }
+    let first = &arguments[0];
+    let what = match first.kind {
+        Kind::Path(_) if first.is_of_application() => "inside a global variable",
+        Kind::Lookup(..) => "whose name is computed",
+        _ => return Ok(Kind::call(name, run, arguments)),
+    };
+    Err(Diagnostic::unsupported(first.span, format!("`{name}` on a value {what}")))
 }
 
 /// Changes the first argument where it is stored, or else its `value`, and gives the result.
@@ -285,7 +284,9 @@ fn change_first(
     change: impl FnOnce(&mut Value),
 ) -> EvalResult {
     let Some(place) = it.nodes[0].origin() else {
+        let old = value.clone();
         change(&mut value);
+        it.exchange.spread_change(&old, &value);
         return Ok(value);
     };
     // With another holder, the list or the map would be copied.

@@ -93,7 +93,9 @@ fn date(command: &Text, zone: Option<TimeZone>, pattern: &Text) -> Parsed<Kind> 
 }
 
 fn run(it: &mut Arguments) -> EvalResult {
-    let (Value::Time(millis) | Value::Long(millis)) = it.value(0)? else {
+    let date = it.value(0)?;
+    let Some(millis) = (if let Value::Long(millis) = date { Some(millis) } else { date.as_date() })
+    else {
         return Err(illegal("Cannot find a Date or a Long for the date function"));
     };
     let format = it.nodes[1].as_prepared::<Format>().expect("prepared at load");

@@ -1,14 +1,14 @@
 //! Functions that read and set the parts of the exchange.
 
-use arriero_core::exchange::{names, sorted_text};
-use arriero_core::fault;
+use arriero_core::exchange::{ExchangeView, MessageView, names, sorted_text};
 use arriero_core::value::{JavaType, Stored, Value, strings};
-use arriero_syntax::source::Text;
+use arriero_core::{difference, fault};
+use arriero_syntax::source::{Diagnostic, Text};
 
 use super::logic::converted;
 use super::signature::{Body, Style, each, literal, template, text_of};
 use super::{Arguments, Function, call, checked, prefix, word};
-use crate::simple::methods::{JavaClass, count};
+use crate::simple::methods::{Application, JavaClass, count};
 use crate::simple::parse::{Parsed, Parser, Quotes, error, without_quotes};
 use crate::simple::{EvalResult, Kind, Node, Place, Store, execution_failure};
 
@@ -72,6 +72,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         |parser, rest| parser.path(Node::new(rest, Kind::Exception), rest),
     ),
     word("exception.stacktrace", "The exception and its causes, a line each.", |it| {
+        difference::EXCEPTION_TEXT.announce_if(|| it.exchange.exception().is_some());
         Ok(it.exchange.exception().map(|fault| format!("{fault:#}\n")).into())
     }),
     call(
@@ -89,6 +90,37 @@ pub(super) static FUNCTIONS: &[Function] = &[
         SET_FORMS,
         SET,
         Body::Build(|_, arguments| assign(Store::Variable, arguments)),
+    ),
+    prefix(
+        "exchange",
+        "",
+        "The exchange, to read from. A path may follow, as in `${exchange.pattern}`.",
+        |parser, rest| {
+            object(parser, "exchange", |it| it.body().map(|_| ExchangeView::of(it.exchange)), rest)
+        },
+    ),
+    prefix(
+        "messageAs(",
+        "type)",
+        "The message, as an `org.apache.camel.Message`. A path may follow.",
+        |parser, rest| match rest.strip_prefix("org.apache.camel.Message)") {
+            Some(path) => object(
+                parser,
+                "message",
+                |it| it.body().map(|_| MessageView::of(it.exchange)),
+                &rest.part(path),
+            ),
+            None => Err(Diagnostic::unsupported(
+                rest.span(),
+                "`messageAs` with a component's own class",
+            )),
+        },
+    ),
+    prefix(
+        "camelContext",
+        "",
+        "The application. A path may follow, as in `${camelContext.name}`.",
+        |parser, rest| object(parser, "camelContext", |it| Ok(Application::of(it.exchange)), rest),
     ),
     word("exchangeId", "The id of the exchange.", |it| Ok(it.exchange.id().into())),
     word("id", "The id of the message.", |it| Ok(it.exchange.id().into())),
@@ -134,6 +166,14 @@ fn body(parser: Parser, rest: &Text) -> Parsed<Kind> {
             .help("write `${body}` or `${body[key]}`; operators go outside the braces"));
     }
     parser.path(Node::new(rest, Kind::Read(Place::Body)), rest)
+}
+
+/// One of Camel's own objects, and the path that follows it.
+fn object(parser: Parser, name: &'static str, run: super::Run, path: &Text) -> Parsed<Kind> {
+    if !path.is_empty() && !path.starts_with(['.', '?']) {
+        return Err(super::unknown(&Text::new(format!("{name}{path}"), path.span())));
+    }
+    parser.path(Node::new(path, Kind::call(name, run, Vec::new())), path)
 }
 
 fn body_as(parser: Parser, rest: &Text, is_mandatory: bool) -> Parsed<Kind> {

@@ -1,5 +1,6 @@
 //! Functions that read and write JSON.
 
+use arriero_core::difference;
 use arriero_core::value::{Value, json, strings};
 use arriero_syntax::source::Text;
 use ecow::EcoString;
@@ -112,11 +113,22 @@ pub(crate) fn pretty(it: &mut Arguments) -> EvalResult {
 }
 
 fn to_json(value: Value, is_pretty: bool) -> Value {
-    match value {
-        Value::Null | Value::Str(_) => value,
-        _ if is_pretty => laid_out(json::to_text(&value)).into(),
-        _ => json::to_text(&value).into(),
-    }
+    let text = match &value {
+        Value::Null | Value::Str(_) => return value,
+        Value::Time(_) | Value::Fault(_) | Value::Stream(_) | Value::File(_) => {
+            value.note_java_string();
+            value.to_java_string()
+        }
+        _ => {
+            difference::PRINTED_OBJECT.announce_if(|| {
+                let is_array =
+                    matches!(&value, Value::List(items) if !items.iter().any(Value::hides_content));
+                value.hides_content() && !is_array
+            });
+            json::to_text(&value)
+        }
+    };
+    if is_pretty { laid_out(text) } else { text }.into()
 }
 
 /// JSON with a line for each item, indented with tabs. Text that is not JSON stays as it is.

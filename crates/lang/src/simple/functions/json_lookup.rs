@@ -86,7 +86,7 @@ impl Step {
 impl Evaluate for Lookup {
     fn evaluate(&self, exchange: &mut Exchange) -> EvalResult {
         let text = exchange.readable(self.input.require(exchange)?)?;
-        if !matches!(text, Value::Str(_) | Value::Bytes(_)) {
+        if !text.is_text_or_bytes() {
             return Ok(Value::Null);
         }
         let document =
@@ -97,6 +97,7 @@ impl Evaluate for Lookup {
                 )
                 .caused_by(cause)
             })?;
+        text.note_rewind();
         let mut value = &document;
         for step in &self.steps {
             value = match step.take(value) {

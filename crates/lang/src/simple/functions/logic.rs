@@ -85,7 +85,12 @@ pub(super) static FUNCTIONS: &[Function] = &[
         |it| {
             Ok(Value::from(match it.value(0)? {
                 Value::Null => "null",
-                Value::Int(_) | Value::Long(_) | Value::Double(_) => "number",
+                Value::Short(_)
+                | Value::Int(_)
+                | Value::Long(_)
+                | Value::Float(_)
+                | Value::Double(_) => "number",
+                Value::List(items) if items.class.is_array() => "object",
                 Value::Bool(_) => "boolean",
                 Value::Str(_) => "string",
                 Value::Bytes(_) | Value::List(_) | Value::Map(_) => "array",
@@ -101,7 +106,10 @@ pub(super) fn converted(value: Node, name: &Text) -> Parsed {
     let kind = match JavaType::named(name.trim()) {
         Some(JavaType::Object) => return Ok(value),
         Some(
-            target @ (JavaType::PrimitiveInt | JavaType::PrimitiveLong | JavaType::PrimitiveDouble),
+            target @ (JavaType::PrimitiveInt
+            | JavaType::PrimitiveLong
+            | JavaType::PrimitiveFloat
+            | JavaType::PrimitiveDouble),
         ) if matches!(value.kind, Kind::Read(_)) => {
             // Here, unlike in `resultType`, null does not become zero.
             let body = Node { span, kind: Kind::Read(Place::Body) };
@@ -144,7 +152,7 @@ fn throw(_: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
         .ok_or_else(|| error(&name, format!("there is no exception class `{name}`")))?;
     let run = |it: &mut Arguments| {
         let class = *it.nodes[1].as_prepared::<Class>().expect("prepared at load");
-        let fault = Fault::new(class, it.text(0)?);
+        let fault = Fault::new(class, it.text(0)?).authored();
         Err(if class.is_a(class!("java.lang.RuntimeException")) {
             fault
         } else {

@@ -104,9 +104,8 @@ static THEMES: &[(&str, &[Function])] = &[
 ];
 
 /// How the functions start that need a JVM, a component that arriero lacks, or Camel's own objects.
-const UNSUPPORTED: &str = "bean: ref: type: sys. camelContext exchange. exchange? messageAs( \
-    messageHistory function( a2a: attachment setAttachment clearAttachments htmlClean \
-    htmlParse htmlDecode";
+const UNSUPPORTED: &str = "bean: ref: type: sys. messageHistory function( a2a: attachment \
+    setAttachment clearAttachments htmlClean htmlParse htmlDecode";
 
 /// Every function, with its theme.
 pub fn functions() -> impl Iterator<Item = (&'static str, &'static Function)> {
@@ -130,8 +129,8 @@ impl Function {
 /// Parses what stands inside `${…}`. Of the names that it starts with, the longest wins.
 pub(super) fn parse(parser: Parser, text: &Text) -> Parsed<Kind> {
     let lacking = UNSUPPORTED.split(' ').find(|start| text.starts_with(start));
-    if let Some(start) = lacking.or((text == "exchange").then_some("exchange")) {
-        let name = start.trim_end_matches([':', '.', '?', '(']);
+    if let Some(start) = lacking {
+        let name = start.trim_end_matches([':', '.', '(']);
         let span = text.span();
         let what = format!("the Simple function `{name}`");
         return Err(match name {

@@ -112,7 +112,7 @@ impl Terms {
 fn decimal(value: &Value) -> Option<BigDecimal> {
     let number = match value {
         Value::Decimal(number) => (**number).clone(),
-        Value::Double(_) => value.to_string().parse().ok()?,
+        Value::Float(_) | Value::Double(_) => value.to_string().parse().ok()?,
         Value::Str(text) if text.contains('.') => parse_exact(text)?,
         _ => return None,
     };

@@ -1,7 +1,7 @@
 //! Functions on text.
 
-use arriero_core::fault;
-use arriero_core::value::{JavaType, Value, strings};
+use arriero_core::value::{JavaType, ListClass, Value, ValueKind, strings};
+use arriero_core::{difference, fault};
 use arriero_syntax::source::Diagnostic;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ecow::{EcoString, eco_format};
@@ -44,7 +44,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
     unary("length", "The number of bytes in the value as text.", |it| {
         Ok(match it.value(0)? {
             Value::Str(text) => count(text.len()),
-            Value::Bytes(bytes) => count(bytes.len()),
+            ref value if let Some(bytes) = value.as_bytes() => count(bytes.len()),
+            Value::List(items) if items.class.is_array() => count(items.len()),
+            node if ValueKind::of(&node).is_payload() => count(it.exchange.bytes(&node)?.len()),
             other => it.exchange.text(&other)?.map(|text| count(strings::length(&text))).into(),
         })
     }),
@@ -146,9 +148,12 @@ pub(super) static FUNCTIONS: &[Function] = &[
         &[VALUE, literal("algorithm", "SHA-256")],
         Body::Build(hash),
     ),
-    unary("base64Encode", "The bytes of the value, in Base64.", |it| match it.value(0)? {
-        Value::Null => Ok(Value::Null),
-        value => Ok(BASE64_STANDARD.encode(it.exchange.bytes(&value)?).into()),
+    unary("base64Encode", "The bytes of the value, in Base64.", |it| {
+        let Value::Bytes(bytes) = it.nodes[0].evaluate_as(it.exchange, JavaType::Bytes)? else {
+            return Ok(Value::Null);
+        };
+        difference::BASE64_LINES.announce_if(|| !bytes.is_empty());
+        Ok(BASE64_STANDARD.encode(bytes).into())
     }),
     unary("base64Decode", "The bytes that Base64 text stands for.", |it| {
         let bytes = it.text(0)?.map(|text| BASE64_STANDARD.decode(&*text)).transpose();
@@ -265,7 +270,7 @@ fn split(parser: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
     let run = |it: &mut Arguments| {
         let Some(text) = it.text(0)? else { return Ok(Value::Null) };
         let Some(regex) = it.nodes[1].as_prepared::<Regex>() else { return it.value(1) };
-        Ok(regex.split(&text, 0)?.into_iter().map(Value::from).collect::<Vec<_>>().into())
+        Ok(ListClass::StringArray.of(regex.split(&text, 0)?.into_iter().map(Value::from)))
     };
     Ok(Kind::call("split", run, vec![value, regex]))
 }
@@ -293,10 +298,9 @@ fn hash(_: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
 }
 
 fn digest<D: Digest>(it: &mut Arguments) -> EvalResult {
-    let Value::Bytes(bytes) = it.nodes[0].evaluate_as(it.exchange, JavaType::InputStream)? else {
-        return Ok(Value::Null);
-    };
-    let digest = D::digest(&*bytes);
+    let stream = it.nodes[0].evaluate_as(it.exchange, JavaType::InputStream)?;
+    let Some(bytes) = stream.as_bytes() else { return Ok(Value::Null) };
+    let digest = D::digest(&**bytes);
     let digits = digest.iter().flat_map(|byte| [byte >> 4, byte & 15]);
     Ok(digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect::<String>().into())
 }

@@ -1,20 +1,53 @@
-//! The methods of `List` and `Map`.
+//! The methods of lists, maps and iterators.
 
+use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use arriero_core::fault;
-use arriero_core::value::{Map, Value};
+use arriero_core::value::{Entry, JavaType, List, ListClass, Map, Value};
+use ecow::EcoString;
 
 use super::{Method, Receiver, count, method};
 use crate::simple::{EvalResult, illegal};
 
-pub(super) static LIST: &[Method] = &[
+pub(super) static COLLECTION: &[Method] = &[
     method("size", "", "The number of items.", |it| Ok(count(it.list().len()))),
-    method("isEmpty", "", "Whether the list has no items.", |it| Ok(it.list().is_empty().into())),
-    method("get", "index", "The item at a position.", |it| Ok(it.list()[it.index(0, 0)?].clone())),
-    method("contains", "item", "Whether the list holds the item.", |it| {
+    method("isEmpty", "", "Whether it has no items.", |it| Ok(it.list().is_empty().into())),
+    method("contains", "item", "Whether it holds the item.", |it| {
         Ok(it.list().contains(&it.arguments[0]).into())
     }),
+    method("containsAll", "items", "Whether it holds each of the items.", |it| {
+        let own = Members::of(it.list());
+        Ok(it.others()?.iter().all(|item| own.has(item)).into())
+    }),
+    method("iterator", "", "An iterator over the items.", |it| Ok(it.copy_as(ListClass::Iterator))),
+    method("stream", "", "The items as a `Stream`.", |it| Ok(it.copy_as(ListClass::Stream))),
+    method("toArray", "", "The items as an array.", |it| Ok(it.copy_as(ListClass::ObjectArray))),
+];
+
+pub(super) static ITERATOR: &[Method] = &[
+    method("hasNext", "", "Whether an item is left.", |it| Ok((!it.list().is_empty()).into())),
+    method("next", "", "Takes the next item.", |it| {
+        let next = it.change_list(|items| (!items.is_empty()).then(|| items.remove(0)));
+        next.flatten().ok_or_else(|| fault!("java.util.NoSuchElementException", "No item is left"))
+    }),
+];
+
+pub(super) static STREAM: &[Method] = &[
+    method("count", "", "The number of items.", |it| Ok(Value::Long(it.list().len() as i64))),
+    method("toList", "", "The items as a list.", |it| Ok(it.copy_as(ListClass::ArrayList))),
+    method("toArray", "", "The items as an array.", |it| Ok(it.copy_as(ListClass::ObjectArray))),
+    method("iterator", "", "An iterator over the items.", |it| Ok(it.copy_as(ListClass::Iterator))),
+];
+
+pub(super) static ENTRY: &[Method] = &[
+    method("getKey", "", "The key.", |it| Ok(it.object::<Entry>().key.clone().into())),
+    method("getValue", "", "The value.", |it| Ok(it.object::<Entry>().value.clone())),
+];
+
+pub(super) static LIST: &[Method] = &[
+    method("get", "index", "The item at a position.", |it| Ok(it.list()[it.index(0, 0)?].clone())),
     method("indexOf", "item", "Where the item first is, or -1.", |it| {
         Ok(it.found().map_or(Value::Int(-1), count))
     }),
@@ -48,6 +81,24 @@ pub(super) static LIST: &[Method] = &[
         }
         Ok(it.found().and_then(|at| it.change_list(|items| items.remove(at))).is_some().into())
     }),
+    method("addAll", "items", "Adds the items at the end.", |it| {
+        let more = it.others()?;
+        it.change_list(|items| items.extend_from_slice(&more));
+        Ok((!more.is_empty()).into())
+    }),
+    method("removeAll", "items", "Removes each of the items.", |it| it.retain(false)),
+    method("retainAll", "items", "Removes all but the items.", |it| it.retain(true)),
+    method("sort", "null", "Puts the items in their natural order.", |it| {
+        it.list().windows(2).try_for_each(|pair| pair[1].natural_order(&pair[0]).map(drop))?;
+        it.change_list(|items| items.sort_by(|a, b| a.natural_order(b).unwrap_or(Ordering::Equal)));
+        Ok(Value::Null)
+    }),
+    method("listIterator", "", "An iterator over the items.", |it| {
+        Ok(it.copy_as(ListClass::Iterator))
+    }),
+    method("clone", "", "Another list of the same items.", |it| {
+        Ok(it.copy_as(ListClass::ArrayList))
+    }),
     method("clear", "", "Removes every item.", |it| {
         it.change_list(Vec::clear);
         Ok(Value::Null)
@@ -72,18 +123,34 @@ pub(super) static MAP: &[Method] = &[
         Ok(it.entries().any(|(_, value)| *value == it.arguments[0]).into())
     }),
     method("keySet", "", "The keys.", |it| {
-        Ok(it.entries().map(|(key, _)| key.into()).collect::<Vec<Value>>().into())
+        Ok(ListClass::Set.of(it.entries().map(|(key, _)| key.into())))
     }),
     method("values", "", "The values.", |it| {
-        Ok(it.entries().map(|(_, value)| value.clone()).collect::<Vec<_>>().into())
+        Ok(ListClass::Set.of(it.entries().map(|(_, value)| value.clone())))
     }),
     method("entrySet", "", "The entries, each with a `key` and a `value`.", |it| {
-        Ok(Value::List(it.this.items()))
+        Ok(ListClass::Set.of(it.this.items().to_vec()))
     }),
     method("put", "key,value", "Sets a key, and gives its earlier value.", put),
     method("putIfAbsent", "key,value", "Sets a key that has no value.", |it| {
         it.under_key().filter(|value| !value.is_null()).cloned().map_or_else(|| put(it), Ok)
     }),
+    method(
+        "replace",
+        "key,value",
+        "Sets a key that is there, and gives its earlier value.",
+        |it| {
+            if it.under_key().is_some() { put(it) } else { Ok(Value::Null) }
+        },
+    ),
+    method("putAll", "map", "Sets each key of another map.", |it| {
+        let Value::Map(more) = it.bound(0, JavaType::Map)? else { return Ok(Value::Null) };
+        Ok(it.change_map(|map| {
+            more.iter().for_each(|(key, value)| drop(map.insert(key.clone(), value.clone())));
+            None
+        }))
+    }),
+    method("clone", "", "Another map of the same entries.", |it| Ok(it.map().cloned().into())),
     method("remove", "key", "Removes a key, and gives its value.", |it| {
         let key = it.text(0)?;
         Ok(it.change_map(|map| map.remove(&key)))
@@ -100,9 +167,52 @@ fn put(it: &mut Receiver) -> EvalResult {
     Ok(it.change_map(|map| map.insert(key, value)))
 }
 
+/// Values by their text, so that a search for one does not compare it with all.
+struct Members<'a>(HashMap<Option<EcoString>, Vec<&'a Value>>);
+
+impl<'a> Members<'a> {
+    fn of(values: &'a [Value]) -> Members<'a> {
+        let mut members = HashMap::<_, Vec<_>>::new();
+        for value in values {
+            members.entry(Members::key(value)).or_default().push(value);
+        }
+        Members(members)
+    }
+
+    /// Maps are equal in any order, so their text tells nothing.
+    fn key(value: &Value) -> Option<EcoString> {
+        if matches!(value, Value::Map(_) | Value::List(_) | Value::Object(_)) {
+            None
+        } else {
+            value.to_text()
+        }
+    }
+
+    fn has(&self, value: &Value) -> bool {
+        self.0.get(&Members::key(value)).is_some_and(|alike| alike.contains(&value))
+    }
+}
+
 impl Receiver<'_> {
     fn list(&self) -> &[Value] {
         if let Value::List(items) = &*self.this { items } else { &[] }
+    }
+
+    fn copy_as(&self, class: ListClass) -> Value {
+        class.of(self.list().to_vec())
+    }
+
+    /// The items of the first argument.
+    fn others(&self) -> EvalResult<Arc<List>> {
+        Ok(self.bound(0, JavaType::List)?.items())
+    }
+
+    /// Keeps the items that are in the first argument, or else those that are not.
+    fn retain(&mut self, are_in_argument: bool) -> EvalResult {
+        let (others, before) = (self.others()?, self.list().len());
+        let others = Members::of(&others);
+        self.change_list(|items| items.retain(|item| others.has(item) == are_in_argument));
+        Ok((self.list().len() < before).into())
     }
 
     fn found(&self) -> Option<usize> {
@@ -122,7 +232,11 @@ impl Receiver<'_> {
     }
 
     fn change_list<T>(&mut self, change: impl FnOnce(&mut Vec<Value>) -> T) -> Option<T> {
-        if let Value::List(items) = self.this { Some(change(Arc::make_mut(items))) } else { None }
+        if let Value::List(items) = self.this {
+            Some(change(Arc::<List>::make_mut(items)))
+        } else {
+            None
+        }
     }
 
     fn map(&self) -> Option<&Map> {

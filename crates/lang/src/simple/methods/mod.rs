@@ -1,25 +1,36 @@
-//! The Java methods that a path can call, in one table for each kind of value.
+//! The Java methods that a path can call. [`CLASSES`] says which value has which.
 
 mod collections;
+mod dates;
+mod exceptions;
+mod exchange;
+mod format;
+mod json;
+mod lacking;
+mod numbers;
+mod objects;
 mod overloads;
 mod receiver;
-mod scalars;
 mod text;
 
 use std::sync::Arc;
 
-use arriero_core::exchange::Exchange;
+use arriero_core::exchange::{Exchange, ExchangeView, MessageView};
 use arriero_core::fault;
-use arriero_core::value::{Fault, Value, strings};
+use arriero_core::value::json::JsonNode;
+use arriero_core::value::xml::XmlNodes;
+use arriero_core::value::{Entry, Fault, JavaType, ListClass, Value, ValueKind, strings};
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::{Diagnostic, Text};
 use ecow::{EcoString, eco_format};
 
+pub(super) use self::exchange::Application;
+pub(super) use self::lacking::Owner;
+pub(super) use self::objects::JavaClass;
 use self::receiver::Receiver;
-pub(super) use self::scalars::JavaClass;
 pub(super) use self::text::replace;
 use super::parse::{Parsed, has_function};
-use super::{EvalResult, Kind, Node};
+use super::{EvalResult, Node};
 use crate::Evaluate;
 use crate::regex::{Regex, RegexError};
 
@@ -42,50 +53,67 @@ const fn method(
     Method { name, parameters, help, run }
 }
 
-/// The methods of each class. A value tries its own table, then the last one.
-static CLASSES: [(&str, &[Method]); 8] = [
-    ("String", text::METHODS),
-    ("List", collections::LIST),
-    ("Map", collections::MAP),
-    ("Number", scalars::NUMBER),
-    ("BigDecimal", scalars::DECIMAL),
-    ("Date", scalars::DATE),
-    ("Exception", scalars::EXCEPTION),
-    ("Object", scalars::OBJECT),
+/// A Java class or interface: its name, which values belong to it, and its methods.
+type Class = (&'static str, fn(&Value) -> bool, &'static [Method]);
+
+/// A value takes a method from the first of its classes that has it.
+static CLASSES: &[Class] = &[
+    ("String", |it| matches!(it, Value::Str(_)), text::METHODS),
+    ("List", |it| matches!(it, Value::List(list) if list.class.is_list()), collections::LIST),
+    (
+        "Collection",
+        |it| matches!(it, Value::List(list) if list.class.is_collection()),
+        collections::COLLECTION,
+    ),
+    (
+        "Iterator",
+        |it| matches!(it, Value::List(list) if list.class == ListClass::Iterator),
+        collections::ITERATOR,
+    ),
+    (
+        "Stream",
+        |it| matches!(it, Value::List(list) if list.class == ListClass::Stream),
+        collections::STREAM,
+    ),
+    ("Map", |it| matches!(it, Value::Map(_)), collections::MAP),
+    ("Map.Entry", |it| it.as_object::<Entry>().is_some(), collections::ENTRY),
+    ("BigDecimal", |it| matches!(it, Value::Decimal(_)), numbers::DECIMAL),
+    (
+        "BigDecimal and BigInteger",
+        |it| matches!(it, Value::Decimal(_) | Value::BigInt(_)),
+        numbers::BIG,
+    ),
+    ("Double", |it| matches!(it, Value::Double(_) | Value::Float(_)), numbers::DOUBLE),
+    ("Number", Value::is_number, numbers::NUMBER),
+    ("Boolean", |it| matches!(it, Value::Bool(_)), numbers::BOOLEAN),
+    ("Date", |it| it.as_date().is_some(), dates::DATE),
+    ("Instant", |it| it.as_object::<dates::Instant>().is_some(), dates::INSTANT),
+    ("ObjectNode", |it| matches!(JsonNode::inside(it), Some(Value::Map(_))), json::OBJECT),
+    ("ArrayNode", |it| matches!(JsonNode::inside(it), Some(Value::List(_))), json::ARRAY),
+    ("JsonNode", |it| ValueKind::of(it) == ValueKind::JsonNode, json::NODE),
+    ("GenericFile", |it| matches!(it, Value::File(_)), objects::FILE),
+    ("InputStream", |it| matches!(it, Value::Stream(_)), objects::STREAM),
+    ("Exception", |it| matches!(it, Value::Fault(_)), exceptions::METHODS),
+    ("Exchange", |it| it.as_object::<ExchangeView>().is_some(), exchange::EXCHANGE),
+    ("Message", |it| it.as_object::<MessageView>().is_some(), exchange::MESSAGE),
+    ("CamelContext", |it| it.as_object::<Application>().is_some(), exchange::CONTEXT),
+    ("Class", |it| it.as_object::<JavaClass>().is_some(), objects::CLASS),
+    ("Package", |it| it.as_object::<objects::Package>().is_some(), objects::PACKAGE),
+    ("Object", |_| true, objects::OBJECT),
 ];
 
-/// Methods that those classes have in Java, and that arriero lacks.
-const UNSUPPORTED: &str = "chars codePoints codePointAt codePointBefore codePointCount toCharArray \
-    getBytes getChars format formatted join valueOf indent stripIndent translateEscapes intern lines \
-    regionMatches subSequence contentEquals compareToIgnoreCase hashCode stream parallelStream \
-    iterator listIterator toArray sort addAll removeAll retainAll containsAll putAll clone \
-    floatValue shortValue byteValue toHexString toBinaryString parseInt parseLong parseDouble \
-    divide remainder pow round ulp sqrt mod gcd unscaledValue toEngineeringString toInstant \
-    toGMTString toLocaleString setTime getStackTrace stackTrace printStackTrace getSuppressed \
-    suppressed getExchange exchange getPackage package getPackageName packageName superclass";
-
 /// Methods that change the value they are called on.
-const MUTATING: &[&str] = &["add", "set", "remove", "clear", "put", "putIfAbsent"];
+const MUTATING: &str = "add addAll set setAll remove removeAll retainAll clear put putAll putIfAbsent \
+    putNull sort next";
+
+/// The methods of XML nodes that people try. Java lets Camel call none.
+const OF_XML: &str = "getLength item toString getTextContent getNodeName getNodeValue getLocalName \
+    getTagName getAttribute getAttributes getFirstChild getChildNodes getDocumentElement \
+    getElementsByTagName getValue getName";
 
 /// Every method, with the name of its class.
 pub fn methods() -> impl Iterator<Item = (&'static str, &'static Method)> {
-    CLASSES.iter().flat_map(|(class, table)| table.iter().map(move |method| (*class, method)))
-}
-
-/// Which Java class a list stands for. Values do not keep this, so it is known only inside a path.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Shape {
-    Array,
-    Set,
-    List,
-    Unknown,
-}
-
-impl Shape {
-    /// The shape of the list that `root` gives, if it cannot be an array.
-    pub(super) fn of(root: &Node) -> Option<Shape> {
-        matches!(root.kind, Kind::Convert(..)).then_some(Shape::List)
-    }
+    CLASSES.iter().flat_map(|(class, _, table)| table.iter().map(move |method| (*class, method)))
 }
 
 /// A call of a method, looked up at load for every kind of value.
@@ -95,9 +123,9 @@ pub struct Invocation {
     pub name: EcoString,
     pub arguments: Vec<Node>,
     pub(super) mutates: bool,
-    getter: EcoString,
-    rows: [Option<&'static Method>; CLASSES.len()],
-    shape: Shape,
+    /// The methods that the name can stand for: itself, and as a getter's short form two more.
+    names: Vec<EcoString>,
+    rows: Vec<(&'static Class, &'static Method)>,
     has_parentheses: bool,
     /// Whether each argument was written in quotes.
     quoted: Vec<bool>,
@@ -111,12 +139,8 @@ impl Invocation {
     pub(super) fn new(
         name: &Text,
         arguments: Option<Vec<(Text, Node)>>,
-        shape: Shape,
         limits: &Limits,
     ) -> Parsed<Self> {
-        if UNSUPPORTED.split(' ').any(|lacking| name == lacking) {
-            return Err(Diagnostic::unsupported(name.span(), format!("the Java method `{name}`")));
-        }
         let has_parentheses = arguments.is_some();
         let (sources, arguments): (Vec<_>, Vec<_>) = arguments.into_iter().flatten().unzip();
         let quoted: Vec<_> =
@@ -128,17 +152,22 @@ impl Invocation {
         };
         let has_bare_word = sources.iter().zip(&quoted).any(|(it, quoted)| !quoted && is_word(it));
 
-        let capitalised: String =
-            name.chars().take(1).map(strings::upper).chain(name.chars().skip(1)).collect();
-        let getter = eco_format!("get{capitalised}");
-        let tester = eco_format!("is{capitalised}");
+        let mut names = vec![name.value().clone()];
+        if name.starts_with(char::is_lowercase) {
+            let capitalised: String =
+                name.chars().take(1).map(strings::upper).chain(name.chars().skip(1)).collect();
+            names.extend([eco_format!("get{capitalised}"), eco_format!("is{capitalised}")]);
+        }
         let is_named = |method: &&Method| {
-            name == method.name
-                || method.parameters.is_empty() && (getter == method.name || tester == method.name)
+            let is_getter = method.parameters.split_terminator(',').all(|it| it.ends_with('?'));
+            name == method.name || is_getter && names.iter().any(|it| it == method.name)
         };
-        let rows = CLASSES.map(|(_, table)| table.iter().find(is_named));
+        let rows: Vec<_> = CLASSES
+            .iter()
+            .filter_map(|class| Some((class, class.2.iter().find(is_named)?)))
+            .collect();
 
-        let takes_pattern = rows[0].is_some_and(|method| method.parameters.starts_with("regex"));
+        let takes_pattern = rows.iter().any(|(_, method)| method.parameters.starts_with("regex"));
         let literal = arguments.first().and_then(|first| first.literal()?.as_str());
         let literal = if takes_pattern { literal } else { None };
         let pattern = match literal.map(|it| compile(name, it, limits)) {
@@ -147,30 +176,20 @@ impl Invocation {
             }
             compiled => compiled.and_then(Result::ok).map(Arc::new),
         };
-        let mutates = MUTATING.contains(&&**name);
+        let mutates = MUTATING.split(' ').any(|it| name == it);
         let name = name.value().clone();
         Ok(Invocation {
             name,
             arguments,
             mutates,
-            getter,
+            names,
             rows,
-            shape,
             has_parentheses,
             quoted,
             has_bare_word,
             has_quoted_comma: sources.iter().any(|source| source.contains(',')),
             pattern,
         })
-    }
-
-    /// The shape of the list that this call gives.
-    pub(super) fn gives(&self) -> Shape {
-        match &*self.name {
-            "split" => Shape::Array,
-            "keySet" | "values" | "entrySet" => Shape::Set,
-            _ => Shape::Unknown,
-        }
     }
 
     pub(super) fn evaluate_arguments(&self, exchange: &mut Exchange) -> EvalResult<Vec<Value>> {
@@ -183,64 +202,55 @@ impl Invocation {
         arguments: Vec<Value>,
         exchange: &Exchange,
     ) -> EvalResult {
-        if let Some(result) = self.own_method(this, &arguments, exchange) {
+        let row = self.rows.iter().find(|((_, includes, _), _)| includes(this));
+        let is_special = matches!(this, Value::Object(_)) || row.is_none();
+        if is_special && let Some(result) = self.own_method(this, &arguments) {
             return result;
         }
-        let [text, list, map, number, decimal, date, exception, object] = self.rows;
-        let row = match this {
-            Value::Str(_) => text,
-            Value::List(_) if self.shape == Shape::Array => None,
-            Value::List(_) if self.shape == Shape::Set => {
-                list.filter(|method| matches!(method.name, "size" | "isEmpty" | "contains"))
-            }
-            Value::List(_) => list,
-            Value::Map(_) => map,
-            Value::Decimal(_) => decimal.or(number),
-            Value::Time(_) => date,
-            Value::Fault(_) => exception,
-            _ if this.is_number() => number,
-            _ => None,
-        };
-        let method = row.or(object).ok_or_else(|| self.not_found(this))?;
+        let (_, method) = row.ok_or_else(|| self.not_found(this))?;
         self.choose_overload(method, this, &arguments, exchange.body())?;
         let limits = &exchange.context.config.limits;
         (method.run)(&mut Receiver { this, arguments, invocation: self, limits, exchange })
     }
 
-    /// What is in no table: an array's length, an exception's fields and an object's methods.
-    fn own_method(
-        &self,
-        this: &Value,
-        arguments: &[Value],
-        exchange: &Exchange,
-    ) -> Option<EvalResult> {
-        let may_be_array = |items: &[Value]| match self.shape {
-            Shape::Unknown => {
-                exchange.context.config.facts.makes_arrays
-                    && !items.is_empty()
-                    && items.iter().all(|item| item.as_str().is_some())
-            }
-            shape => shape == Shape::Array,
-        };
-        match this {
-            Value::Bytes(bytes) if self.name == "length" => Some(Ok(count(bytes.len()))),
-            Value::List(items) if self.name == "length" && may_be_array(items) => {
-                Some(Ok(count(items.len())))
-            }
-            Value::Fault(fault) => {
-                let short = self.name.strip_prefix("get").and_then(|it| it.split_at_checked(1));
-                let field = || {
-                    short.and_then(|(first, rest)| {
-                        fault.field(&(first.to_lowercase() + rest)).or(fault.field(&self.name[3..]))
-                    })
-                };
-                fault.field(&self.name).or_else(field).cloned().map(Ok)
+    /// Whether the call changes `this`.
+    pub(super) fn changes(&self, this: &Value) -> bool {
+        self.mutates || (self.name == "replace" && this.as_str().is_none())
+    }
+
+    /// What is in no table: an array's length, XML nodes and a component's methods.
+    fn own_method(&self, this: &Value, arguments: &[Value]) -> Option<EvalResult> {
+        let length = match this {
+            Value::Bytes(bytes) => bytes.len(),
+            Value::List(items) if items.class.is_array() => items.len(),
+            _ if ValueKind::of(this) == ValueKind::Xml => {
+                let is_called = |method: &str| self.names.iter().any(|name| name == method);
+                let is_list = this.as_object::<XmlNodes>().is_some();
+                let exists =
+                    OF_XML.split(' ').any(is_called) && !(is_list && self.name == "toString");
+                return exists.then(|| {
+                    Err(fault!(
+                        "java.lang.reflect.InaccessibleObjectException",
+                        "Java lets no route call {} on XML nodes; use an XPath with a resultType",
+                        self.name
+                    ))
+                });
             }
             Value::Object(object) => {
-                object.call(&self.name, arguments).or_else(|| object.call(&self.getter, arguments))
+                return self.names.iter().find_map(|name| object.call(name, arguments));
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        (self.name == "length").then(|| {
+            if !self.has_parentheses {
+                return Ok(count(length));
+            }
+            Err(fault!(
+                "org.apache.camel.component.bean.ParameterBindingException",
+                "The length of an array has no parentheses; write .length"
+            )
+            .caused_by(this.no_converter(JavaType::Object)))
+        })
     }
 
     fn not_found(&self, this: &Value) -> Fault {

@@ -1,6 +1,7 @@
 //! The calls that fail in Camel because it cannot choose among Java's overloads.
 
 use arriero_core::fault;
+use arriero_core::value::json::JsonNode;
 use arriero_core::value::{Fault, JavaType, Value, strings};
 
 use super::{Invocation, Method};
@@ -25,6 +26,17 @@ impl Invocation {
             {
                 Err(self.ambiguous("put text arguments in quotes"))
             }
+            "get" | "path" | "has" if self.has_bare_word && JsonNode::inside(this).is_some() => {
+                Err(self.ambiguous("put text arguments in quotes"))
+            }
+            "getBody" | "getHeader" if self.has_bare_word => {
+                Err(self.ambiguous("convert the result with bodyAs or headerAs"))
+            }
+            "getProperty" if arguments.len() > most => Err(fault!(
+                "org.apache.camel.component.bean.ParameterBindingException",
+                "getProperty takes only a name"
+            )
+            .caused_by(arguments[1].no_converter(JavaType::Object))),
             _ if arguments.len() < least => Err(self.not_found(this)),
             "toUpperCase" | "toLowerCase" if !self.has_parentheses => {
                 // Camel picks the overload that takes a Locale, and offers it the body.
@@ -74,7 +86,7 @@ impl Invocation {
         }
     }
 
-    fn ambiguous(&self, advice: &str) -> Fault {
+    pub(super) fn ambiguous(&self, advice: &str) -> Fault {
         fault!(
             "org.apache.camel.component.bean.AmbiguousMethodCallException",
             "Ambiguous method invocations possible for {}: {advice}",

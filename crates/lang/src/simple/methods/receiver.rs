@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
-use arriero_core::value::{Fault, JavaType, Value, strings};
+use arriero_core::value::{Fault, JavaType, Object, Value, strings};
 use arriero_syntax::limits::Limits;
 use ecow::EcoString;
 
@@ -22,6 +22,26 @@ pub(super) struct Receiver<'a> {
 }
 
 impl Receiver<'_> {
+    /// The value, which [its class](super::CLASSES) has shown to be a `T`.
+    pub(super) fn object<T: Object>(&self) -> &T {
+        self.this.as_object().expect("a method is called only on its own class")
+    }
+
+    /// Fails for the short form of a getter that has overloads, among which Camel cannot choose.
+    pub(super) fn need_parentheses(&self) -> EvalResult<()> {
+        match &self.invocation.names[..] {
+            [_, getter, _] if !self.invocation.name.starts_with("get") => {
+                Err(self.invocation.ambiguous(&format!("write {getter}()")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The argument, converted to the class of the value.
+    pub(super) fn peer(&self) -> EvalResult {
+        self.bound(0, JavaType::of(self.this).unwrap_or(JavaType::Object))
+    }
+
     pub(super) fn bound(&self, at: usize, target: JavaType) -> EvalResult {
         let argument = &self.arguments[at];
         let cause = match self.exchange.recode(argument.clone(), target)?.convert(target) {

@@ -1,11 +1,11 @@
 //! The methods of `String`.
 
 use arriero_core::fault;
-use arriero_core::value::{Value, strings};
+use arriero_core::value::{Charset, ListClass, Value, strings};
 use arriero_syntax::limits::Limits;
 use ecow::EcoString;
 
-use super::{Method, Receiver, count, method};
+use super::{Method, Receiver, count, format, method};
 use crate::simple::{EvalResult, bounded, illegal};
 
 pub(super) static METHODS: &[Method] = &[
@@ -62,12 +62,24 @@ pub(super) static METHODS: &[Method] = &[
         "compareTo",
         "text",
         "A number below, at or above zero, as the string sorts before, with or after the text.",
+        |it| Ok(difference(it.string(), &it.text(0)?)),
+    ),
+    method("compareToIgnoreCase", "text", "As `compareTo`, whatever the case.", |it| {
+        Ok(difference(&it.string().to_lowercase(), &it.text(0)?.to_lowercase()))
+    }),
+    method("contentEquals", "text", "Whether the string equals the text.", |it| {
+        Ok((it.string() == it.characters(0)?).into())
+    }),
+    method(
+        "regionMatches",
+        "start,text,from,length",
+        "Whether a part of the string equals a part of the text.",
         |it| {
-            let this = it.string();
-            let other = it.text(0)?;
-            let difference = this.encode_utf16().zip(other.encode_utf16()).find(|(a, b)| a != b);
-            let by_length = strings::length(this) as i64 - strings::length(&other) as i64;
-            Ok(Value::integer(difference.map_or(by_length, |(a, b)| i64::from(a) - i64::from(b))))
+            let length = it.int(3)?;
+            let part =
+                |text: &str, start: i32| substring(text, start, start.saturating_add(length)).ok();
+            let (own, other) = (part(it.string(), it.int(0)?), part(&it.text(1)?, it.int(2)?));
+            Ok((own.is_some() && own == other).into())
         },
     ),
     method("indexOf", "text,from?", "Where the text first appears, or -1.", |it| {
@@ -93,6 +105,63 @@ pub(super) static METHODS: &[Method] = &[
         let length = strings::length(it.string()) as i32;
         substring(it.string(), start, it.optional_int(1)?.unwrap_or(length))
     }),
+    method("subSequence", "start,end", "The characters from start up to end.", |it| {
+        substring(it.string(), it.int(0)?, it.int(1)?)
+    }),
+    method("codePointAt", "index", "The code of the character at a position.", |it| {
+        code_point(it.string(), it.int(0)?)
+    }),
+    method("codePointBefore", "index", "The code of the character before a position.", |it| {
+        let before = substring(it.string(), 0, it.int(0)?)?;
+        let last = before.as_str().and_then(|text| text.chars().next_back());
+        last.map_or_else(|| code_point("", -1), |last| Ok(Value::Int(last as i32)))
+    }),
+    method(
+        "codePointCount",
+        "start,end",
+        "The number of whole characters from start up to end.",
+        |it| {
+            Ok(substring(it.string(), it.int(0)?, it.int(1)?)?
+                .as_str()
+                .map(|text| count(text.chars().count()))
+                .into())
+        },
+    ),
+    method("chars", "", "The UTF-16 codes as a `Stream`.", |it| {
+        Ok(ListClass::Stream.of(it.string().encode_utf16().map(|unit| Value::Int(unit.into()))))
+    }),
+    method("codePoints", "", "The codes of the characters as a `Stream`.", |it| {
+        Ok(ListClass::Stream.of(it.string().chars().map(|code| Value::Int(code as i32))))
+    }),
+    method("lines", "", "The lines as a `Stream`.", |it| {
+        Ok(ListClass::Stream.of(it.string().lines().map(Value::from)))
+    }),
+    method("getBytes", "charset?", "The bytes of the string, by default in UTF-8.", |it| {
+        it.need_parentheses()?;
+        let name = if it.arguments.is_empty() { "UTF-8".into() } else { it.text(0)? };
+        let charset = Charset::named(&name)
+            .ok_or_else(|| fault!("java.io.UnsupportedEncodingException", "{name}"))?;
+        Ok(it.this.to_bytes_in(charset)?.into())
+    }),
+    method("intern", "", "The string itself.", |it| Ok(it.this.clone())),
+    method("indent", "spaces", "The lines with so many more spaces before each, or fewer.", |it| {
+        format::indent(it.string(), it.int(0)?, it.limits)
+    }),
+    method("stripIndent", "", "The lines without the spaces that all start with.", |it| {
+        Ok(format::strip_indent(it.string()).into())
+    }),
+    method(
+        "translateEscapes",
+        "",
+        "The string with `\\n` and the like as the characters that they stand for.",
+        |it| format::translate_escapes(it.string()),
+    ),
+    method(
+        "formatted",
+        "value",
+        "The string with the value in the place of a `%s`, `%d`, `%x` or `%f`.",
+        |it| format::formatted(it.string(), &it.arguments[0], it.limits),
+    ),
     method("concat", "text", "The string with the text after it.", |it| {
         Ok([it.string(), &it.text(0)?].concat().into())
     }),
@@ -118,7 +187,7 @@ pub(super) static METHODS: &[Method] = &[
     }),
     method("split", "regex,limit?", "The parts between matches of the regular expression.", |it| {
         let parts = it.pattern()?.split(it.string(), it.optional_int(1)?.unwrap_or(0))?;
-        Ok(parts.into_iter().map(Value::from).collect::<Vec<_>>().into())
+        Ok(ListClass::StringArray.of(parts.into_iter().map(Value::from)))
     }),
 ];
 
@@ -138,6 +207,19 @@ pub(crate) fn replace(text: &str, from: &str, to: &str, limits: &Limits) -> Eval
 
 fn replace_matches(it: &Receiver, all: bool) -> EvalResult {
     Ok(it.pattern()?.replace(it.string(), &it.text(1)?, all, it.limits.simple_size)?.into())
+}
+
+/// What `compareTo` gives.
+fn difference(this: &str, other: &str) -> Value {
+    let differing = this.encode_utf16().zip(other.encode_utf16()).find(|(a, b)| a != b);
+    let by_length = strings::length(this) as i64 - strings::length(other) as i64;
+    Value::integer(differing.map_or(by_length, |(a, b)| i64::from(a) - i64::from(b)))
+}
+
+fn code_point(text: &str, at: i32) -> EvalResult {
+    substring(text, at, at.saturating_add(1))?;
+    let rest = &text[strings::offset(text, at as usize)..];
+    Ok(rest.chars().next().map(|code| code as i32).into())
 }
 
 /// What `indexOf` looks for: a number is the code of a character.

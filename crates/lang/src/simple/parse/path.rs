@@ -1,12 +1,13 @@
 //! Paths such as `header.order[items][0].trim()`, which Camel calls OGNL.
 
+use arriero_core::exchange::names;
 use arriero_core::fault;
 use arriero_core::value::strings;
 use arriero_syntax::source::{Diagnostic, Text};
 
 use super::function::deferred;
 use super::{Parsed, Parser, Quotes, error, has_function, split};
-use crate::simple::methods::{Invocation, Shape};
+use crate::simple::methods::{Invocation, Owner};
 use crate::simple::{Access, Key, Kind, Node, Path, Step, Store, illegal};
 
 impl Parser<'_> {
@@ -33,7 +34,15 @@ impl Parser<'_> {
         // In `header.${header.a}` the first dot cuts the inner function, and only the whole name works.
         let steps = match root.kind {
             Kind::Fail(_) => Vec::new(),
-            _ => parser.steps(&root, &name.part(rest))?,
+            // With no call in it, all of it may well be the name.
+            _ if !rest.contains('(') && *key != *names::EXCEPTION_CAUGHT => {
+                parser.steps(&root, &name.part(rest), None)?
+            }
+            _ => {
+                let owner =
+                    if *key == *names::EXCEPTION_CAUGHT { Owner::Exception } else { Owner::Value };
+                parser.steps(&root, &name.part(rest), Some(owner))?
+            }
         };
         Ok(Kind::Path(Box::new(Path { whole_name, root, steps })))
     }
@@ -54,11 +63,19 @@ impl Parser<'_> {
                 failure.caused_by(illegal("Method should end with parenthesis")),
             ));
         }
-        let steps = self.steps(&root, text)?;
+        let owner = match &root.kind {
+            Kind::Exception => Owner::Exception,
+            Kind::Call(call) if matches!(call.name, "exchange" | "message" | "camelContext") => {
+                Owner::Exchange
+            }
+            _ => Owner::Value,
+        };
+        let steps = self.steps(&root, text, Some(owner))?;
         Ok(Kind::Path(Box::new(Path { whole_name: None, root, steps })))
     }
 
-    fn steps(self, root: &Node, text: &Text) -> Parsed<Vec<Step>> {
+    /// With an `owner`, a method that arriero lacks is refused.
+    fn steps(self, root: &Node, text: &Text, mut owner: Option<Owner>) -> Parsed<Vec<Step>> {
         let mut steps = Vec::<Step>::new();
         for segment in segments(text)? {
             let span = text.part(segment).span();
@@ -68,17 +85,19 @@ impl Parser<'_> {
             let index = segment.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
             let (method, key) = index.unwrap_or((segment, ""));
             if !method.is_empty() || index.is_none() {
-                let shape = match steps.last().map(|step| &step.access) {
-                    Some(Access::Method(previous)) => previous.gives(),
-                    Some(Access::Index(_)) => Shape::Unknown,
-                    None => Shape::of(root).unwrap_or(Shape::Unknown),
-                };
-                let invocation = self.invocation(&text.part(method), shape)?;
-                if invocation.mutates && !(steps.is_empty() && matches!(root.kind, Kind::Read(_))) {
-                    let what = format!("`{}` on a value inside another", invocation.name);
-                    return Err(Diagnostic::unsupported(span, what));
+                let invocation = self.invocation(&text.part(method))?;
+                if let Some(owner) = owner {
+                    let name = text.part(method.split('(').next().unwrap_or(method));
+                    invocation.refuse_if_lacking(&name, owner)?;
                 }
-
+                if matches!(&*invocation.name, "class" | "getClass") {
+                    owner = Some(Owner::Class);
+                }
+                if invocation.mutates && invocation.name != "next" {
+                    check_change(root, &steps).map_err(|place| {
+                        Diagnostic::unsupported(span, format!("`{}` on {place}", invocation.name))
+                    })?;
+                }
                 steps.push(Step { span, access: Access::Method(invocation), null_safe });
             }
             if !key.is_empty() {
@@ -93,9 +112,9 @@ impl Parser<'_> {
         Ok(steps)
     }
 
-    fn invocation(self, text: &Text, receiver: Shape) -> Parsed<Invocation> {
+    fn invocation(self, text: &Text) -> Parsed<Invocation> {
         let Some((name, rest)) = text.split_once('(') else {
-            return Invocation::new(text, None, receiver, &self.config.limits);
+            return Invocation::new(text, None, &self.config.limits);
         };
         let inside = text.part(rest.strip_suffix(')').unwrap_or(rest));
         let mut arguments = Vec::new();
@@ -116,7 +135,30 @@ impl Parser<'_> {
             arguments.push((source, node));
         }
 
-        Invocation::new(&text.part(name), Some(arguments), receiver, &self.config.limits)
+        Invocation::new(&text.part(name), Some(arguments), &self.config.limits)
+    }
+}
+
+/// Names the value that `steps` lead to, if a change to it would not reach all that hold it.
+fn check_change(root: &Node, steps: &[Step]) -> Result<(), &'static str> {
+    const VIEWS: [&str; 10] = [
+        "keySet",
+        "values",
+        "entrySet",
+        "subList",
+        "iterator",
+        "headers",
+        "getHeaders",
+        "properties",
+        "getProperties",
+        "getVariables",
+    ];
+    match steps.last().map(|step| &step.access) {
+        Some(_) if root.is_of_application() => Err("a value inside a global variable"),
+        Some(Access::Method(last)) if VIEWS.contains(&&*last.name) => {
+            Err("a view of another value")
+        }
+        _ => Ok(()),
     }
 }
 

@@ -25,7 +25,7 @@ use sqlx::{
 };
 
 use super::super::address::{Address, Tls};
-use super::super::objects::float;
+use super::super::parameters::stored_text;
 use super::super::temporal::Temporal;
 use super::{Call, STATEMENT_CACHE, ServerFailure, StatementResult, row, unbindable};
 use crate::{Dialect, faults};
@@ -176,10 +176,13 @@ fn bind(value: &Value, arguments: &mut MySqlArguments) -> Result<(), BoxDynError
     match value {
         Value::Null => arguments.add(None::<&str>),
         Value::Bool(truth) => arguments.add(i32::from(*truth)),
+        Value::Short(number) => arguments.add(number),
         Value::Int(number) => arguments.add(number),
         Value::Long(number) => arguments.add(number),
-        Value::Double(number) => match value.to_string() {
-            literal if literal.contains(char::is_alphabetic) => arguments.add(number),
+        Value::Float(_) | Value::Double(_) => match value.to_string() {
+            literal if literal.contains(char::is_alphabetic) => {
+                arguments.add(literal.parse::<f64>()?)
+            }
             literal => arguments.add(literal.parse::<BigDecimal>()?),
         },
         Value::BigInt(number) => arguments.add(BigDecimal::from((**number).clone())),
@@ -187,7 +190,7 @@ fn bind(value: &Value, arguments: &mut MySqlArguments) -> Result<(), BoxDynError
         Value::Str(text) => arguments.add(text.as_str()),
         Value::Bytes(bytes) => arguments.add(&bytes[..]),
         _ if let Some(temporal) = Temporal::of(value) => arguments.add(temporal.exact_text()),
-        Value::Object(object) => arguments.add(object.to_string()),
+        Value::Object(_) => arguments.add(stored_text(value).as_str()),
         _ => Err(unbindable(value)),
     }
 }
@@ -201,16 +204,15 @@ fn cell(row: &MySqlRow, index: usize) -> Result<Value, BoxDynError> {
     let unsigned = || row.try_get_unchecked::<u64, _>(index);
     Ok(match kind.name() {
         "BOOLEAN" => row.try_get_unchecked::<bool, _>(index)?.into(),
-        "TINYINT" | "SMALLINT" | "MEDIUMINT" | "INT" => {
-            row.try_get_unchecked::<i32, _>(index)?.into()
-        }
+        "SMALLINT" => row.try_get_unchecked::<i16, _>(index)?.into(),
+        "TINYINT" | "MEDIUMINT" | "INT" => row.try_get_unchecked::<i32, _>(index)?.into(),
         "TINYINT UNSIGNED" | "SMALLINT UNSIGNED" | "MEDIUMINT UNSIGNED" => {
             (unsigned()? as i32).into()
         }
         "INT UNSIGNED" => (unsigned()? as i64).into(),
         "BIGINT" => row.try_get_unchecked::<i64, _>(index)?.into(),
         "BIGINT UNSIGNED" => BigInt::from(unsigned()?).into(),
-        "FLOAT" => float(row.try_get_unchecked(index)?),
+        "FLOAT" => row.try_get_unchecked::<f32, _>(index)?.into(),
         "DOUBLE" => row.try_get_unchecked::<f64, _>(index)?.into(),
         "DECIMAL" => row.try_get_unchecked::<BigDecimal, _>(index)?.into(),
         "BIT" if is_one_bit(kind) => (bytes()? == [1]).into(),

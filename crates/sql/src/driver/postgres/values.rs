@@ -12,7 +12,7 @@ use postgres_protocol::Oid;
 use sqlx::error::BoxDynError;
 use uuid::Uuid;
 
-use super::super::super::objects::{PgArray, PgObject, float};
+use super::super::super::objects::{PgArray, PgObject};
 use super::super::super::temporal::Temporal;
 use super::super::unbindable;
 use super::types::{self, Type};
@@ -33,6 +33,8 @@ impl Parameter<'_> {
             Value::Str(string) => return borrowed(types::VARCHAR, string.as_bytes()),
             Value::Bytes(bytes) => return borrowed(types::BYTEA, &bytes[..]),
             Value::Bool(_) => types::BOOL,
+            Value::Short(_) => types::INT2,
+            Value::Float(_) => types::FLOAT4,
             Value::Int(_) => types::INT4,
             Value::Long(_) => types::INT8,
             Value::Double(_) => types::FLOAT8,
@@ -86,7 +88,7 @@ fn read_as_class(kind: &Type, text: &str) -> Option<Value> {
         types::BIT if text.len() == 1 => (text == "1").into(),
         types::INT2 | types::INT4 => text.parse::<i32>().ok()?.into(),
         types::INT8 | types::OID => text.parse::<i64>().ok()?.into(),
-        types::FLOAT4 => float(text.parse().ok()?),
+        types::FLOAT4 => text.parse::<f32>().ok()?.into(),
         types::FLOAT8 => text.parse::<f64>().ok()?.into(),
         types::NUMERIC => match text.parse::<BigDecimal>() {
             Ok(number) => number.into(),

@@ -1,18 +1,23 @@
-//! Reads XML, for `xpath` and `tokenize`. A document type is refused, so no entity is expanded
+//! Reads XML, and holds its nodes as values. A document type is refused, so no entity is expanded
 //! and nothing is fetched.
 
 mod bounds;
+mod node;
+mod write;
 
-use arriero_core::exchange::Exchange;
-use arriero_core::fault;
-use arriero_core::value::{Charset, Fault, Value};
 use arriero_syntax::limits::Limit;
 use ecow::EcoString;
+pub(super) use node::java_type;
+pub use node::{XmlNode, XmlNodes, expect_element, text_content, to_node};
 use roxmltree::{Document, Error};
+pub use write::write_namespace;
+
+use super::{Charset, Fault, Value};
+use crate::fault;
 
 /// The text of a document. Bytes are in the character set that they name themselves, unless the
-/// exchange names another than UTF-8.
-pub(crate) fn text(value: &Value, exchange: &Exchange) -> Result<EcoString, Fault> {
+/// exchange has `named` another than UTF-8.
+pub fn text(value: &Value, named: Option<Charset>) -> Result<EcoString, Fault> {
     if let Value::Str(text) = value {
         return Ok(text.clone());
     }
@@ -20,7 +25,7 @@ pub(crate) fn text(value: &Value, exchange: &Exchange) -> Result<EcoString, Faul
     if !value.is_bytes() {
         return Ok(Charset::UTF_8.decode(&bytes)?);
     }
-    let charset = match (own_charset(&bytes), exchange.named_charset()?) {
+    let charset = match (own_charset(&bytes), named) {
         // A declaration is often left saying UTF-8 in a file that is saved otherwise.
         (_, Some(named)) if !named.is_utf8() => named,
         (Some(name), _) => Charset::named(name).ok_or_else(|| {
@@ -53,7 +58,7 @@ fn own_charset(bytes: &[u8]) -> Option<&str> {
 }
 
 /// Parses a document. No error quotes it.
-pub(crate) fn parse(text: &str, max_depth: Limit) -> Result<Document<'_>, Fault> {
+pub fn parse(text: &str, max_depth: Limit) -> Result<Document<'_>, Fault> {
     bounds::check(text, max_depth).map_err(malformed)?;
     Document::parse(text).map_err(|error| match error {
         Error::DtdDetected => malformed("DOCTYPE is disallowed".into()),
@@ -69,35 +74,7 @@ fn malformed(why: String) -> Fault {
 }
 
 /// An element's name as it is written, with its prefix.
-pub(crate) fn written_name<'a>(element: roxmltree::Node<'_, 'a>) -> &'a str {
+pub fn written_name<'a>(element: roxmltree::Node<'_, 'a>) -> &'a str {
     let tag = &element.document().input_text()[element.range().start + 1..];
     tag.split([' ', '\t', '\r', '\n', '/', '>']).next().unwrap_or_default()
-}
-
-/// Appends ` name="value"`.
-pub(crate) fn write_attribute(out: &mut String, name: &str, value: &str) {
-    out.extend([" ", name, "=\""]);
-    write_text(out, value, true);
-    out.push('"');
-}
-
-/// Appends the declaration of a prefix, or of the default namespace.
-pub(crate) fn write_namespace(out: &mut String, prefix: Option<&str>, uri: &str) {
-    write_attribute(out, &prefix.map_or("xmlns".into(), |prefix| format!("xmlns:{prefix}")), uri);
-}
-
-/// Appends text so that it reads back the same.
-pub(crate) fn write_text(out: &mut String, text: &str, is_attribute: bool) {
-    for character in text.chars() {
-        match character {
-            '&' => out.push_str("&amp;"),
-            '<' => out.push_str("&lt;"),
-            '>' => out.push_str("&gt;"),
-            '\r' => out.push_str("&#13;"),
-            '"' if is_attribute => out.push_str("&quot;"),
-            '\n' if is_attribute => out.push_str("&#10;"),
-            '\t' if is_attribute => out.push_str("&#9;"),
-            plain => out.push(plain),
-        }
-    }
 }
