@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use arriero_syntax::source::Files;
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use parking_lot::Mutex;
 
 use super::variables::Globals;
@@ -83,11 +83,18 @@ impl Context {
         self.id(self.next_serial())
     }
 
+    /// Fifteen hexadecimal digits for the application, a dash, and sixteen for the serial number.
     pub(super) fn id(&self, serial: u64) -> EcoString {
-        eco_format!("{:015X}-{serial:016X}", self.instance)
+        // Every copy of a message names its parent, and formatting would cost more than the copy.
+        let number = u128::from(self.instance) << 68 | u128::from(serial);
+        let mut id: [u8; 32] =
+            std::array::from_fn(|at| b"0123456789ABCDEF"[(number >> (124 - 4 * at)) as usize % 16]);
+        id[15] = b'-';
+        str::from_utf8(&id).expect("it is ASCII").into()
     }
 
     /// A number that no earlier call returned.
+    #[inline]
     pub fn next_serial(&self) -> u64 {
         self.serial.fetch_add(1, Ordering::Relaxed)
     }

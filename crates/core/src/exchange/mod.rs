@@ -61,6 +61,7 @@ impl Message {
     }
 
     /// Replaces the body and returns the earlier one.
+    #[inline]
     pub fn set_body(&mut self, body: impl Into<Value>) -> Value {
         self.parsed = Value::Null;
         std::mem::replace(&mut self.body, body.into())
@@ -72,6 +73,13 @@ impl Message {
         if let Value::Bytes(bytes) = &mut self.body {
             self.body = Stream::new(std::mem::take(bytes)).into();
         }
+    }
+
+    /// Becomes a copy of `other`, in the space that it already has.
+    pub fn copy_from(&mut self, other: &Message) {
+        self.body.clone_from(&other.body);
+        self.parsed.clone_from(&other.parsed);
+        self.headers.copy_from(&other.headers);
     }
 
     /// The body as JSON; `parse` runs only the first time after the body was set.
@@ -162,6 +170,7 @@ impl Exchange {
     }
 
     /// Becomes a fresh [fork](Exchange::fork) of `parent` with another body, reusing its space.
+    #[inline(always)]
     pub fn refork(&mut self, parent: &Exchange, body: Value) {
         self.message.set_body(body);
         self.message.headers.copy_from(&parent.message.headers);

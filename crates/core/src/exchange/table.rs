@@ -71,16 +71,6 @@ impl Name {
         *origin = new;
     }
 
-    #[inline]
-    fn as_header(&self) -> Name {
-        match self.0 {
-            Spelling::Unusual(hash, origin, _) => {
-                Name(Spelling::Known(hash, origin, WELL_KNOWN[&hash]))
-            }
-            _ => self.clone(),
-        }
-    }
-
     /// Whether both are spelt alike. Two uses of one constant need no look at its letters.
     #[inline]
     fn is(&self, other: &Name) -> bool {
@@ -171,12 +161,29 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     }
 
     /// Sets a name that is known not to be there, with no search for it.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, name: &Name, value: Value) {
-        self.0.push((if IGNORE_CASE { name.as_header() } else { name.clone() }, value));
+        // Each arm writes its entry straight into the table. A name that is cloned first and then
+        // moved there makes the processor wait for its own stores, which takes several times as long.
+        match &name.0 {
+            &Spelling::Known(hash, origin, text) => {
+                self.0.push((Name(Spelling::Known(hash, origin, text)), value));
+            }
+            &Spelling::Written(hash, origin, ref text) => {
+                self.0.push((Name(Spelling::Written(hash, origin, text.clone())), value));
+            }
+            Spelling::Unusual(..) => self.add_unusual(name, value),
+        }
+    }
+
+    #[cold]
+    fn add_unusual(&mut self, name: &Name, value: Value) {
+        let usual = || Name::known(WELL_KNOWN[&name.hash()]).set_by(name.origin());
+        self.0.push((if IGNORE_CASE { usual() } else { name.clone() }, value));
     }
 
     /// Sets `name`, or removes it if the value is null, as Camel does with properties.
+    #[inline]
     pub fn set_or_remove(&mut self, name: &Name, value: Value) {
         match value {
             Value::Null => drop(self.remove(name)),
@@ -202,6 +209,14 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     /// Becomes a copy of `other`, in the space that it already has.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
+        if other.0.is_empty() {
+            self.0.clear();
+        } else {
+            self.copy_entries_from(other);
+        }
+    }
+
+    fn copy_entries_from(&mut self, other: &Self) {
         // Most entries are still as they were last copied, and comparing costs less than cloning.
         let is_kept = |(own, theirs): &(&mut (Name, Value), &(Name, Value))| {
             own.0.is(&theirs.0) && own.0.origin() == theirs.0.origin()
@@ -236,13 +251,14 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
         if IGNORE_CASE { map.ignoring_case() } else { map }
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, name: &Name) -> Option<usize> {
         let hash = name.hash();
-        self.0.iter().position(|(other, _)| {
-            other.hash() == hash
-                && (other.is(name) || (IGNORE_CASE && other.eq_ignore_ascii_case(name)))
-        })
+        self.0.iter().position(|(other, _)| other.hash() == hash && Self::is_same(other, name))
+    }
+
+    fn is_same(one: &Name, other: &Name) -> bool {
+        one.is(other) || (IGNORE_CASE && one.eq_ignore_ascii_case(other))
     }
 }
 

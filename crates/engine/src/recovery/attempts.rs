@@ -88,7 +88,9 @@ impl<'a> Attempts<'a> {
             self.count = 1;
             return Ok(());
         }
-        if let Some(clause) = self.handler.clause_for(fault, exchange)? {
+        if let Some(clause) = self.handler.clause_for(fault, exchange)?
+            && !self.clause.is_some_and(|last| std::ptr::eq(last, clause))
+        {
             self.clause = Some(clause);
             self.steps = Some(&clause.block).filter(|block| !block.is_empty()).or(self.steps);
             match &clause.model.policy {
@@ -160,7 +162,7 @@ impl<'a> Attempts<'a> {
     fn restore(&self, exchange: &mut Exchange) {
         exchange.fault = None;
         if let Some(before) = &self.before {
-            exchange.message = before.clone();
+            exchange.message.copy_from(before);
         }
         self.mark(&mut exchange.message);
     }
