@@ -46,31 +46,6 @@ pub(crate) fn outgoing<'a>(
     })
 }
 
-/// Adds a record's headers to a message's. Of several with one name, the last wins.
-pub(crate) fn incoming<'a>(
-    count: usize,
-    record: impl Iterator<Item = (&'a str, Option<&'a [u8]>)>,
-    as_text: bool,
-    limit: Limit,
-    headers: &mut Headers,
-) -> Result<(), Fault> {
-    if count > limit.most {
-        return Err(fault!(
-            "org.apache.kafka.common.errors.SerializationException",
-            "The record has {count} headers, which is over {limit}"
-        ));
-    }
-    let all: Vec<_> = record
-        .map(|(key, value)| (Name::new(key).set_by(Origin::Record), value.map(EcoBytes::from)))
-        .collect();
-    headers.reserve(count + 1);
-    for (name, bytes) in all.iter().filter(|(name, _)| !is_internal(name)) {
-        headers.set(name, decode(bytes.clone(), as_text));
-    }
-    headers.set(&ALL, Value::Object(Arc::new(RecordHeaders(all))));
-    Ok(())
-}
-
 /// A key, a body or a header. What is not UTF-8 stays bytes, where Java would garble it.
 pub(crate) fn decode(bytes: Option<EcoBytes>, as_text: bool) -> Value {
     match bytes {
@@ -82,7 +57,34 @@ pub(crate) fn decode(bytes: Option<EcoBytes>, as_text: bool) -> Value {
 
 /// Every header of a record, as it arrived.
 #[derive(Debug)]
-struct RecordHeaders(Vec<(Name, Option<EcoBytes>)>);
+pub(crate) struct RecordHeaders(Vec<(Name, Option<EcoBytes>)>);
+
+impl RecordHeaders {
+    /// Copies the `count` headers of a record out of the client's buffer.
+    pub(crate) fn read<'a>(
+        count: usize,
+        headers: impl Iterator<Item = (&'a str, Option<&'a [u8]>)>,
+        limit: Limit,
+    ) -> Result<Arc<RecordHeaders>, Fault> {
+        if count > limit.most {
+            return Err(fault!(
+                "org.apache.kafka.common.errors.SerializationException",
+                "The record has {count} headers, which is over {limit}"
+            ));
+        }
+        let copied = headers
+            .map(|(key, value)| (Name::new(key).set_by(Origin::Record), value.map(EcoBytes::from)));
+        Ok(Arc::new(RecordHeaders(copied.collect())))
+    }
+
+    /// Adds them to a message's headers. Of several with one name, the last wins.
+    pub(crate) fn add_to(self: &Arc<Self>, headers: &mut Headers, as_text: bool) {
+        for (name, bytes) in self.0.iter().filter(|(name, _)| !is_internal(name)) {
+            headers.set(name, decode(bytes.clone(), as_text));
+        }
+        headers.add(&ALL, Value::Object(self.clone()));
+    }
+}
 
 impl Object for RecordHeaders {
     fn class_name(&self) -> &'static str {
@@ -115,7 +117,7 @@ mod tests {
         let limit = Limit { most: 2, ..Limits::DEFAULT.kafka_headers };
         let read = |count| {
             let record = std::iter::repeat_n(("a", Some(&b"1"[..])), count);
-            incoming(count, record, true, limit, &mut Headers::default())
+            RecordHeaders::read(count, record, limit)
         };
         assert!(read(2).is_ok());
         assert!(read(3).unwrap_err().to_string().contains("arriero.limits.kafkaHeaders"));

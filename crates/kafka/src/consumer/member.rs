@@ -76,10 +76,9 @@ impl<Client: GroupClient> Member<Client> {
             _ => return,
         };
         let limit = self.context.config.limits.kafka_headers;
-        let mut records =
-            Vec::from_iter(std::iter::from_fn(|| self.group.poll(options, limit)).take(most));
-        record::mark_ends(&mut records, options);
-        self.fetched.extend(records);
+        let waiting = self.fetched.len();
+        self.fetched.extend(std::iter::from_fn(|| self.group.poll(options, limit)).take(most));
+        record::mark_ends(self.fetched.range_mut(waiting..), options);
     }
 
     fn next_record(&mut self) -> Read<Record> {
@@ -95,10 +94,8 @@ impl<Client: GroupClient> Member<Client> {
         }
         let options = &self.endpoint.options;
         let mut exchange = Box::new(Exchange::new(self.context.clone(), options.pattern));
-        // The record keeps its message, since a retry may not go back in the partition.
-        match record.message.clone() {
-            Ok(message) => exchange.message = message,
-            Err(fault) => return Read::Invalid(Received { exchange, token: record }, fault),
+        if let Err(fault) = record.fill(&mut exchange.message, options) {
+            return Read::Invalid(Received { exchange, token: record }, fault);
         }
         if options.allows_manual_commit {
             let commit = ManualCommit {

@@ -1,14 +1,15 @@
 //! A record as the message that a route gets.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use arriero_core::exchange::{Message, Name, names};
-use arriero_core::value::Fault;
+use arriero_core::value::{Fault, Value};
 use arriero_syntax::limits::Limit;
 
 use super::partitions::TopicPartition;
 use crate::headers;
-use crate::headers::decode;
+use crate::headers::{RecordHeaders, decode};
 use crate::options::ConsumerOptions;
 
 static TOPIC: Name = Name::known("CamelKafkaTopic");
@@ -30,12 +31,18 @@ pub(crate) struct RawRecord<'a, Headers> {
     pub headers: Headers,
 }
 
-/// A record that has been fetched and has not run yet.
+/// A record that has been fetched. It is kept until it has succeeded, since a retry may not go back
+/// in the partition.
 pub(crate) struct Record {
     pub topic_partition: TopicPartition,
     pub offset: i64,
-    /// A record that cannot be a message fails as its exchange would.
-    pub message: Result<Message, Fault>,
+    timestamp: i64,
+    key: Value,
+    body: Value,
+    headers: Result<Arc<RecordHeaders>, Fault>,
+    /// These two are known only where the route may commit by hand.
+    is_last_of_poll: Option<bool>,
+    is_last_of_partition: Option<bool>,
 }
 
 impl Record {
@@ -45,42 +52,63 @@ impl Record {
         options: &ConsumerOptions,
         max_headers: Limit,
     ) -> Record {
-        let RawRecord { topic_partition, offset, timestamp, .. } = record;
-        let mut message = Message::default();
-        message.set_body(decode(record.value.map(Into::into), options.value_deserializer.is_text));
+        Record {
+            topic_partition: record.topic_partition,
+            offset: record.offset,
+            timestamp: record.timestamp,
+            key: decode(record.key.map(Into::into), options.key_deserializer.is_text),
+            body: decode(record.value.map(Into::into), options.value_deserializer.is_text),
+            headers: RecordHeaders::read(record.header_count, record.headers, max_headers),
+            is_last_of_poll: None,
+            is_last_of_partition: None,
+        }
+    }
+
+    /// Fills an empty message. A record that cannot be a message fails as its exchange would.
+    pub(super) fn fill(
+        &self,
+        message: &mut Message,
+        options: &ConsumerOptions,
+    ) -> Result<(), Fault> {
+        let record_headers = self.headers.as_ref().map_err(Fault::clone)?;
+        message.set_body(self.body.clone());
         let own = &mut message.headers;
         own.reserve(10);
-        own.set(&TOPIC, topic_partition.topic.clone());
-        own.set(&PARTITION, topic_partition.partition);
-        own.set(&OFFSET, offset);
-        own.set(&TIMESTAMP, timestamp);
-        own.set(&names::MESSAGE_TIMESTAMP, timestamp);
-        own.set_or_remove(
-            &headers::KEY,
-            decode(record.key.map(Into::into), options.key_deserializer.is_text),
-        );
-        let added = headers::incoming(
-            record.header_count,
-            record.headers,
-            options.header_deserializer.is_text,
-            max_headers,
-            own,
-        );
-        Record { topic_partition, offset, message: added.map(|()| message) }
+        own.add(&TOPIC, self.topic_partition.topic.clone().into());
+        own.add(&PARTITION, self.topic_partition.partition.into());
+        own.add(&OFFSET, self.offset.into());
+        own.add(&TIMESTAMP, self.timestamp.into());
+        own.add(&names::MESSAGE_TIMESTAMP, self.timestamp.into());
+        if !self.key.is_null() {
+            own.add(&headers::KEY, self.key.clone());
+        }
+        record_headers.add_to(own, options.header_deserializer.is_text);
+        if let Some(is_last) = self.is_last_of_poll {
+            own.add(&LAST_OF_POLL, is_last.into());
+        }
+        if let Some(is_last) = self.is_last_of_partition {
+            own.add(&LAST_OF_PARTITION, is_last.into());
+        }
+        Ok(())
     }
 }
 
 /// Tells a route that commits by hand which records end a poll, and a partition's share of it.
-pub(super) fn mark_ends(poll: &mut [Record], options: &ConsumerOptions) {
+pub(super) fn mark_ends<'a>(
+    poll: impl DoubleEndedIterator<Item = &'a mut Record>,
+    options: &ConsumerOptions,
+) {
     if options.commits && !options.allows_manual_commit {
         return;
     }
     let mut seen = BTreeSet::new();
-    for (from_end, Record { topic_partition, message, .. }) in poll.iter_mut().rev().enumerate() {
-        let Ok(Message { headers, .. }) = message else { continue };
-        headers.set(&LAST_OF_POLL, from_end == 0);
+    for (from_end, record) in poll.rev().enumerate() {
+        if record.headers.is_err() {
+            continue;
+        }
+        record.is_last_of_poll = Some(from_end == 0);
         if !options.commits {
-            headers.set(&LAST_OF_PARTITION, seen.insert(&*topic_partition));
+            record.is_last_of_partition = Some(seen.insert(&record.topic_partition));
         }
     }
 }
