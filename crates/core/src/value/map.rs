@@ -37,6 +37,17 @@ impl Map {
         }
     }
 
+    /// A map of entries whose keys are known to differ, which spares the search for each.
+    #[inline]
+    pub fn from_distinct(entries: Vec<(EcoString, Value)>) -> Map {
+        let entries = if entries.len() <= MAX_LINEAR_SEARCH {
+            Entries::Few(entries)
+        } else {
+            Entries::Many(Box::new(IndexMap::from_iter(entries)))
+        };
+        Map { entries, ignores_case: false }
+    }
+
     /// Makes lookups ignore case, as they do in SQL rows and headers.
     pub fn ignoring_case(self) -> Map {
         Map { ignores_case: true, ..self }
@@ -93,10 +104,16 @@ impl Map {
     pub fn iter(
         &self,
     ) -> impl ExactSizeIterator<Item = (&EcoString, &Value)> + DoubleEndedIterator {
-        (0..self.len()).map(|at| match &self.entries {
-            Entries::Few(few) => (&few[at].0, &few[at].1),
-            Entries::Many(many) => many.get_index(at).expect("an index below the length"),
-        })
+        (0..self.len()).map(|at| self.get_index(at).expect("an index below the length"))
+    }
+
+    /// The entry at this place in the order.
+    #[inline]
+    pub fn get_index(&self, at: usize) -> Option<(&EcoString, &Value)> {
+        match &self.entries {
+            Entries::Few(few) => few.get(at).map(|(key, value)| (key, value)),
+            Entries::Many(many) => many.get_index(at),
+        }
     }
 
     /// The number of entries.
