@@ -109,7 +109,13 @@ impl Csv {
                  cell lack its quotes?",
             ));
         }
-        let map: Map = names.iter().cloned().zip(row).collect();
+        let entries = names.iter().cloned().zip(row);
+        // Only the columns without a name can share one.
+        let map = if self.dialect.allows_unnamed {
+            Map::from_iter(entries)
+        } else {
+            Map::from_distinct(entries.collect())
+        };
         Ok(if self.options.ignores_case { map.ignoring_case() } else { map }.into())
     }
 }
@@ -138,8 +144,13 @@ impl Codec for Csv {
                 let maps = rows
                     .iter()
                     .filter_map(|row| if let Value::Map(map) = row { Some(map) } else { None });
-                let keys: IndexSet<_> =
-                    maps.flat_map(|map| map.iter()).map(|(key, _)| key).collect();
+                let mut keys = IndexSet::new();
+                for (column, (key, _)) in maps.flat_map(|map| map.iter().enumerate()) {
+                    // Most rows have their keys in the usual order, and these need no hashing.
+                    if keys.get_index(column) != Some(&key) {
+                        keys.insert(key);
+                    }
+                }
                 keys.into_iter().cloned().collect()
             }
         };

@@ -11,11 +11,18 @@ pub(super) struct Rows<'a> {
     dialect: &'a Dialect,
     text: &'a str,
     rest: &'a str,
+    /// For each byte, whether a delimiter, a quote, an escape or a line break starts with it.
+    starts_mark: [bool; 256],
 }
 
 impl<'a> Rows<'a> {
     pub(super) fn new(text: &'a str, dialect: &'a Dialect) -> Self {
-        Rows { dialect, text, rest: text.strip_prefix('\u{feff}').unwrap_or(text) }
+        let mut starts_mark = [false; 256];
+        let marks = [dialect.delimiter, '\r', '\n'].into_iter();
+        for mark in marks.chain(dialect.quote).chain(dialect.escape) {
+            starts_mark[usize::from(mark.encode_utf8(&mut [0; 4]).as_bytes()[0])] = true;
+        }
+        Rows { dialect, text, rest: text.strip_prefix('\u{feff}').unwrap_or(text), starts_mark }
     }
 
     /// The failure of the row that was read last.
@@ -96,7 +103,10 @@ impl<'a> Rows<'a> {
         let quote = quote.filter(|&quote| self.take(quote));
         loop {
             let stops = |next| Some(next) == escape || quote.map_or(ends(next), |it| next == it);
-            cell.push_str(self.take_until(stops));
+            match self.take_until_mark(stops) {
+                text if cell.is_empty() => cell = text.into(),
+                text => cell.push_str(text),
+            }
             if let Some(quote) = quote.filter(|&quote| self.take(quote)) {
                 if !self.take(quote) {
                     break;
@@ -111,7 +121,8 @@ impl<'a> Rows<'a> {
                 break;
             }
         }
-        match self.take_until(ends) {
+        match self.take_until_mark(ends) {
+            "" => {}
             after if self.dialect.allows_trailing_text => cell.push_str(after),
             after if strings::is_blank(after) => {}
             _ => {
@@ -151,13 +162,25 @@ impl<'a> Rows<'a> {
     }
 
     fn take(&mut self, wanted: char) -> bool {
-        let Some(rest) = self.rest.strip_prefix(wanted) else { return false };
+        // A pattern that is a `char` would be encoded anew for each call.
+        let Some(rest) = self.rest.strip_prefix(|next| next == wanted) else { return false };
         self.rest = rest;
         true
     }
 
     fn take_line_break(&mut self) -> bool {
         self.take('\r') | self.take('\n')
+    }
+
+    /// As [`Rows::take_until`], but `stops` is asked only about the dialect's own marks.
+    fn take_until_mark(&mut self, stops: impl Fn(char) -> bool) -> &'a str {
+        let is_stop = |&(at, byte): &(usize, u8)| {
+            self.starts_mark[usize::from(byte)] && self.rest[at..].starts_with(&stops)
+        };
+        let stop = self.rest.bytes().enumerate().find(is_stop);
+        let (taken, rest) = self.rest.split_at(stop.map_or(self.rest.len(), |(at, _)| at));
+        self.rest = rest;
+        taken
     }
 
     fn take_until(&mut self, stops: impl Fn(char) -> bool) -> &'a str {
