@@ -1,9 +1,9 @@
 //! The keys of the messages that this process is working on, and the duplicates that wait for them.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use foldhash::HashMap;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 

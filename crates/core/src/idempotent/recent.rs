@@ -1,8 +1,9 @@
 //! A set that knows the order in which its keys came.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use ecow::EcoString;
+use foldhash::HashMap;
 
 /// Keys, oldest first.
 #[derive(Default)]
