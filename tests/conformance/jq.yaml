@@ -63,6 +63,22 @@
     - .numbers | del(.[1:])
     - .shop | del(.nope.deeper)
     - .lines | del(.[] | select(.n == 2)) | length
+    - '[0,1,2,3,4,5] | del(.[0], .[-1], .[2:4], .[9])'
+    - '[0,1,2,3] | del(.[1], .[1])'
+    - '{a: {b: 1, c: 2}, d: [{e: 1}, {e: 2}]} | del(.a.b, .a, .d[0], .d[1].e, .x.y, .d[7].e)'
+    - '[[1,2,3],[4,5,6]] | del(.[1:][0][0])'
+    - '[null | del(.a), del(.[0]), del(.)]'
+    - '.numbers | del(.[] | select(. > 1))'
+    - '[any(empty; true), all(empty; false)]'
+    - '[try any(1, error("next"); . == 1) catch ., try all(1, error("next"); . == 2) catch .]'
+    - '[try any(1, 2, error("later"); . == 1) catch ., try all(1, 2, error("later"); . == 2) catch .]'
+    - '[try any(1, 2; . == 1 or error("next")) catch ., try all(1, 2; . == 2 and error("next")) catch .]'
+    - '[1, 2] | [try any(. == 1 or error("next")) catch ., try all(. == 2 and error("next")) catch .]'
+    - '[any(1, 2; false, . == 2), all(1; true, false)]'
+    - '[{key: "a", value: null, Value: 1}, {name: "b", Value: 2}, {Key: "a", value: 3}, {Name: "c"}] | from_entries'
+    - '[([] | add), ([null] | add), ([[1], null, [2]] | add), ({a: "x", b: "y"} | add)]'
+    - '[([] | join(",")), ([null, 1.5, true, "a"] | join("-")), ({a: "x", b: "y"} | join(""))]'
+    - '[[1, 2] | (.[0], empty) |= 7, path(empty)]'
     - '[.id, .["año"], .lines, .shop, .note, -3 | length]'
     - '[.[] | type] | unique'
     - '[(.shop | keys, keys_unsorted), (.numbers | keys)]'

@@ -4,7 +4,7 @@ use arriero_core::exchange::Name;
 use arriero_core::value::{Value, json};
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
 use jaq_core::load::parse::Def;
-use jaq_core::native::{Fun, bome, run, v};
+use jaq_core::native::{Fun, v};
 use jaq_core::{Error, ValT};
 use jiff::Timestamp;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -25,26 +25,28 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'(')
     .remove(b')');
 
-/// jaq's definitions that Camel lacks and that rest on functions which are left out here.
+/// jaq's definitions that rest on functions which are left out here.
 const UNUSED: &str = "stderr debug halt halt_error logb significand drem nexttoward scalb gamma \
-    @htmld @urid";
+    @html @htmld @urid";
 
 /// Functions written as `name(arguments) => result`, with the input and the run in scope.
 macro_rules! functions {
     ($input:ident, $run:ident; $($name:literal($($argument:ident),*) => $result:expr,)*) => {
-        [$(run::<Kinds>(($name, v(<[&str]>::len(&[$(stringify!($argument)),*])), |called| {
+        [$(jaq_core::native::run::<Kinds>(($name, v(<[&str]>::len(&[$(stringify!($argument)),*])), |called| {
             #[allow(unused_mut, unused_variables, reason = "not every function uses them")]
             let (mut context, $input) = called;
             let mut arguments = [$({ stringify!($argument); context.pop_var() }),*];
             <[Json]>::reverse(&mut arguments);
             let [$($argument),*] = arguments;
             #[allow(unused_variables, reason = "as above")]
-            let $run: &Run = context.data();
+            let $run: &$crate::jq::Run = context.data();
             #[allow(clippy::redundant_closure_call, reason = "it lets a row use `?`")]
-            bome((|| Ok($result))())
+            jaq_core::native::bome((|| Ok($result))())
         })),)*]
     };
 }
+
+pub(super) use functions;
 
 /// As in Camel, these give a double even where it is whole.
 macro_rules! of_a_number {
@@ -106,7 +108,7 @@ fn own() -> impl Iterator<Item = Fun<Kinds>> {
         "asin" => f64::asin, "acos" => f64::acos, "atan" => f64::atan,
         "sinh" => f64::sinh, "cosh" => f64::cosh, "tanh" => f64::tanh,
     };
-    general.into_iter().chain(numeric)
+    general.into_iter().chain(numeric).chain(super::frequent::natives())
 }
 
 /// Every function that is written in Rust.
@@ -117,10 +119,14 @@ pub(super) fn natives() -> impl Iterator<Item = Fun<Kinds>> {
 
 /// Every function that is written in jq.
 pub(super) fn definitions() -> impl Iterator<Item = Def> {
-    let replaced = ["type", "nan", "infinite", "isnan", "@html"];
-    let is_used = move |it: &Def| !UNUSED.split(' ').chain(replaced).any(|name| name == it.name);
-    let own = jaq_core::load::parse(include_str!("prelude.jq"), |parser| parser.defs());
-    jaq_core::defs().chain(jaq_std::defs().filter(is_used)).chain(own.expect("it is valid jq"))
+    // A definition would hide the function of its name that is written in Rust.
+    let in_rust = Vec::from_iter(own().map(|(name, arguments, _)| (name, arguments.len())));
+    let is_used = move |it: &Def| {
+        !UNUSED.split(' ').any(|name| name == it.name)
+            && !in_rust.contains(&(it.name, it.args.len()))
+    };
+    let prelude = jaq_core::load::parse(include_str!("prelude.jq"), |parser| parser.defs());
+    jaq_core::defs().chain(jaq_std::defs()).filter(is_used).chain(prelude.expect("it is valid jq"))
 }
 
 fn text_of(input: Input, run: &Run) -> JqResult {

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod compile;
+mod frequent;
 mod functions;
 mod nesting;
 mod patterns;
@@ -85,10 +86,15 @@ impl<'a> HasLut<'a, Kinds> for &'a Run<'a> {
     /// jaq calls this for each term, and has no other place where a filter could be stopped.
     fn lut(&self) -> &'a Lut<Kinds> {
         budget::step();
-        if stacker::remaining_stack().is_some_and(|left| left < LAST_OF_STACK) {
-            resume_unwind(Box::new(TooDeep));
-        }
+        check_stack();
         self.terms
+    }
+}
+
+/// Stops a filter that has nearly used up the stack.
+fn check_stack() {
+    if stacker::remaining_stack().is_some_and(|left| left < LAST_OF_STACK) {
+        resume_unwind(Box::new(TooDeep));
     }
 }
 

@@ -5,18 +5,10 @@ def header($name; $default): header($name) // ($default | tostring);
 def property($name; $default): property($name) // ($default | tostring);
 def variable($name; $default): variable($name) // ($default | tostring);
 
-def delpaths($paths):
-  reduce ($paths | unique | reverse[]) as $path (.;
-    if $path == [] then null elif getpath($path[:-1]) != null then getpath($path) |= empty end);
 def del(f): delpaths([path(f)]);
 def pick(f): . as $whole | reduce path(f) as $path (null; setpath($path; $whole | getpath($path)));
 def leaf_paths: paths(scalars);
 def recurse_down: recurse;
-
-def from_entries:
-  reduce .[] as $entry ({};
-    .[$entry | .key // .Key // .name // .Name] = ($entry | if has("value") then .value else .Value end));
-def with_entries(f): to_entries | map(f) | from_entries;
 
 def in(whole): . as $key | whole | has($key);
 def inside(whole): . as $part | whole | contains($part);
@@ -34,20 +26,18 @@ def _ltrimstr($text): ltrimstr($text);
 def _rtrimstr($text): rtrimstr($text);
 def ltrimstr($text): if isstring and ($text | isstring) then _ltrimstr($text) end;
 def rtrimstr($text): if isstring and ($text | isstring) then _rtrimstr($text) end;
-def _cell: if . == null then "" elif . >= [] then error("cannot write \(type) as text") else tostring end;
-def join($between):
-  reduce .[] as $item (null; if . == null then "" else . + $between end + ($item | _cell)) // "";
-def _replace($pairs): reduce $pairs[] as [$old, $new] (.; split($old) | join($new));
 
 def _flagged(f): if isarray then . else [.] end | f;
 def test($pattern): . as $text | $pattern | _flagged(. as [$p, $flags] | $text | test($p; $flags));
 def match($pattern): . as $text | $pattern | _flagged(. as [$p, $flags] | $text | match($p; $flags));
 
 def @json: tojson;
-def @csv: map(if isstring then "\"\(_replace([["\"", "\"\""]]))\"" end) | join(",");
+def @csv: map(if isstring then "\"\(_replace("\""; "\"\""))\"" end) | join(",");
 def @tsv:
-  map(if isstring then _replace([["\\", "\\\\"], ["\t", "\\t"], ["\r", "\\r"], ["\n", "\\n"]]) end)
+  map(if isstring then
+    _replace("\\"; "\\\\") | _replace("\t"; "\\t") | _replace("\r"; "\\r") | _replace("\n"; "\\n")
+  end)
   | join("\t");
 def @html:
-  tostring
-  | _replace([["&", "&amp;"], ["<", "&lt;"], [">", "&gt;"], ["'", "&apos;"], ["\"", "&quot;"]]);
+  tostring | _replace("&"; "&amp;") | _replace("<"; "&lt;") | _replace(">"; "&gt;")
+  | _replace("'"; "&apos;") | _replace("\""; "&quot;");

@@ -16,6 +16,7 @@ use crate::budget;
 
 /// The highest index that an assignment may pad an array up to.
 const MAX_PADDED: usize = 1 << 20;
+const OUT_OF_BOUNDS: &str = "the array index is out of bounds";
 
 /// A value whose outermost level is one of JSON's kinds.
 #[derive(Clone, Debug)]
@@ -25,6 +26,7 @@ pub(super) type JqResult<T = Json> = Result<T, Error<Json>>;
 
 impl Json {
     /// The value as Jackson would write it.
+    #[inline]
     pub(super) fn of(value: impl Into<Value>) -> Json {
         match value.into() {
             Value::Object(object) => Json::of(object.to_json()),
@@ -62,6 +64,16 @@ impl Json {
         let index = self.number()?;
         let index = if index < 0.0 { index + length as f64 } else { index };
         Ok((index >= 0.0).then_some(index as usize))
+    }
+
+    /// The items that this index or slice covers in an array of `length`.
+    pub(super) fn covered(&self, length: usize) -> JqResult<Range<usize>> {
+        if let Value::Map(slice) = &self.0 {
+            let [start, end] = slice_ends(slice);
+            return bounds(Some(&start)..Some(&end), length);
+        }
+        let at = self.position(length)?.ok_or_else(|| Error::str(OUT_OF_BOUNDS))?;
+        Ok(at.min(length)..at.saturating_add(1).min(length))
     }
 }
 
@@ -200,7 +212,7 @@ impl ValT for Json {
                 let items: &mut Vec<Value> = Arc::<List>::make_mut(items);
                 let at =
                     index.position(items.len())?.filter(|&at| at < items.len().max(MAX_PADDED));
-                let at = at.ok_or_else(|| Error::str("the array index is out of bounds"))?;
+                let at = at.ok_or_else(|| Error::str(OUT_OF_BOUNDS))?;
                 match update(Json::of(items.get_mut(at).map(std::mem::take))).next() {
                     Some(value) => {
                         items.resize(items.len().max(at + 1), Value::Null);
