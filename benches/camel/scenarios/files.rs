@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use super::in_process::received;
-use crate::program::{BenchProcess, peaks, routes};
+use crate::program::{BenchProcess, Side, peaks, routes};
 use crate::usage::Sample;
 use crate::{Bench, folders};
 
@@ -33,28 +33,70 @@ pub fn small(bench: &mut Bench) {
     bench.report.rate("10,000 files of 1 kB, from folder to folder", &samples);
 }
 
+/// A kind of large file, and the folder of the route that splits it.
+#[derive(Clone, Copy)]
+struct Kind {
+    name: &'static str,
+    folder: &'static str,
+    /// What stands before the lines, around each, between them and after them.
+    frame: [&'static str; 5],
+}
+
+const TEXT: Kind = Kind { name: "", folder: "large", frame: ["", "", "", "\n", "\n"] };
+const STRUCTURED: [Kind; 3] = [
+    Kind { name: "CSV ", folder: "csv", ..TEXT },
+    Kind { name: "XML ", folder: "xml", frame: ["<lines>", "<line>", "</line>", "\n", "</lines>"] },
+    Kind {
+        name: "JSON ",
+        folder: "json",
+        frame: [r#"{"lines":["#, r#"{"line":""#, r#""}"#, ",\n", "]}"],
+    },
+];
+
 pub fn large(bench: &mut Bench) {
+    measure_large(bench, TEXT, bench.runtimes());
+}
+
+pub fn structured(bench: &mut Bench) {
+    for kind in STRUCTURED {
+        // Camel's JSONPath holds the whole document, which its heap cannot.
+        let sides = if kind.folder == "json" { vec![Side::Arriero] } else { bench.runtimes() };
+        measure_large(bench, kind, sides);
+    }
+}
+
+fn measure_large(bench: &mut Bench, kind: Kind, sides: Vec<Side>) {
     let (folder, lines) = (tempfile::tempdir().unwrap(), bench.size(10_000_000));
-    let mut all = bench.start(&routes("files"), &["count=1".into()]);
-    bench.warm_up(&mut all, split(&folder.path().join("warm-up"), lines / 20));
-    let samples = bench.take_turns(&mut all, 1, split(&folder.path().join("whole"), lines));
-    bench.report.rate("Lines of a 1 GB file, by a streaming `split`", &samples);
-    bench.report.cost("Memory for that 1 GB file, MB", &peaks(&all));
+    let start = |side| BenchProcess::start(side, routes("files"), &["count=1".into()]);
+    let mut all: Vec<_> = sides.into_iter().map(start).collect();
+    bench.warm_up(&mut all, split(kind, &folder.path().join("warm-up"), lines / 20));
+    let samples = bench.take_turns(&mut all, 1, split(kind, &folder.path().join("whole"), lines));
+    let name = kind.name;
+    bench.report.rate(&format!("Lines of a 1 GB {name}file, by a streaming `split`"), &samples);
+    bench.report.cost(&format!("Memory for that 1 GB {name}file, MB"), &peaks(&all));
 }
 
 /// Writes a file, and returns a turn at splitting it.
-fn split(file: &Path, lines: usize) -> impl FnMut(&mut BenchProcess) -> Sample {
+fn split(kind: Kind, file: &Path, lines: usize) -> impl FnMut(&mut BenchProcess) -> Sample {
+    let [head, before, after, between, tail] = kind.frame;
     let mut output = BufWriter::new(File::create(file).unwrap());
-    (0..lines).for_each(|number| output.write_all(line(number).as_bytes()).unwrap());
+    for number in 0..lines {
+        let start = if number == 0 { head } else { between };
+        write!(output, "{start}{before}{}{after}", line(number).trim_end()).unwrap();
+    }
+    output.write_all(tail.as_bytes()).unwrap();
     output.flush().unwrap();
     let mut turns = 0;
     move |program| {
         turns += 1;
         program.measure(lines, |program| {
-            fs::hard_link(file, program.home.path().join(format!("large/{lines}-{turns}")))
-                .unwrap();
-            let last = format!("{} {}", lines - 1, line(lines - 1).trim_end());
-            assert_eq!(program.read_log_to("The last line is ").0, last);
+            let name = format!("{}/{lines}-{turns}", kind.folder);
+            fs::hard_link(file, program.home.path().join(name)).unwrap();
+            // A row of CSV prints with a space after each comma.
+            let last = program.read_log_to("The last line is ").0.replace(", ", ",");
+            let (index, body) = last.split_once(' ').unwrap();
+            assert_eq!(index, (lines - 1).to_string());
+            assert!(body.contains(line(lines - 1).trim_end()), "{body}");
         })
     }
 }

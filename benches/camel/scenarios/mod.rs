@@ -33,6 +33,7 @@ pub const ALL: &[(&str, Scenario)] = &[
     ("formats", inputs::formats),
     ("files-small", files::small),
     ("files-large", files::large),
+    ("files-structured", files::structured),
     ("kafka", kafka::topics),
     ("orders", orders::lesson),
     ("unusual", inputs::unusual),

@@ -251,6 +251,9 @@ impl Lowering<'_> {
                 }
                 StepKind::Convert(convert) => steps::convert(convert),
                 StepKind::Marshal(codec) => steps::marshal(codec),
+                StepKind::Unmarshal(codec) if self.machine.facts.splits_body_in_pieces => {
+                    Op::Send(std::sync::Arc::new(stored::Unmarshal(codec.clone())))
+                }
                 StepKind::Unmarshal(codec) => steps::unmarshal(codec),
                 StepKind::SetPattern(pattern) => steps::set_pattern(*pattern),
                 StepKind::Evaluate(expression) => steps::evaluate(expression),
@@ -310,7 +313,7 @@ impl Lowering<'_> {
     }
 
     fn step(self, op: Op, step: &Step) -> Instruction {
-        let needs_body = stored::is_needed_by(&step.kind);
+        let needs_body = stored::is_needed_by(&step.kind, &self.machine.facts);
         let span = step.name.span();
         let op =
             watched::op(op, self.machine.watch.at(span), &step.differences, !self.is_in_one_step);

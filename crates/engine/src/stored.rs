@@ -7,24 +7,19 @@ use std::sync::Arc;
 
 use arriero_core::endpoint::{BoxFuture, Delivery, Producer};
 use arriero_core::exchange::Exchange;
+use arriero_core::options::Facts;
 use arriero_core::value::Fault;
-use arriero_lang::tokenize;
+use arriero_lang::formats::{self, Codec};
 use arriero_model::steps::RecipientsKind;
 use arriero_model::{Aggregation, StepKind};
 
 /// Whether the step itself, apart from its expressions, its endpoints and the steps that it
 /// holds, must have the body in memory.
-pub(crate) fn is_needed_by(step: &StepKind) -> bool {
+pub(crate) fn is_needed_by(step: &StepKind, facts: &Facts) -> bool {
     match step {
-        StepKind::Convert(_)
-        | StepKind::DataType(_)
-        | StepKind::Unmarshal(_)
-        | StepKind::Function(_) => true,
+        StepKind::Convert(_) | StepKind::DataType(_) | StepKind::Function(_) => true,
+        StepKind::Unmarshal(_) => !facts.splits_body_in_pieces,
         StepKind::Marshal(codec) => !codec.marshals_stored_body(),
-        StepKind::Split(split) => {
-            let in_pieces = split.fan_out.is_streaming && split.fan_out.timeout.limit().is_none();
-            !in_pieces && tokenize::cuts_body(&split.parts)
-        }
         StepKind::Aggregate(aggregate) => gathers_bodies(&aggregate.grouping.options.strategy),
         StepKind::Multicast(multicast) => multicast.fan_out.aggregation.iter().any(gathers_bodies),
         StepKind::Enrich(enrich) => enrich.options.aggregation.iter().any(gathers_bodies),
@@ -59,6 +54,7 @@ pub(crate) fn is_needed_by(step: &StepKind) -> bool {
         | StepKind::Set(..)
         | StepKind::SetPattern(_)
         | StepKind::Sort(_)
+        | StepKind::Split(_)
         | StepKind::Stop
         | StepKind::Threads(_)
         | StepKind::Throttle(_)
@@ -98,6 +94,15 @@ pub(crate) fn loading_first(delivery: Delivery) -> Delivery {
         }
         Delivery::Awaited(producer) => Delivery::Awaited(Arc::new(LoadingFirst(producer))),
         Delivery::Route { .. } | Delivery::Call(_) => delivery,
+    }
+}
+
+/// An `unmarshal` that leaves a large list in its file, for a streaming `split`.
+pub(crate) struct Unmarshal(pub Arc<dyn Codec>);
+
+impl Producer for Unmarshal {
+    fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(formats::unmarshal_stored(&self.0, exchange))
     }
 }
 

@@ -3,7 +3,7 @@
 use arriero_core::exchange::{Exchange, Name, Variable};
 use arriero_core::fault;
 use arriero_core::options::{Loader, OptionKind, OptionValue};
-use arriero_core::value::{Fault, JavaType, Stored, Value};
+use arriero_core::value::{Fault, JavaType, Value};
 use arriero_syntax::source::{Diagnostic, Text};
 
 /// The part of an exchange that a language reads.
@@ -97,7 +97,7 @@ impl super::Expression {
 
     #[inline]
     pub(super) fn load_body(&self, exchange: &mut Exchange) -> Result<(), Fault> {
-        if Stored::inside(exchange.body()).is_some() && self.may_read_body() {
+        if exchange.body().is_stored() && self.may_read_body() {
             exchange.load_body()?;
         }
         Ok(())

@@ -11,11 +11,12 @@ pub mod formats;
 mod input;
 mod jq;
 pub mod jsonpath;
+pub mod pieces;
 mod reference;
 pub mod regex;
 pub mod simple;
 pub mod sql;
-pub mod tokenize;
+mod tokenize;
 mod xpath;
 
 use std::any::Any;
@@ -31,6 +32,7 @@ use arriero_syntax::source::{Diagnostic, Problem, Report, Text};
 pub use constant::Constant;
 use ecow::EcoString;
 pub use input::Input;
+use pieces::StoredItems;
 
 /// Every language that arriero runs.
 pub static LANGUAGES: &[&Language] = &[
@@ -108,6 +110,11 @@ pub trait Evaluate: Any + fmt::Debug + Send + Sync {
     /// The value, if it is the same for every message.
     fn constant(&self) -> Option<&Value> {
         None
+    }
+
+    /// Its items, unchecked, if it can cut a body that is still in its file.
+    fn stored_items(&self, _: &mut Exchange) -> Result<Option<StoredItems>, Fault> {
+        Ok(None)
     }
 
     /// False only if it surely never looks at the body.

@@ -158,6 +158,7 @@ impl Producer for FileWriter {
             let content = if Stored::inside(exchange.body()).is_some() {
                 Content::new(exchange.body(), &self.writer.ending())?
             } else {
+                exchange.load_body()?;
                 Content::from(&self.writer.encode(exchange)?[..])
             };
             let appended = self.appender.append(self.name.clone(), content).await;

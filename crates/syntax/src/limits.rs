@@ -84,7 +84,7 @@ limits! {
     "jsonataDepth" => jsonata_depth = 3000, "levels";
     /// A sequence that a JSONata mapping builds
     "jsonataSize" => jsonata_size = 10_000_000, "items";
-    /// A consumed file in memory. A larger local one can still be copied, or cut by `tokenize` in a streaming `split`
+    /// A consumed file in memory. A larger local one can still be copied, or cut by a streaming `split`
     "fileSize" => file_size = 256 << 20, "bytes";
     /// The reply to an HTTP call, packed or unpacked
     "replySize" => reply_size = 256 << 20, "bytes";

@@ -1,6 +1,7 @@
 //! What the built binary writes, to a disk or over SFTP: whole files, synced in time, of any size.
 
 mod large;
+mod pieces;
 mod reload;
 mod reports;
 mod sftp;

@@ -16,12 +16,19 @@ impl Exchange {
     /// Reads the body into memory, if it is still in its file.
     #[inline]
     pub fn load_body(&mut self) -> Result<(), Fault> {
+        if self.body().is_stored() { self.load_stored_body() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn load_stored_body(&mut self) -> Result<(), Fault> {
         if let Some(stored) = Stored::inside(self.body()) {
             let bytes = stored.whole()?;
             let described = FileBody::described(bytes, &self.message.headers);
             let file =
                 FileBody { path: stored.path.clone(), modified: stored.modified, ..described };
             self.message.set_body(file);
+        } else {
+            self.message.set_body(self.body().loaded()?);
         }
         Ok(())
     }

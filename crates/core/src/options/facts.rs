@@ -13,6 +13,8 @@ pub struct Facts {
     pub reads_step_id: bool,
     /// It reads the name of the last endpoint called, or of the one that failed.
     pub reads_endpoint_names: bool,
+    /// It has a streaming `split` of `${body}`. If not, `unmarshal` leaves no list in its file.
+    pub splits_body_in_pieces: bool,
     /// It has a `controlbus`. If not, a route starts and stops only with the application.
     pub controls_routes: bool,
     /// A step leaves work for the end of the exchange. If not, an exchange has no room for any.

@@ -7,7 +7,7 @@ use bigdecimal::num_bigint::BigInt;
 use ecow::{EcoBytes, EcoString, eco_format};
 
 use super::json::JsonNode;
-use super::{Charset, Fault, JavaType, ListClass, Stored, Stream, Value, ValueKind, strings, xml};
+use super::{Charset, Fault, JavaType, ListClass, Stream, Value, ValueKind, strings, xml};
 use crate::fault;
 
 /// Converts a value to a type. It gives null for a value that it has no answer for.
@@ -93,7 +93,7 @@ impl Value {
         self.note_read();
         match self {
             _ if let Some(bytes) = self.as_bytes() => Ok(bytes.clone()),
-            _ if let Some(stored) = Stored::inside(self) => stored.whole(),
+            _ if self.is_stored() => self.loaded()?.to_bytes(),
             Value::Object(object) => Ok(object.to_bytes()),
             Value::Map(_) | Value::List(_) => Err(self.no_converter(JavaType::Bytes)),
             other => Ok(other.to_text().unwrap_or_default().into()),

@@ -112,6 +112,16 @@ pub trait Object: Any + fmt::Debug + fmt::Display + Send + Sync {
         false
     }
 
+    /// Whether its content is still in a file, until it is [loaded](Object::load).
+    fn is_stored(&self) -> bool {
+        false
+    }
+
+    /// The value that it stands for, read from its file; `None` unless it is stored. This blocks.
+    fn load(&self) -> Option<Result<Value, Fault>> {
+        None
+    }
+
     /// The values that it holds, which count towards how deep it nests.
     fn contents(&self) -> Vec<Value> {
         Vec::new()

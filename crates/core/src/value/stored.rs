@@ -35,6 +35,20 @@ impl From<Stored> for Value {
     }
 }
 
+impl Value {
+    /// Whether its content is still in a file: the bytes of a [`Stored`], or the list that they spell.
+    #[inline]
+    pub fn is_stored(&self) -> bool {
+        matches!(self, Value::Object(object) if object.is_stored())
+    }
+
+    /// The value, with its content in memory.
+    pub fn loaded(&self) -> Result<Value, Fault> {
+        let loaded = if let Value::Object(object) = self { object.load() } else { None };
+        loaded.unwrap_or_else(|| Ok(self.clone()))
+    }
+}
+
 impl Stored {
     /// The file in a value, if it is one.
     #[inline]
@@ -66,7 +80,8 @@ impl Stored {
         }
         Err(fault!(
             "java.io.IOException",
-            "{} is over {}. Cut it with `tokenize` in a `split` that has `streaming: true`",
+            "{} is over {}. A `split` that has `streaming: true` can cut its lines, its XML elements, \
+             its CSV rows or a JSON array",
             self.path,
             self.limit
         )
@@ -96,6 +111,14 @@ impl Object for Stored {
 
     fn hides_content(&self) -> bool {
         true
+    }
+
+    fn is_stored(&self) -> bool {
+        true
+    }
+
+    fn load(&self) -> Option<Result<Value, Fault>> {
+        Some(self.whole().map(Value::Bytes))
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{Ack, Exchange, Name};
 use arriero_core::value::{Fault, List, Value};
-use arriero_lang::{Expression, tokenize};
+use arriero_lang::Expression;
+use arriero_lang::pieces::StoredItems;
 use arriero_model::steps::FanOut;
 use arriero_model::{Aggregation, steps};
 use arriero_syntax::source::Span;
@@ -24,6 +25,7 @@ struct Split {
     span: Span,
     parts: Expression,
     delimiter: EcoString,
+    reads_in_pieces: bool,
     fan_out: FanOut,
     branch: Arc<Branch>,
 }
@@ -45,6 +47,7 @@ pub(crate) fn split(split: &steps::Split, span: Span, lowering: Lowering) -> Res
         span,
         parts: split.parts.clone(),
         delimiter: split.options.delimiter.clone(),
+        reads_in_pieces: split.reads_in_pieces(),
         fan_out: split.fan_out.clone(),
         branch: Arc::new(Branch::new(lowering.inside().block(&split.steps)?, span, lowering)),
     })))
@@ -62,11 +65,13 @@ impl Scope for Split {
                 let branch = self.branch.clone();
                 Parts { bodies, before, is_last_batch, is_streaming, acks: None, branch }
             };
-            if let Some(batches) = tokenize::batches(&self.parts, exchange) {
-                let batches = batches?;
-                Box::pin(batches.check()).await?;
+            if self.reads_in_pieces
+                && exchange.body().is_stored()
+                && let Some(items) =
+                    Box::pin(StoredItems::of_expression(&self.parts, exchange)).await?
+            {
                 let mut count = 0;
-                let batches = batches.map(|batch| {
+                let batches = items.batches().map(|batch| {
                     let (bodies, is_last) = batch?;
                     let before = count;
                     count += bodies.len();

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use arriero_core::exchange::{Message, names};
 use arriero_core::options::{Loader, OptionKind, OptionValue};
 use arriero_core::value::json::{JsonNode, Style};
-use arriero_core::value::{Fault, Value, json};
+use arriero_core::value::{Charset, Fault, Value, json};
 use arriero_core::{choices, fault, options};
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::{Diagnostic, Text};
 
 use super::{Codec, Content, DataFormat, body_bytes};
+use crate::pieces::{JsonArray, StoredItems};
 
 pub(super) static FORMAT: DataFormat = DataFormat {
     name: "json",
@@ -114,18 +115,25 @@ impl Codec for Json {
             body if let Some(json) = JsonNode::inside(body) => json.clone(),
             other => parse(&Value::Bytes(body_bytes(other)?))?,
         };
-        let body = if self.use_list {
-            match Shape::List.fit(parsed)? {
-                Value::List(items) => {
-                    let items = items.iter().map(|item| self.shape.fit(item.clone()));
-                    items.collect::<Result<Vec<_>, _>>()?.into()
-                }
-                null => null,
-            }
-        } else {
-            self.shape.fit(parsed)?
-        };
-        message.set_body(body);
+        message.set_body(self.fit(parsed)?);
         Ok(())
+    }
+
+    fn stored_items(self: Arc<Self>, body: &Value, charset: Charset) -> Option<StoredItems> {
+        let gives_list = self.use_list || matches!(self.shape, Shape::Any | Shape::List);
+        let deepest = self.limits.json_depth;
+        let read = move |text: &Value| self.fit(json::parse_body(text, deepest)?);
+        StoredItems::of(body, charset, JsonArray::new(vec![], deepest, read)).filter(|_| gives_list)
+    }
+}
+
+impl Json {
+    fn fit(&self, parsed: Value) -> Result<Value, Fault> {
+        if !self.use_list {
+            return self.shape.fit(parsed);
+        }
+        let Value::List(items) = Shape::List.fit(parsed)? else { return Ok(Value::Null) };
+        let items = items.iter().map(|item| self.shape.fit(item.clone()));
+        Ok(items.collect::<Result<Vec<_>, _>>()?.into())
     }
 }

@@ -16,6 +16,8 @@ use arriero_core::value::{Charset, Fault, Value};
 use ecow::EcoBytes;
 pub use zip::ZipEntry;
 
+use crate::pieces::StoredItems;
+
 /// Every data format that arriero runs.
 pub static DATA_FORMATS: &[&DataFormat] = &[
     &json::FORMAT,
@@ -74,6 +76,11 @@ pub trait Codec: fmt::Debug + Send + Sync {
 
     /// Replaces the body with the maps and lists that it spells.
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault>;
+
+    /// The list that a body spells, unchecked, if it can be cut while it is still in its file.
+    fn stored_items(self: Arc<Self>, _body: &Value, _: Charset) -> Option<StoredItems> {
+        None
+    }
 }
 
 /// The `marshal` step.
@@ -125,6 +132,23 @@ pub fn unmarshal(codec: &dyn Codec, exchange: &mut Exchange) -> Result<(), Fault
         exchange.message.set_body(exchange.readable(exchange.body().clone())?);
         codec.unmarshal(&mut exchange.message)
     })
+}
+
+/// The `unmarshal` step, where a streaming `split` may follow: a large list stays in its file.
+pub async fn unmarshal_stored(
+    codec: &Arc<dyn Codec>,
+    exchange: &mut Exchange,
+) -> Result<(), Fault> {
+    if exchange.body().is_stored()
+        && let Some(items) = codec.clone().stored_items(exchange.body(), exchange.charset()?)
+        && let Some(cutter) = items.check().await?
+    {
+        cutter.describe(&mut exchange.message);
+        exchange.message.set_body(Value::Object(Arc::new(items)));
+        return Ok(());
+    }
+    exchange.load_body()?;
+    unmarshal(&**codec, exchange)
 }
 
 /// Puts the body back if `work` fails.

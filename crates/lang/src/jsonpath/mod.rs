@@ -23,6 +23,7 @@ use ecow::EcoString;
 use self::inline::Template;
 use self::syntax::Path;
 use self::walk::{Flags, Walk};
+use super::pieces::{JsonArray, StoredItems};
 use super::{Evaluate, Expression, Form, Input, Language, Usage, budget};
 
 pub static LANGUAGE: Language = Language {
@@ -117,7 +118,7 @@ struct JsonPath {
 
 #[derive(Debug)]
 enum Compiled {
-    Fixed(Path),
+    Fixed(Arc<Path>),
     Inline(Template),
 }
 
@@ -135,7 +136,7 @@ impl JsonPath {
             Compiled::Inline(Template::compile(&full, config)?)
         } else {
             let path = parse::parse(&full, &config.limits);
-            Compiled::Fixed(path.map_err(|it| it.at(full.span_of(it.range.clone())))?)
+            Compiled::Fixed(path.map_err(|it| it.at(full.span_of(it.range.clone())))?.into())
         };
         Ok(Expression::new(text, JsonPath { path, options }))
     }
@@ -144,7 +145,7 @@ impl JsonPath {
         let Options { source, jayway: Jayway { flags, always_list }, .. } = &self.options;
         let filled;
         let path = match &self.path {
-            Compiled::Fixed(path) => path,
+            Compiled::Fixed(path) => &**path,
             Compiled::Inline(template) => {
                 filled = template.fill(exchange)?;
                 &filled
@@ -175,14 +176,32 @@ impl JsonPath {
 
 impl Evaluate for JsonPath {
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
-        let found = self.read(exchange).map_err(|cause| {
-            fault!("org.apache.camel.ExpressionEvaluationException", "{cause}").caused_by(cause)
-        })?;
+        let found = self.read(exchange).map_err(evaluation_failure)?;
         let found = if self.options.write_as_string { written(&found) } else { found };
         Ok(match found {
             Value::List(items) if self.options.unpack_array && items.len() == 1 => items[0].clone(),
             found => found,
         })
+    }
+
+    fn stored_items(&self, exchange: &mut Exchange) -> Result<Option<StoredItems>, Fault> {
+        let Options { jayway: Jayway { flags, always_list }, write_as_string, .. } = self.options;
+        let (Compiled::Fixed(path), Input::Body) = (&self.path, &self.options.source) else {
+            return Ok(None);
+        };
+        // These options act on the result as a whole.
+        let needs_all = always_list || flags.suppress_exceptions || self.options.unpack_array;
+        let Some(keys) = path.keys_of_array().filter(|_| !needs_all) else { return Ok(None) };
+        let (path, limits) = (path.clone(), &exchange.context.config.limits);
+        let (deepest, longest) = (limits.json_depth, limits.expression_time);
+        let read = move |text: &Value| {
+            let found = document(text, deepest)
+                .and_then(|it| budget::within(longest, || Walk::new(&it, flags).read(&path)))
+                .map_err(evaluation_failure)?;
+            Ok(if write_as_string { written(&found) } else { found })
+        };
+        let cutter = JsonArray::new(keys, deepest, read);
+        Ok(StoredItems::of(exchange.body(), exchange.charset()?, cutter))
     }
 
     /// Camel converts each match, and unpacks a single one.
@@ -193,6 +212,10 @@ impl Evaluate for JsonPath {
             items.map(|item| item.clone().convert(target)).collect::<Result<_, _>>()?;
         if items.len() == 1 { Ok(items.remove(0)) } else { Value::from(items).convert(target) }
     }
+}
+
+fn evaluation_failure(cause: Fault) -> Fault {
+    fault!("org.apache.camel.ExpressionEvaluationException", "{cause}").caused_by(cause)
 }
 
 /// The JSON that a body or a header holds.

@@ -47,6 +47,31 @@ pub(super) enum Operand {
     Path(Path),
 }
 
+impl Step {
+    /// Whether it needs nothing but the value that it is applied to.
+    fn is_local(&self) -> bool {
+        match self {
+            Step::Filter(condition) => condition.is_local(),
+            Step::Call(..) => false,
+            _ => true,
+        }
+    }
+}
+
+impl Condition {
+    fn is_local(&self) -> bool {
+        let path = |path: &Path| !path.from_root && path.steps.iter().all(Step::is_local);
+        let operand = |it: &Operand| if let Operand::Path(it) = it { path(it) } else { true };
+        match self {
+            Condition::Any(all) | Condition::All(all) => all.iter().all(Condition::is_local),
+            Condition::Not(inner) => inner.is_local(),
+            Condition::Exists(it) => path(it),
+            Condition::Compare(left, _, right) => operand(left) && operand(right),
+            Condition::Matches(left, _) => operand(left),
+        }
+    }
+}
+
 impl Path {
     pub(super) fn new(from_root: bool, steps: Vec<Step>) -> Path {
         let is_definite = |(at, step): &(usize, &Step)| match step {
@@ -62,6 +87,15 @@ impl Path {
     /// Whether it gives one value, and not a list of matches.
     pub(super) fn is_definite(&self) -> bool {
         self.definite_steps == self.steps.len()
+    }
+
+    /// The keys that lead to an array, if the path then looks at each of its items alone.
+    pub(super) fn keys_of_array(&self) -> Option<Vec<EcoString>> {
+        let key = |step: &Step| if let Step::Key(key) = step { Some(key.clone()) } else { None };
+        let keys: Vec<_> = self.steps.iter().map_while(key).collect();
+        let rest = &self.steps[keys.len()..];
+        let takes_each = matches!(rest, [] | [Step::Wildcard | Step::Filter(_), ..]);
+        (takes_each && rest.iter().all(Step::is_local)).then_some(keys)
     }
 
     /// The first `steps` steps, which are definite, in Jayway's notation: `$['a'][0]`.

@@ -2,14 +2,18 @@
 
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Config;
-use arriero_core::value::{Fault, JavaType, Value, xml};
+use arriero_core::value::{Fault, JavaType, Stored, Value, xml};
 use arriero_core::{fault, options};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
-use roxmltree::{Document, Node};
 
+use super::elements::Elements;
 use super::{Options, convert_each};
-use crate::{Evaluate, Expression, Usage, simple};
+use crate::pieces::{Cut, StoredItems};
+use crate::{Evaluate, Expression, Input, Usage, simple};
+
+/// How many bytes of a file hold its XML declaration.
+const DECLARATION: u64 = 1024;
 
 options! {
     pub struct Blocks {
@@ -64,12 +68,28 @@ impl Blocks {
 
 impl Evaluate for Block {
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
-        let Options { source, group_delimiter, skip_first, .. } = &self.common;
-        let size = self.common.group_size(exchange)?;
-        let blocks = self.find(&source.require(exchange)?, exchange)?;
-        let groups = blocks.get(usize::from(*skip_first)..).unwrap_or_default().chunks(size);
-        let between = group_delimiter.as_deref().unwrap_or_default();
-        Ok(groups.map(|group| Value::from(group.join(between))).collect::<Vec<_>>().into())
+        let input = self.common.source.require(exchange)?;
+        let mut cutter = self.cutter(exchange)?;
+        let text = match cutter.finder {
+            Finder::Elements(_) => xml::text(&input, exchange.named_charset()?)?,
+            Finder::Between(_) => exchange.text(&input)?.unwrap_or_default(),
+        };
+        Ok(cutter.cut(&text, true)?.0.into())
+    }
+
+    fn stored_items(&self, exchange: &mut Exchange) -> Result<Option<StoredItems>, Fault> {
+        let cutter = self.cutter(exchange)?;
+        let (Input::Body, Some(stored)) = (&self.common.source, Stored::inside(exchange.body()))
+        else {
+            return Ok(None);
+        };
+        let charset = match cutter.finder {
+            Finder::Elements(_) => {
+                xml::charset(&stored.read(0..DECLARATION)?, exchange.named_charset()?)?
+            }
+            Finder::Between(_) => exchange.charset()?,
+        };
+        Ok(StoredItems::of(exchange.body(), charset, cutter))
     }
 
     fn convert(&self, parts: Value, target: JavaType) -> Result<Value, Fault> {
@@ -78,80 +98,94 @@ impl Evaluate for Block {
 }
 
 impl Block {
-    /// Each block in `input`.
-    fn find(&self, input: &Value, exchange: &mut Exchange) -> Result<Vec<String>, Fault> {
+    fn cutter(&self, exchange: &mut Exchange) -> Result<BlockCutter, Fault> {
+        let size = self.common.group_size(exchange)?;
+        let deepest = exchange.context.config.limits.xml_depth;
         let mut token = |token: &Expression| {
             let text = token.text(exchange)?.filter(|text| !text.is_empty());
             text.ok_or_else(|| fault!("java.lang.IllegalArgumentException", "A token is empty"))
         };
-        let start = token(&self.start)?;
-        let Some(end) = self.options.end.as_ref().map(&mut token).transpose()? else {
-            let outer = self.options.outer.as_ref().map(token).transpose()?;
-            let text = xml::text(input, exchange.named_charset()?)?;
-            let document = xml::parse(&text, exchange.context.config.limits.xml_depth)?;
-            return Ok(elements(&document, &start, outer));
+        let (start, keeps_tokens) = (token(&self.start)?, self.options.keeps_tokens);
+        let finder = match &self.options.end {
+            Some(end) => Finder::Between(Between { start, end: token(end)?, keeps_tokens }),
+            None => {
+                let outer = self.options.outer.as_ref().map(token).transpose()?;
+                Finder::Elements(Elements::new(&start, outer.as_deref(), deepest))
+            }
         };
-        let text = exchange.text(input)?.unwrap_or_default();
-        let mut rest = text.as_str();
-        let mut blocks = Vec::new();
+        let between = self.common.group_delimiter.clone().unwrap_or_default();
+        let skips_next = self.common.skip_first;
+        Ok(BlockCutter { finder, size, between, skips_next, waiting: Vec::new() })
+    }
+}
+
+/// Finds the blocks, and joins them in groups.
+#[derive(Clone)]
+struct BlockCutter {
+    finder: Finder,
+    size: usize,
+    between: EcoString,
+    skips_next: bool,
+    /// The blocks of a group that is not full yet.
+    waiting: Vec<String>,
+}
+
+#[derive(Clone)]
+enum Finder {
+    Between(Between),
+    Elements(Elements),
+}
+
+impl Cut for BlockCutter {
+    fn cut(&mut self, text: &str, is_complete: bool) -> Result<(Vec<Value>, usize), Fault> {
+        let (blocks, used) = match &mut self.finder {
+            Finder::Between(between) => between.find(text, is_complete),
+            Finder::Elements(elements) => elements.find(text, is_complete)?,
+        };
+        let skipped = usize::from(self.skips_next);
+        self.skips_next &= blocks.is_empty();
+        self.waiting.extend(blocks.into_iter().skip(skipped));
+        let left = if is_complete { 0 } else { self.waiting.len() % self.size };
+        let ready = self.waiting.len() - left;
+        let groups = self.waiting[..ready].chunks(self.size);
+        let groups = groups.map(|group| Value::from(group.join(&self.between))).collect();
+        self.waiting.drain(..ready);
+        Ok((groups, used))
+    }
+
+    fn takes_any_text(&self) -> bool {
+        matches!(self.finder, Finder::Between(_))
+    }
+}
+
+/// What stands between two tokens.
+#[derive(Clone)]
+struct Between {
+    start: EcoString,
+    end: EcoString,
+    keeps_tokens: bool,
+}
+
+impl Between {
+    /// The blocks in `text`, and how many of its bytes are done with.
+    fn find(&self, text: &str, is_complete: bool) -> (Vec<String>, usize) {
+        let Between { start, end, keeps_tokens } = self;
+        let (mut blocks, mut rest) = (Vec::new(), text);
         while let Some((_, opened)) = rest.split_once(start.as_str()) {
-            let (inside, after) = opened.split_once(end.as_str()).unwrap_or((opened, ""));
-            blocks.push(if self.options.keeps_tokens {
+            let (inside, after) = match opened.split_once(end.as_str()) {
+                Some(halves) => halves,
+                None if is_complete => (opened, ""),
+                None => return (blocks, text.len() - opened.len() - start.len()),
+            };
+            blocks.push(if *keeps_tokens {
                 format!("{start}{inside}{end}")
             } else {
                 inside.into()
             });
             rest = after;
         }
-        Ok(blocks)
+        // The text may end in half a token.
+        let passed = rest.floor_char_boundary(rest.len().saturating_sub(start.len()));
+        (blocks, text.len() - rest.len() + passed)
     }
-}
-
-/// The outermost elements of this name, as they are written.
-fn elements(document: &Document, name: &str, outer: Option<EcoString>) -> Vec<String> {
-    let bare = |token| str::trim_matches(token, ['<', '>']);
-    let name = bare(name);
-    let outer = outer.as_deref().map(bare);
-    let is = |node: Node, name| {
-        node.is_element() && (node.tag_name().name() == name || xml::written_name(node) == name)
-    };
-    let text = document.input_text();
-    let mut blocks = Vec::new();
-    let mut end = 0;
-    let mut wrapping = None;
-    for element in document.descendants().filter(|&node| is(node, name)) {
-        if element.range().start < end {
-            continue;
-        }
-        end = element.range().end;
-        let written = &text[element.range()];
-        let ancestors = || element.ancestors().skip(1).filter(Node::is_element);
-        blocks.push(if outer == Some("*") {
-            let (head, tail) = wrapping.get_or_insert_with(|| {
-                let ends = ancestors().map(|it| format!("</{}>", xml::written_name(it)));
-                (&text[..element.range().start], ends.collect::<String>())
-            });
-            format!("{head}{written}{tail}")
-        } else {
-            let giver = ancestors().find(|&node| outer.is_some_and(|outer| is(node, outer)));
-            giver.map_or(written.into(), |giver| with_namespaces(written, element, giver))
-        });
-    }
-    blocks
-}
-
-/// An element that also declares the namespaces of `giver`, unless it declares their prefixes.
-fn with_namespaces(written: &str, element: Node, giver: Node) -> String {
-    let after_attributes = element.attributes().next_back().map(|last| last.range().end);
-    let from = after_attributes.map_or(0, |at| at - element.range().start);
-    let tag = &written[..from + written[from..].find('>').unwrap_or_default()];
-    let mut block = String::from(tag.trim_end_matches('/'));
-    let rest = &written[block.len()..];
-    for namespace in giver.namespaces() {
-        let key = namespace.name().map_or("xmlns=".into(), |prefix| format!("xmlns:{prefix}="));
-        if !tag.contains(&key) {
-            xml::write_namespace(&mut block, namespace.name(), namespace.uri());
-        }
-    }
-    block + rest
 }

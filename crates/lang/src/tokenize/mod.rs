@@ -2,24 +2,25 @@
 
 mod blocks;
 mod cutter;
+mod elements;
 
 use std::sync::Arc;
 
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Settings;
-use arriero_core::value::{Fault, JavaType, Stored, Value};
+use arriero_core::value::{Fault, JavaType, Value};
 use arriero_core::{fault, options};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
 
 use self::blocks::Blocks;
-pub use self::cutter::Batches;
 use self::cutter::Cutter;
+use super::pieces::{Cut, StoredItems};
 use super::regex::{Regex, RegexError};
 use super::simple::{self, Part};
 use super::{Evaluate, Expression, Form, Input, Language};
 
-pub static LANGUAGE: Language = Language {
+pub(super) static LANGUAGE: Language = Language {
     name: "tokenize",
     help: "Cuts text into parts.",
     options: &[Options::OPTIONS, Blocks::OPTIONS],
@@ -125,6 +126,14 @@ impl Evaluate for Tokenize {
         Ok(self.cutter(exchange)?.cut(text, true)?.0.into())
     }
 
+    fn stored_items(&self, exchange: &mut Exchange) -> Result<Option<StoredItems>, Fault> {
+        if !matches!((&self.token, &self.options.source), (Token::Fixed(_), Input::Body)) {
+            return Ok(None);
+        }
+        let cutter = self.cutter(exchange)?;
+        Ok(StoredItems::of(exchange.body(), exchange.charset()?, cutter))
+    }
+
     fn convert(&self, parts: Value, target: JavaType) -> Result<Value, Fault> {
         convert_each(parts, target)
     }
@@ -148,22 +157,4 @@ fn fill(parts: &[Part], exchange: &mut Exchange) -> Result<Regex, Fault> {
         }
     }
     Regex::new(&pattern, &exchange.context.config.limits).map_err(Fault::from)
-}
-
-/// Whether an expression is a `tokenize` of the body, which can then be cut as it is read.
-pub fn cuts_body(expression: &Expression) -> bool {
-    let is_plain = |it: &Tokenize| {
-        matches!((&it.token, &it.options.source), (Token::Fixed(_), Input::Body))
-            && !it.options.group.iter().any(|group| group.may_read_body())
-    };
-    expression.result_type().is_none() && expression.downcast().is_some_and(is_plain)
-}
-
-/// The items of `expression` in batches, if it cuts a body that is still in its file.
-pub fn batches(expression: &Expression, exchange: &mut Exchange) -> Option<Result<Batches, Fault>> {
-    if Stored::inside(exchange.body()).is_none() || !cuts_body(expression) {
-        return None;
-    }
-    let cutter = expression.downcast::<Tokenize>()?.cutter(exchange);
-    Some(cutter.and_then(|it| Ok(Batches::new(it, exchange.body().clone(), exchange.charset()?))))
 }

@@ -56,6 +56,10 @@ impl Finder<'_> {
     fn steps(&mut self, steps: &[Step]) {
         for step in steps {
             self.facts.has_completion_hooks |= adds_completion_hook(step);
+            if let StepKind::Split(split) = &step.kind {
+                self.facts.splits_body_in_pieces |=
+                    split.reads_in_pieces() && arriero_lang::pieces::is_body(&split.parts);
+            }
             let contents = step.contents();
             self.expressions(contents.expressions);
             self.expressions(contents.later_expressions);

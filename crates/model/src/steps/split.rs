@@ -26,6 +26,15 @@ pub struct Split {
     pub steps: Vec<Step>,
 }
 
+impl Split {
+    /// Whether it may take its parts from a file as it goes. A `timeout` is for all of them at once.
+    pub fn reads_in_pieces(&self) -> bool {
+        self.fan_out.is_streaming
+            && self.fan_out.timeout.limit().is_none()
+            && !self.options.delimiter.eq_ignore_ascii_case("single")
+    }
+}
+
 options! {
     /// The options of `split`.
     pub struct SplitOptions {

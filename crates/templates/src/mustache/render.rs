@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use arriero_core::exchange::Exchange;
-use arriero_core::value::{Fault, Map, Stored, Value};
+use arriero_core::value::{Fault, Map, Value};
 use arriero_lang::budget;
 use ecow::EcoString;
 
@@ -53,10 +53,7 @@ impl Template {
     pub(super) fn render(&self, exchange: &Exchange) -> Result<String, Fault> {
         let roots = self.roots.iter().map(|&root| {
             let value = match root {
-                "body" if let Some(stored) = Stored::inside(exchange.body()) => {
-                    stored.whole()?.into()
-                }
-                "body" => exchange.body().clone(),
+                "body" => exchange.body().loaded()?,
                 "header" | "headers" => exchange.message.headers.to_map().into(),
                 "variable" | "variables" => exchange.variables.to_map().into(),
                 "exception" => exchange.exception().cloned().into(),

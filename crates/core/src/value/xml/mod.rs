@@ -15,8 +15,7 @@ pub use write::write_namespace;
 use super::{Charset, Fault, Value};
 use crate::fault;
 
-/// The text of a document. Bytes are in the character set that they name themselves, unless the
-/// exchange has `named` another than UTF-8.
+/// The text of a document.
 pub fn text(value: &Value, named: Option<Charset>) -> Result<EcoString, Fault> {
     if let Value::Str(text) = value {
         return Ok(text.clone());
@@ -25,20 +24,25 @@ pub fn text(value: &Value, named: Option<Charset>) -> Result<EcoString, Fault> {
     if !value.is_bytes() {
         return Ok(Charset::UTF_8.decode(&bytes)?);
     }
-    let charset = match (own_charset(&bytes), named) {
-        // A declaration is often left saying UTF-8 in a file that is saved otherwise.
-        (_, Some(named)) if !named.is_utf8() => named,
-        (Some(name), _) => Charset::named(name).ok_or_else(|| {
-            malformed("The XML declares an `encoding` that arriero does not have".into())
-        })?,
-        (None, _) => Charset::UTF_8,
-    };
-    charset.decode(&bytes).map_err(|error| {
+    charset(&bytes, named)?.decode(&bytes).map_err(|error| {
         malformed(format!(
             "In the XML, {error}. Name its character set in the `encoding` of its declaration, \
              or in the consumer's `charset` option"
         ))
     })
+}
+
+/// The character set of a document that starts with these bytes: the one that they name themselves,
+/// unless the exchange has `named` another than UTF-8.
+pub fn charset(bytes: &[u8], named: Option<Charset>) -> Result<Charset, Fault> {
+    match (own_charset(bytes), named) {
+        // A declaration is often left saying UTF-8 in a file that is saved otherwise.
+        (_, Some(named)) if !named.is_utf8() => Ok(named),
+        (Some(name), _) => Charset::named(name).ok_or_else(|| {
+            malformed("The XML declares an `encoding` that arriero does not have".into())
+        }),
+        (None, _) => Ok(Charset::UTF_8),
+    }
 }
 
 /// The character set that a document gives itself, as XML defines it.
@@ -75,6 +79,10 @@ fn malformed(why: String) -> Fault {
 
 /// An element's name as it is written, with its prefix.
 pub fn written_name<'a>(element: roxmltree::Node<'_, 'a>) -> &'a str {
-    let tag = &element.document().input_text()[element.range().start + 1..];
-    tag.split([' ', '\t', '\r', '\n', '/', '>']).next().unwrap_or_default()
+    name_in(&element.document().input_text()[element.range().start..])
+}
+
+/// The name in the start tag that a text begins with.
+pub fn name_in(tag: &str) -> &str {
+    tag[1..].split([' ', '\t', '\r', '\n', '/', '>']).next().unwrap_or_default()
 }

@@ -1,5 +1,6 @@
 //! `csv`, as Commons CSV reads and writes it.
 
+mod cutter;
 mod dialect;
 mod read;
 mod write;
@@ -15,9 +16,11 @@ use arriero_syntax::source::Problem;
 use ecow::EcoString;
 use indexmap::IndexSet;
 
+use self::cutter::CsvCutter;
 use self::dialect::Dialect;
 use self::read::Rows;
 use super::{Codec, Content, DataFormat, body_bytes};
+use crate::pieces::StoredItems;
 
 static HEADER_RECORD: Name = Name::known("CamelCsvHeaderRecord");
 
@@ -45,7 +48,8 @@ options! {
         "ignoreHeaderCase" => ignores_case: bool = "false",
         /// Whether the names of the columns go in the header `CamelCsvHeaderRecord`.
         "captureHeaderRecord" => captures_header: bool = "false",
-        /// Accepted: all rows are read at once, so a bad one is found before any is used.
+        /// Accepted: a large file stays on the disk for a streaming `split` either way, and a bad row
+        /// is found before any is used.
         "lazyLoad" => _is_lazy: bool = "false",
     }
 }
@@ -77,6 +81,10 @@ impl Csv {
     /// The names of the columns; reading them takes the first row, if that has them.
     fn names(&self, rows: &mut Rows) -> Result<Vec<EcoString>, Fault> {
         let Options { skips_header, captures_header, .. } = self.options;
+        let has_names = self.makes_maps() || skips_header || captures_header;
+        if self.header.as_ref().map_or(has_names, |names| names.len() > 1) {
+            rows.check_delimiter()?;
+        }
         let has_row =
             skips_header || (self.header.is_none() && (captures_header || self.makes_maps()));
         let first = if has_row { rows.next(0)?.unwrap_or_default() } else { Vec::new() };
@@ -99,6 +107,28 @@ impl Csv {
             ));
         }
         Ok(names)
+    }
+
+    /// Each whole row as a list or a map, and the offset after the last.
+    fn items(
+        &self,
+        names: &[EcoString],
+        rows: &mut Rows,
+        is_complete: bool,
+    ) -> Result<(Vec<Value>, usize), Fault> {
+        let (mut all, mut width, mut used) = (Vec::new(), names.len(), rows.offset());
+        while let Some(row) = rows.next_whole(width, is_complete)? {
+            (width, used) = (row.len(), rows.offset());
+            all.push(if self.makes_maps() { self.map(names, row, rows)? } else { row.into() });
+        }
+        Ok((all, used))
+    }
+
+    fn capture(&self, names: &[EcoString], message: &mut Message) {
+        if self.options.captures_header {
+            let names: Vec<_> = names.iter().cloned().map(Value::from).collect();
+            message.headers.set(&HEADER_RECORD, names);
+        }
     }
 
     fn map(&self, names: &[EcoString], row: Vec<Value>, rows: &Rows) -> Result<Value, Fault> {
@@ -175,24 +205,14 @@ impl Codec for Csv {
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault> {
         let text = Charset::UTF_8.decode(&body_bytes(message.body())?)?;
         let mut rows = Rows::new(&text, &self.dialect);
-        let Options { skips_header, captures_header, .. } = self.options;
-        let has_names = self.makes_maps() || skips_header || captures_header;
-        if self.header.as_ref().map_or(has_names, |names| names.len() > 1) {
-            rows.check_delimiter()?;
-        }
         let names = self.names(&mut rows)?;
-        let mut all = Vec::new();
-        let mut width = names.len();
-        while let Some(row) = rows.next(width)? {
-            width = row.len();
-            all.push(if self.makes_maps() { self.map(&names, row, &rows)? } else { row.into() });
-        }
-        if self.options.captures_header {
-            message
-                .headers
-                .set(&HEADER_RECORD, names.into_iter().map(Value::from).collect::<Vec<_>>());
-        }
+        let (all, _) = self.items(&names, &mut rows, true)?;
+        self.capture(&names, message);
         message.set_body(all);
         Ok(())
+    }
+
+    fn stored_items(self: Arc<Self>, body: &Value, charset: Charset) -> Option<StoredItems> {
+        StoredItems::of(body, charset, CsvCutter { csv: self, names: None })
     }
 }

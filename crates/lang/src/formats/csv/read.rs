@@ -13,21 +13,33 @@ pub(super) struct Rows<'a> {
     rest: &'a str,
     /// For each byte, whether a delimiter, a quote, an escape or a line break starts with it.
     starts_mark: [bool; 256],
+    /// Whether the text has ended inside quotes.
+    is_in_quotes: bool,
 }
 
 impl<'a> Rows<'a> {
     pub(super) fn new(text: &'a str, dialect: &'a Dialect) -> Self {
+        Rows::within(text.strip_prefix('\u{feff}').unwrap_or(text), dialect)
+    }
+
+    /// The rows of a piece of a text.
+    pub(super) fn within(text: &'a str, dialect: &'a Dialect) -> Self {
         let mut starts_mark = [false; 256];
         let marks = [dialect.delimiter, '\r', '\n'].into_iter();
         for mark in marks.chain(dialect.quote).chain(dialect.escape) {
             starts_mark[usize::from(mark.encode_utf8(&mut [0; 4]).as_bytes()[0])] = true;
         }
-        Rows { dialect, text, rest: text.strip_prefix('\u{feff}').unwrap_or(text), starts_mark }
+        Rows { dialect, text, rest: text, starts_mark, is_in_quotes: false }
+    }
+
+    /// How many bytes have been read.
+    pub(super) fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
     }
 
     /// The failure of the row that was read last.
     pub(super) fn error(&self, why: &str) -> Fault {
-        let read = self.text[..self.text.len() - self.rest.len()].trim_end_matches(['\r', '\n']);
+        let read = self.text[..self.offset()].trim_end_matches(['\r', '\n']);
         let line = 1 + read.matches(if read.contains('\n') { '\n' } else { '\r' }).count();
         let cause =
             fault!("org.apache.commons.csv.CSVException", "In line {line} of the CSV, {why}");
@@ -57,6 +69,16 @@ impl<'a> Rows<'a> {
                 mark.escape_default()
             )),
         }
+    }
+
+    /// The next row. Unless the text is complete, one that reaches its end may go on, and is left.
+    pub(super) fn next_whole(
+        &mut self,
+        width: usize,
+        is_complete: bool,
+    ) -> Result<Option<Vec<Value>>, Fault> {
+        let row = self.next(width);
+        if !is_complete && (self.rest.is_empty() || self.is_in_quotes) { Ok(None) } else { row }
     }
 
     /// The next row, or `None` at the end. `width` is a guess at its length.
@@ -116,6 +138,7 @@ impl<'a> Rows<'a> {
                 self.unescape(escape, &mut cell)?;
             } else if quote.is_some() {
                 self.rest = &start[quote.map_or(0, char::len_utf8)..];
+                self.is_in_quotes = true;
                 return Err(self.error("a quote is never closed"));
             } else {
                 break;

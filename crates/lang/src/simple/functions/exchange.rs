@@ -1,7 +1,7 @@
 //! Functions that read and set the parts of the exchange.
 
 use arriero_core::exchange::{ExchangeView, MessageView, names, sorted_text};
-use arriero_core::value::{JavaType, Stored, Value, strings};
+use arriero_core::value::{JavaType, Value, strings};
 use arriero_core::{difference, fault};
 use arriero_syntax::source::{Diagnostic, Text};
 
@@ -31,10 +31,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     word("bodyType", "The Java class of the body.", |it| Ok(JavaClass::of(&it.body()?))),
     word("originalBody", "The body as it arrived, if an error handler keeps it.", |it| {
         let body = it.exchange.work.original.as_ref().map(|message| message.body());
-        match body.and_then(Stored::inside) {
-            Some(stored) => Ok(stored.whole()?.into()),
-            None => Ok(body.cloned().into()),
-        }
+        Ok(body.map(Value::loaded).transpose()?.into())
     }),
     prefix(
         "header",
