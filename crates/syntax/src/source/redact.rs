@@ -60,8 +60,10 @@ pub(super) fn redact_quoted(message: String) -> String {
 pub fn names_secret(name: &str) -> bool {
     let mut letters = ecow::EcoBytes::new();
     letters.extend(name.bytes().filter(u8::is_ascii_alphabetic).map(|byte| byte | 0x20));
-    let letters = str::from_utf8(&letters).unwrap_or_default();
-    SECRET_WORDS.iter().any(|word| letters.contains(word))
+    // Every header is asked, and setting up a search for each word would cost more than this.
+    let starts_with_word =
+        |rest: &[u8]| SECRET_WORDS.iter().any(|word| rest.starts_with(word.as_bytes()));
+    (0..letters.len()).any(|at| starts_with_word(&letters[at..]))
 }
 
 /// The value after a secret word that ends at `at`: `password=…`, `password: …`, `password.prod=…`.
