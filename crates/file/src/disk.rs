@@ -116,7 +116,7 @@ impl Disk {
         }
         let flushed = written.and_then(|()| match flush {
             Flush::Never => Ok(()),
-            Flush::Later => self.syncer.file_later(&file, path),
+            Flush::Later => self.syncer.file_later(&file, &before, path),
             Flush::Now => self.syncer.file_now(&file),
         });
         let is_new = before.len() == 0;

@@ -1,6 +1,6 @@
 //! Making local writes outlast a power cut.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -33,20 +33,22 @@ impl Syncer {
 
     /// Has `file`, which is open at `path`, synced before any input is acknowledged.
     #[cfg(unix)]
-    pub fn file_later(&self, file: &File, path: &Path) -> io::Result<()> {
+    pub fn file_later(&self, file: &File, metadata: &Metadata, path: &Path) -> io::Result<()> {
         use std::os::unix::fs::MetadataExt;
 
-        if self.0.is_none() {
+        let Some(pending) = &self.0 else { return Ok(()) };
+        let identity = |metadata: &Metadata| (metadata.dev(), metadata.ino());
+        let (device, inode) = identity(metadata);
+        let target = eco_format!("{device:x}:{inode:x}");
+        if pending.add_to_waiting(&target) {
             return Ok(());
         }
-        let identity = |file: &File| file.metadata().map(|it| (it.dev(), it.ino()));
-        let (device, inode) = identity(file)?;
         // A handle follows the file if it is moved. This one only reads, because other programs
         // take a file that is open for writing to be incomplete.
         match File::open(path) {
-            Ok(reader) if identity(&reader)? == (device, inode) => {
+            Ok(reader) if identity(&reader.metadata()?) == (device, inode) => {
                 let sync = move || unless_unsupported(reader.sync_data());
-                self.later(eco_format!("{device:x}:{inode:x}"), path.into(), sync);
+                self.later(target, path.into(), sync);
                 Ok(())
             }
             _ => self.file_now(file),
@@ -55,7 +57,7 @@ impl Syncer {
 
     /// Here only a handle that writes can sync, and it would keep others from moving the file.
     #[cfg(not(unix))]
-    pub fn file_later(&self, file: &File, _: &Path) -> io::Result<()> {
+    pub fn file_later(&self, file: &File, _: &Metadata, _: &Path) -> io::Result<()> {
         self.file_now(file)
     }
 

@@ -75,6 +75,16 @@ impl PendingOutput {
         self.writes.fetch_add(1, SeqCst);
     }
 
+    /// Notes another write to `target`, if its job is still waiting and so will cover that too.
+    pub fn add_to_waiting(&self, target: &str) -> bool {
+        let jobs = self.jobs.lock();
+        let is_waiting = jobs.contains_key(target);
+        if is_waiting {
+            self.writes.fetch_add(1, SeqCst);
+        }
+        is_waiting
+    }
+
     /// Makes everything written since `mark` durable. If it fails, some of that may be lost, and
     /// the input must be treated as failed.
     pub async fn flush(&self, mark: Mark) -> Result<(), Fault> {
@@ -155,6 +165,17 @@ fn cut_off(error: JoinError) -> Fault {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn a_write_shares_a_job_only_until_that_has_been_flushed() {
+        let pending = Arc::new(PendingOutput::default());
+        assert!(!pending.add_to_waiting("a"));
+        pending.add("a".into(), || Err(crate::fault!("java.io.IOException", "No space")));
+        let second = pending.mark();
+        assert!(pending.add_to_waiting("a"));
+        assert!(pending.flush(second).await.is_err());
+        assert!(!pending.add_to_waiting("a"));
+    }
 
     #[tokio::test]
     async fn a_failed_flush_fails_every_input_that_wrote_before_it_and_no_later_one() {

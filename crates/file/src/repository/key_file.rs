@@ -81,7 +81,7 @@ impl KeyFile {
             self.file = file.set_len(self.bytes as u64).is_ok().then_some(file);
             return Err(error);
         }
-        config.syncer.file_later(&file, &config.path)?;
+        config.syncer.file_later(&file, &file.metadata()?, &config.path)?;
         if self.bytes == 0 {
             config.syncer.name_later(&config.path);
         }
