@@ -68,10 +68,7 @@ pub(super) fn finish(strategy: &Aggregation, group: &mut Exchange) {
     }
 }
 
-/// Changes it while nothing else has it, so that it is not copied.
+/// Changes it in place, so that it is not copied.
 fn edit<T>(group: &mut Exchange, change: impl FnOnce(&mut Value) -> T) -> T {
-    let mut gathered = group.properties.remove(&GATHERED).unwrap_or_default();
-    let result = change(&mut gathered);
-    group.properties.set_or_remove(&GATHERED, gathered);
-    result
+    change(group.properties.get_mut(&GATHERED).unwrap_or(&mut Value::Null))
 }

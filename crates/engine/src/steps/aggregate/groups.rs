@@ -1,6 +1,6 @@
 //! The open groups of one `aggregate`, and what completes them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use arriero_model::Aggregation;
 use arriero_model::steps::Grouping;
 use arriero_syntax::source::Span;
 use ecow::EcoString;
+use foldhash::HashMap;
 
 use super::gather;
 use crate::steps::fan_out::grouped;
@@ -29,7 +30,8 @@ pub(super) struct Groups {
     grouping: Arc<Grouping>,
     /// The `split` that takes each group apart again, if there is one.
     final_split: Option<Span>,
-    open: HashMap<EcoString, Group>,
+    /// Boxed, since the table keeps up to half of its room free.
+    open: HashMap<EcoString, Box<Group>>,
     /// The key of each group that has a timeout, by that time and its number.
     timeouts: BTreeMap<(Duration, u64), EcoString>,
     /// The end of the interval in which the oldest open group began.
@@ -64,7 +66,7 @@ impl Groups {
         Groups {
             grouping,
             final_split,
-            open: HashMap::new(),
+            open: HashMap::default(),
             timeouts: BTreeMap::new(),
             interval_end: None,
             closed: RecentKeys::default(),
@@ -96,7 +98,7 @@ impl Groups {
             self.begun += 1;
             let mut held = HeldExchange::new(gather::start(&grouping.options.strategy, &copy));
             held.acks = self.final_split.map(HeldAcks::undone_by).unwrap_or_default();
-            Group { held, number: self.begun, size: 0, kept: 0, due: None }
+            Box::new(Group { held, number: self.begun, size: 0, kept: 0, due: None })
         });
         let is_replaced = grouping.options.strategy == Aggregation::Latest && group.size > 0;
         let kept = usize::from(!is_replaced || original.work.ack.is_some());
@@ -123,9 +125,9 @@ impl Groups {
                 self.of_batch = 0;
                 self.open.insert(key, group);
                 let sorted: BTreeMap<_, _> = self.open.drain().collect();
-                out.extend(sorted.into_iter().map(|(key, it)| self.complete(key, it, "consumer")));
+                out.extend(sorted.into_iter().map(|(key, it)| self.complete(key, *it, "consumer")));
             }
-            Effect::Completes(cause) => out.push(self.complete(key, group, cause)),
+            Effect::Completes(cause) => out.push(self.complete(key, *group, cause)),
             Effect::Waits(timeout) => {
                 if let Some(timeout) = timeout.limit() {
                     let due = clock.elapsed().saturating_add(timeout);
@@ -184,7 +186,7 @@ impl Groups {
             kept.properties.set(&SIZE, group.size);
             return effect;
         }
-        let is_kept = is_latest || size == 1 && kept.id() == new.id();
+        let is_kept = is_latest || size == 1 && kept.serial() == new.serial();
         if is_latest {
             *kept = new;
         }
@@ -226,7 +228,7 @@ impl Groups {
     ) {
         let mut groups: Vec<_> = self.open.extract_if(|_, group| is_wanted(group)).collect();
         groups.sort_unstable_by_key(|(_, group)| group.number);
-        out.extend(groups.into_iter().map(|(key, group)| self.complete(key, group, cause)));
+        out.extend(groups.into_iter().map(|(key, group)| self.complete(key, *group, cause)));
     }
 
     /// Drops the groups that `is_wanted` picks, so that their input is read again.
@@ -243,7 +245,7 @@ impl Groups {
             exchange.context.log(Level::Info, "aggregate", line);
         }
         for (_, group) in groups {
-            let mut held = self.take_out(group);
+            let mut held = self.take_out(*group);
             held.acks.give_back();
             // It still goes out, with its steps skipped, so that its hooks see that it has not run.
             held.exchange.fault = Some(fault!(
@@ -312,7 +314,7 @@ impl Store for Groups {
     fn expire(&mut self, now: Duration, out: &mut Vec<HeldExchange>) {
         while let Some(first) = self.timeouts.first_entry().filter(|first| first.key().0 <= now) {
             let Some((key, group)) = self.open.remove_entry(&first.remove()) else { continue };
-            let held = self.complete(key, group, "timeout");
+            let held = self.complete(key, *group, "timeout");
             out.push(if self.grouping.options.discards_late { held.discarded() } else { held });
         }
         if self.interval_end.take_if(|end| *end <= now).is_some() {
