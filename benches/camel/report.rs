@@ -54,7 +54,7 @@ impl Table {
                 "Each step, function and component",
                 &["CPU time, ns", "arriero", "Camel", "Ratio"],
             ),
-            Table::Tools => ("Lint and test", &["", "Time, ms", "Memory, MB"]),
+            Table::Tools => ("Lint, test and the library", &["", "Time, ms", "Memory, MB"]),
         }
     }
 }

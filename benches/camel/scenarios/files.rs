@@ -59,9 +59,8 @@ pub fn large(bench: &mut Bench) {
 
 pub fn structured(bench: &mut Bench) {
     for kind in STRUCTURED {
-        // Camel's JSONPath holds the whole document, which its heap cannot.
-        let sides = if kind.folder == "json" { vec![Side::Arriero] } else { bench.runtimes() };
-        measure_large(bench, kind, sides);
+        // These rows are about arriero's own memory, so Camel is left out.
+        measure_large(bench, kind, vec![Side::Arriero]);
     }
 }
 

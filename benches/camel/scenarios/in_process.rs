@@ -41,6 +41,15 @@ pub fn waiting(bench: &mut Bench) {
     bench.report.cost("Memory with 100,000 messages awaiting redelivery, MB", &peaks(&all));
 }
 
+pub fn groups(bench: &mut Bench) {
+    let count = bench.size(500_000);
+    let mut all = bench.start(&routes("groups"), &[format!("count={count}")]);
+    for program in &mut all {
+        assert_eq!(received(program), count);
+    }
+    bench.report.cost("Memory with 500,000 open groups, MB", &peaks(&all));
+}
+
 /// Repeats one route of `benches/routes/work` on `body`, with a line for every `group` messages.
 fn work(bench: &mut Bench, title: &str, route: &str, body: &str, group: u32) {
     let input = tempfile::NamedTempFile::new().unwrap();

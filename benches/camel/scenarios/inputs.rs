@@ -9,6 +9,11 @@ use crate::program::routes;
 use crate::repeater::{self, Repeater, Workload};
 
 const TURN: Duration = Duration::from_millis(300);
+/// How often each part of the repeating `split` does the work. The `split` costs Camel more than
+/// arriero, which would otherwise favour arriero on a small body.
+const COPIES: usize = 20;
+/// On a body of more bytes than this, the cost of the `split` is lost in that of the work.
+const LARGE: usize = 100_000;
 
 pub fn formats(bench: &mut Bench) {
     let formats = [
@@ -66,10 +71,15 @@ fn workload(name: &str, body: &str, step: Json) -> Workload {
 }
 
 fn repeat(bench: &mut Bench, workloads: Vec<Workload>) {
-    let mut repeater = Repeater::start(bench, &routes("formats"), &workloads, 1);
+    let is_large = |workload: &Workload| workload.body.as_ref().is_some_and(|it| it.len() > LARGE);
+    let copies = if workloads.iter().any(is_large) { 1 } else { COPIES };
+    let mut repeater = Repeater::start(bench, &routes("formats"), &workloads, copies);
     for (number, workload) in workloads.iter().enumerate() {
         repeater.check(number, workload);
-        let samples = bench.compare(&mut repeater.all, repeater::turns(number, TURN));
+        let mut samples = bench.compare(&mut repeater.all, repeater::turns(number, TURN));
+        for sample in samples.values_mut().flatten() {
+            sample.count *= copies as f64;
+        }
         bench.report.rate(&workload.name, &samples);
     }
 }

@@ -9,6 +9,7 @@ mod inputs;
 mod job_inputs;
 mod jobs;
 mod kafka;
+mod library;
 mod orders;
 mod reload;
 mod startup;
@@ -38,10 +39,12 @@ pub const ALL: &[(&str, Scenario)] = &[
     ("orders", orders::lesson),
     ("unusual", inputs::unusual),
     ("waiting", in_process::waiting),
+    ("groups", in_process::groups),
     ("each", each::all),
     ("lint", tools::lint),
     ("grading", tools::grading),
     ("mutate", tools::mutate),
+    ("library", library::embedded),
     ("reload", reload::save),
     ("editor", editor::keystroke),
 ];
