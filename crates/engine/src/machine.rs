@@ -160,8 +160,11 @@ impl Machine {
                     (instruction.guard == Guard::Retries).then(|| exchange.message.clone());
                 let mut next = self.finish(instruction, at, reason, exchange).await;
                 if needs_recovery(instruction, exchange) {
-                    let recovery = self.recover(instruction, at, before, exchange);
-                    next = Box::pin(self.watch.at(instruction.span).around(recovery)).await;
+                    let watch = self.watch.at(instruction.span);
+                    // Boxed before it is named, or every waiting step would carry the room for it.
+                    let recovery =
+                        Box::pin(watch.around(self.recover(instruction, at, before, exchange)));
+                    next = recovery.await;
                 }
                 suspension = self.advance(block, next, exchange);
             }
