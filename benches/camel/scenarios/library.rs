@@ -17,7 +17,8 @@ pub fn embedded(bench: &mut Bench) {
             (0..RUNS).map(|_| client::run(run(routes, messages))).unzip();
         let title = format!("The library: `Builder::start` with {routes} routes");
         bench.report.row(Table::Tools, &[&title, &summary(&starts), ""]);
-        let title = format!("The library: {messages} calls of `App::send`, each through a function");
+        let title =
+            format!("The library: {messages} calls of `App::send`, each through a function");
         bench.report.row(Table::Tools, &[&title, &summary(&sends), ""]);
     }
 }

@@ -16,7 +16,8 @@ pub(super) fn check(text: &str, max_depth: Limit) -> Result<(), String> {
     let mut prefixes = Vec::new();
     let mut open = Vec::new();
     let mut rest = text;
-    while let Some((_, tag)) = rest.split_once('<') {
+    while let Some(at) = memchr::memchr(b'<', rest.as_bytes()) {
+        let tag = &rest[at + 1..];
         let after = |end: &str| tag.split_once(end).map_or("", |(_, after)| after);
         rest = match tag.as_bytes() {
             [b'!', b'-', ..] => after("-->"),
