@@ -81,6 +81,19 @@ fn a_change_that_cannot_matter_is_not_listed() {
 }
 
 #[test]
+fn a_breakers_option_that_has_its_default_is_not_dropped() {
+    let routes = "- from:
+    uri: direct:sort
+    steps:
+      - circuitBreaker:
+          resilience4jConfiguration: {failureRateThreshold: 50, slidingWindowSize: 4}
+          steps: [log: a]
+";
+    let run = mutate(BLIND, routes);
+    assert_eq!(survivors(&run), ["5  drop the option `slidingWindowSize`"]);
+}
+
+#[test]
 fn a_comment_or_the_suite_excuses_a_mistake_with_a_reason() {
     let weak = suite("[200, 422, 429]");
     let with_comment = |comment: &str| {

@@ -126,6 +126,8 @@ impl Finder<'_> {
                     let specs = uri.map(|uri| self.endpoint_options(uri)).unwrap_or_default();
                     self.visit(key, value, &path, &specs);
                 }
+                // Its options are declared with those of its step.
+                ("resilience4jConfiguration", None) => self.visit(key, value, &path, specs),
                 (_, None) => {
                     if CLAUSES.contains(&&**key) {
                         let change = change!("drop `{key}`", "quitar `{key}`");
