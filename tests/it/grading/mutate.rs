@@ -94,6 +94,14 @@ fn a_breakers_option_that_has_its_default_is_not_dropped() {
 }
 
 #[test]
+fn a_check_on_the_route_file_sees_the_mistake() {
+    let routes = "- from: {uri: 'timer:a?delay=5&period=7', steps: [log: a]}";
+    let check = "{files: sort.camel.yaml, is: {body: {$contains: period}}}";
+    let run = mutate(&format!("cases: [{{name: reads, steps: [{check}]}}]"), routes);
+    assert_eq!(survivors(&run), ["1  drop the option `delay`"]);
+}
+
+#[test]
 fn a_comment_or_the_suite_excuses_a_mistake_with_a_reason() {
     let weak = suite("[200, 422, 429]");
     let with_comment = |comment: &str| {

@@ -142,6 +142,7 @@ fn work(registry: &Registry) -> Result<(), Box<dyn Error>> {
 
     if let Some(mutation) = &job.mutation {
         mutation.apply(&root)?;
+        workspace.keep_change(&mutation.file)?;
     }
     let (programs, findings) = load(&suite, &root, &workspace.answers, registry)?;
     let mut points = Points::default();

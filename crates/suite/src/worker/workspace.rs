@@ -87,6 +87,14 @@ impl Workspace {
         Ok(Workspace { root, folders, files, snapshot: None, problems, origins, answers })
     }
 
+    /// Takes a file as it now is in the folder, so that `restore` does not undo the change.
+    pub(super) fn keep_change(&mut self, name: &str) -> io::Result<()> {
+        if let Some((_, content)) = self.files.iter_mut().find(|(other, _)| other == name) {
+            *content = fs::read(self.root.join(name))?;
+        }
+        Ok(())
+    }
+
     /// Makes the folder hold these files and no others. It is cheap if no case has changed it.
     pub(super) fn restore(&mut self) -> io::Result<()> {
         let state = |root: &Path| {
