@@ -3,6 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+use arriero_suite::Language;
+use arriero_suite::suite::Suite;
+
 use crate::process::{Process, Runtime, free_address, repository};
 
 pub(crate) const THEMES: [&str; 8] = [
@@ -23,6 +26,22 @@ fn each_example_passes_its_suite() {
         let output = command.arg("test").arg(repository("examples").join(theme)).output().unwrap();
         let report = [output.stdout, output.stderr].concat();
         assert!(output.status.success(), "{theme}:\n{}", String::from_utf8_lossy(&report));
+    }
+}
+
+/// The course's routes are not in this repository, so nothing here can pass these suites.
+#[test]
+fn each_lessons_suite_loads_and_is_in_the_guide() {
+    let guide = fs::read_to_string(repository("docs/guia.md")).unwrap();
+    let folders = fs::read_dir(repository("examples")).unwrap();
+    let names = folders.map(|it| it.unwrap().file_name().display().to_string());
+    let lessons: Vec<_> = names.filter(|name| name.starts_with("leccion-")).collect();
+    assert_eq!(lessons.len(), 8);
+    for lesson in lessons {
+        let path = repository(&format!("examples/{lesson}/{lesson}.test.yaml"));
+        let suite = Suite::load(&path).unwrap_or_else(|(_, errors)| panic!("{lesson}: {errors:?}"));
+        assert!(suite.language == Language::Spanish && !suite.editable.is_empty(), "{lesson}");
+        assert!(guide.contains(&format!("(../examples/{lesson})")), "{lesson}");
     }
 }
 

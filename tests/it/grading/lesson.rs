@@ -144,3 +144,15 @@ fn the_suite_for_the_course_sets_up_its_database_and_fails_other_routes() {
     assert_eq!(failed_marks(&run), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
     assert!(run.messages()[2].contains("obtenido  0 filas"), "{}", run.stdout);
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_schema_for_the_outbox_lesson_sets_up() {
+    let route = "- from: {uri: 'platform-http:/ordenes', steps: [{log: a}]}";
+    let folder = super::folder(&[("orden-router/a.camel.yaml", route)]);
+    let project = folder.path().to_str().unwrap();
+    let case = "--case=una fila por operación";
+    let run = test(&["examples/leccion-30", case, "--format=json", "--project", project]);
+    run.assert_status(1);
+    assert!(run.messages()[0].contains("obtenido  0 filas"), "{}", run.stdout);
+}
