@@ -31,6 +31,15 @@ cases:
           - if: [{}]
             say: Hubo un solo intento. Un `onException` no repite nada mientras no tenga una `redeliveryPolicy`.
           - Cada reintento repite toda la ruta `intentar`, que por eso no maneja sus propios errores.
+    also:
+      # Solo fallan las llamadas: hasta la lección 30, una caída del router sí deja órdenes sin repartir.
+      - faults: {kinds: [refused, timeout, lateReply, 503], pairs: 4}
+        steps:
+          - *orden
+          - wait: idle
+          - sql: SELECT estado FROM operacion
+            is: [{estado: aceptada}, {estado: aceptada}]
+            hint: Falle como falle la llamada, y en el canal que sea, un reintento debe completarla.
 
   - name: Un rechazo no se repite
     stubs:

@@ -179,6 +179,16 @@ cases:
               FROM intento WHERE n = 2
             is: {codigo: 0, cuerpo: {$contains: Exception}, desenlace: no_se_sabe}
             hint: Si no hay respuesta, puede ser que solo se haya perdido la respuesta.
+      # Solo fallan las llamadas: hasta la lección 30, una caída del router sí deja órdenes sin repartir.
+      - faults: {kinds: [refused, lateReply], at: [orden-router/reparto.camel.yaml], pairs: 0}
+        stubs:
+          http://int-*: {}
+        steps:
+          - {send: POST /ordenes, body: {<<: *orden, tienda: T-503}}
+          - wait: idle
+          - sql: SELECT estado FROM operacion
+            is: [{estado: aceptada}, {estado: aceptada}]
+            hint: *silencio
 
   - name: "4003: los dos 429 se reintentan, y el tercer intento es aceptado"
     stubs: &api-saturada

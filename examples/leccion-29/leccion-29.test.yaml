@@ -48,7 +48,7 @@ cases:
         hint: >-
           El evento terminó y su offset sigue sin confirmar. La entrega borra los encabezados, así que guarda
           CamelKafkaManualCommit en una variable al empezar, y llama a su `commit()` al final.
-      - {send: "kafka:ordenes", key: "2902", body: {orden: "2902"}}
+      - &ajeno {send: "kafka:ordenes", key: "2902", body: {orden: "2902"}}
       - wait: 100ms
       - offsets: int-<canal>
         is: [{lag: 0}]
@@ -100,6 +100,17 @@ cases:
           - if: [{}]
             say: El segundo evento no volvió a leerse a tiempo. Lo que se confirma antes de entregarlo ya no regresa.
           - El primer evento ya había terminado. Si se confirma a mano en ese momento, no se repite.
+
+  - name: Falle lo que falle, cada evento deja su desenlace
+    for: {canal: [rest, bd, edi]}
+    faults: {at: [int-<canal>, int-<canal>/*], pairs: 20, settle: 20s}
+    steps:
+      - *evento
+      - *ajeno
+      - wait: 1s
+      - records: desenlaces
+        is: {headers: {operacion: 11}}
+        hint: Un desenlace puede repetirse, pero no faltar. Nada se confirma antes de que su desenlace esté en Kafka.
 
   - name: La entrega y el desenlace, que venían hechos, siguen igual
     for: {canal: [rest, bd, edi]}

@@ -131,15 +131,16 @@ cases:
           - *orden
           - {calls: "seda:repartir", count: 0, hint: *un-camino}
 
-  - name: Si el router muere justo después del 202, la orden sale cuando vuelve
+  - name: Falle lo que falle, una orden guardada llega a Kafka
+    faults: {pairs: 0, settle: 3s}
     steps:
-      - stop: kafka
-      - *orden
-      - reply: {status: 202}
-      - kill: orden-router
-      - start: kafka
-      - start: orden-router
-      - {records: ordenes, is: {key: "3001"}, within: 15s, hint: *nadie-insiste}
+      - {send: POST /ordenes, body: {orden: "3001", tienda: T-503}}
+      - records: ordenes
+        is: {key: "3001"}
+        within: 15s
+        hint: >-
+          Entre guardar y publicar, el router puede caerse. Solo sobrevive lo que quedó en `outbox`, en la misma
+          transacción que la orden.
 
   - name: Lo de las lecciones anteriores sigue igual
     steps:
