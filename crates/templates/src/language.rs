@@ -49,6 +49,8 @@ options! {
 #[derive(Debug)]
 struct Script {
     expression: Resource<InLanguage>,
+    /// Whether its language is `constant`, which reads and changes nothing whatever its file holds.
+    is_constant: bool,
     options: Options,
 }
 
@@ -77,7 +79,7 @@ fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
         let script = if options.script.is_some() { script } else { unescape(&script, true) };
         Resource::inline(language, &script, &reading, loader)
     }?;
-    Some(Arc::new(Script { expression, options }))
+    Some(Arc::new(Script { expression, is_constant: name == "constant", options }))
 }
 
 /// Message data never becomes part of an expression.
@@ -96,6 +98,7 @@ impl ProducerConfig for Script {
     fn add_facts(&self, facts: &mut Facts) {
         match self.expression.fixed() {
             Some(expression) => expression.add_facts(facts),
+            None if self.is_constant => {}
             None => facts.note_unknown_expression(),
         }
     }

@@ -68,3 +68,24 @@ fn the_report_speaks_spanish() {
         assert!(run.stdout.contains(part), "{}", run.stdout);
     }
 }
+
+#[test]
+fn a_constant_that_is_read_again_is_not_taken_to_change_a_queued_map() {
+    let routes = "
+- from:
+    uri: direct:a
+    steps:
+      - to: language:LANGUAGE:resource:file:rules.json?contentCache=false
+      - unmarshal: {json: {}}
+      - to: {uri: 'seda:b', pattern: InOnly}
+- from: {uri: 'seda:b', steps: [log: queued]}
+";
+    let suite = "cases: [{name: a, steps: [send: 'direct:a', wait: idle, log: queued]}]";
+    for (language, may_change) in [("constant", false), ("simple", true)] {
+        let routes = routes.replace("LANGUAGE", language);
+        let files = [("a.camel.yaml", &*routes), ("a.test.yaml", suite), ("rules.json", "{}")];
+        let run = test_in(folder(&files).path(), &[]);
+        run.assert_status(0);
+        assert_eq!(run.stdout.contains("shared-lists"), may_change, "{}", run.stdout);
+    }
+}
