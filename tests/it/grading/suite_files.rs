@@ -27,6 +27,18 @@ cases:
 }
 
 #[test]
+fn a_missing_setup_script_is_one_error() {
+    let suite = "
+databases: { db: { setup: gone.sql } }
+cases: [{ name: a, steps: [sql: SELECT 1] }]
+";
+    let run = test_in(folder(&[("a.camel.yaml", ECHO), ("a.test.yaml", suite)]).path(), &[]);
+    run.assert_status(2);
+    assert!(run.stderr.contains("cannot read `gone.sql`"), "{}", run.stderr);
+    assert_eq!(run.stderr.matches("error[").count(), 1, "{}", run.stderr);
+}
+
+#[test]
 #[ignore = "needs MariaDB"]
 fn a_setup_script_may_change_its_delimiter() {
     let script = "\u{feff}CREATE TABLE a (\r\n  delimiter text);\r\n-- It's a comment\r\nDELIMITER //\r\n\

@@ -362,10 +362,9 @@ fn read_excuses(settings: &mut Settings) -> Vec<(Text, Glob)> {
 fn database(bean: &Text, node: Node, loader: Loader) -> Option<DatabasePlan> {
     map(loader, bean, node, |settings| {
         let engine = settings.option("engine", Some("sqlite"));
-        let setup = match settings.option::<Option<Text>>("setup", None)? {
-            Some(file) => Some(loader.resource(&file)?),
-            None => None,
-        };
+        // A script that cannot be read is reported once, and not again by each `sql` check.
+        let setup = settings.option::<Option<Text>>("setup", None)?;
+        let setup = setup.and_then(|file| loader.resource(&file));
         let dialect = match engine? {
             Engine::Sqlite => Dialect::Sqlite,
             Engine::Postgres => Dialect::Postgres,
