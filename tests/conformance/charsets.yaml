@@ -8,7 +8,7 @@
     - { name: from UTF-16 with a mark, message: { body: { Latin1: "\xff\xfea\0\xf1\0" } }, steps: [convertBodyTo: { type: String, charset: UTF-16 }] }
     - { name: to a number, message: { body: { Latin1: "4\02\0" } }, steps: [convertBodyTo: { type: Integer, charset: UTF-16LE }] }
     - { name: to UTF-16, message: { body: añ😀 }, steps: [convertBodyTo: { type: "byte[]", charset: UTF-16 }] }
-    - { name: to Shift_JIS, message: { body: 注文 }, steps: [convertBodyTo: { type: "byte[]", charset: sjis }] }
+    - { name: to Shift_JIS, announces: asian-charsets, message: { body: 注文 }, steps: [convertBodyTo: { type: "byte[]", charset: sjis }] }
     - { name: a header, message: { headers: { who: { Latin1: José } } }, steps: [convertHeaderTo: { name: who, type: String, charset: latin1 }] }
     - { name: a variable, message: { variables: { who: { Latin1: José } } }, steps: [convertVariableTo: { name: who, type: String, charset: latin1 }] }
     - { name: not UTF-8, differs: strict-text, message: { body: { Latin1: José } }, steps: [convertBodyTo: { type: String }] }

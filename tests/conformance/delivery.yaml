@@ -2,6 +2,7 @@
 
 - name: a wire tap looks for the file that it is a copy of
   differs: tapped-input
+  unannounced: true
   files: { in/a.txt: a }
   routes:
     - from: { uri: "file:<dir>/in?initialDelay=0&delete=true", steps: [{ wireTap: { uri: "direct:audit" } }] }

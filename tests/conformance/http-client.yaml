@@ -113,7 +113,7 @@
     - { name: JSON, script: [write: { in/a.JSON: "{}" }, wait: { gone: in/a.JSON }] }
     - { name: CSV, script: [write: { in/a.csv: x }, wait: { gone: in/a.csv }] }
     - { name: XML, script: [write: { in/a.xml: x }, wait: { gone: in/a.xml }] }
-    - { name: unknown, script: [write: { in/a.edi: x }, wait: { gone: in/a.edi }] }
+    - { name: unknown, announces: http-file-type, script: [write: { in/a.edi: x }, wait: { gone: in/a.edi }] }
     - { name: rare, differs: http-file-type, script: [write: { in/a.7z: x }, wait: { gone: in/a.7z }] }
 
 - name: the reply

@@ -30,7 +30,7 @@
     - { name: a header with accents, script: [request: { path: /in, headers: { A: año } }] }
     - { name: Camel headers are dropped, script: [request: { path: "/in?camelfilename=y", headers: { CamelFileName: x, CamelHttpResponseCode: 418, org.apache.camel.x: 1 } }] }
     - { name: a charset, script: [request: { path: /in, body: año, headers: { Content-Type: "text/plain; charset=UTF-8" } }] }
-    - { name: a Latin-1 body, script: [request: { path: /in, body: { Latin1: año }, headers: { Content-Type: "text/plain; charset=ISO-8859-1" } }] }
+    - { name: a Latin-1 body, announces: "http-charset, http-reply-body", script: [request: { path: /in, body: { Latin1: año }, headers: { Content-Type: "text/plain; charset=ISO-8859-1" } }] }
     - { name: credentials are not echoed, script: [request: { path: /in, body: x, headers: { authorization: Basic YTpi, Cookie: a=1, Proxy-Authorization: x, Accept: "*/*", Origin: o, X-Own: 1 } }] }
     - { name: hop headers are not echoed, script: [request: { path: /in, body: x, headers: { Cache-Control: no-cache, Pragma: p, Via: v, Warning: w } }] }
     - { name: a line break in a parameter, differs: http-header-text, script: [request: { path: "/in?a=1%0D%0AX-Evil:%201", body: x }] }
@@ -199,6 +199,7 @@
       differs: http-echo
       routes: [from: { uri: "platform-http:/a", steps: [setHeader: { name: X-Api-Key, constant: k }, to: "http://<peer>/b?skipControlHeaders=true"] }]
     - name: to the same server
+      announces: http-forward
       routes:
         - from: { uri: "platform-http:/a", steps: [removeHeaders: { pattern: CamelHttp* }, to: "http://<server>/b"] }
         - from: { uri: "platform-http:/b", steps: [setBody: { simple: "got ${body}" }] }

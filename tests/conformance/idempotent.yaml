@@ -66,6 +66,7 @@
     - { name: when not eager, steps: [*lazy] }
     - name: while the message is in flight
       differs: key-table
+      unannounced: true
       steps: [{ idempotentConsumer: { simple: "${body}", idempotentRepository: seen, steps: &count [{ to: "sql:select count(*) from CAMEL_MESSAGEPROCESSED?outputType=SelectOne" }] } }]
     - { name: when eager is written, steps: [{ idempotentConsumer: { simple: "${body}", idempotentRepository: seen, eager: true, steps: *count } }] }
     - { name: in a transaction, database: { kind: postgres, queries: *rows }, steps: [{ transacted: {} }, *once, { filter: { simple: "${body} == 'b'", steps: [*fail] } }] }

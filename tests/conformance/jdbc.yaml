@@ -9,7 +9,7 @@
   ignore: [CamelJdbcColumnNames]
   cases: &everywhere
     - { name: rows, message: { body: "SELECT id, name AS label FROM item ORDER BY id" } }
-    - { name: no rows, message: { body: "SELECT id FROM item WHERE id = 9" }, differs: jdbc-columns }
+    - { name: no rows, message: { body: "SELECT id FROM item WHERE id = 9" }, differs: jdbc-columns, unannounced: true }
     - { name: an update, message: { body: "UPDATE item SET name = 'x?' WHERE id < 3" } }
     - { name: a repeated key, message: { body: "INSERT INTO item VALUES (1, 'otra')" } }
     - { name: a mistake, message: { body: "SELEC 1" } }

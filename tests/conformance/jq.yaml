@@ -20,7 +20,7 @@
     - .id.deeper?
     - .["año"]
     - .shop
-    - { expression: '.shop[0]', differs: library-exceptions }
+    - { expression: '.shop[0]', differs: library-exceptions, unannounced: true }
     - .numbers[-1]
     - .numbers[9]
     - .numbers[1:3]
@@ -33,18 +33,18 @@
     - .id, .note, .paid
     - '[.. | numbers]'
     - '{id, city: .shop.city.code, (.id): 1, "x\(.total)": 2}'
-    - { expression: '{(.total): 1}', differs: library-exceptions }
+    - { expression: '{(.total): 1}', differs: library-exceptions, unannounced: true }
     - '"\(.id) costs \(.total) at \(.shop.city)"'
     - '[1 + 2, 7 / 2, 6 / 2, 7 % 3, -7 % 3, 7.9 % 3, 1.5 * 2, 0.1 + 0.2, .big * 2, 2147483647 + 1, -.total, 1e3, 1.0]'
     - 1 / 0
     - 1 % 0
-    - { expression: '.id + 1', differs: library-exceptions }
+    - { expression: '.id + 1', differs: library-exceptions, unannounced: true }
     - '[null + 1, "a" + "b", [1] + [2], {a: 1} + {b: 2}, [1,2,1] - [1], "ab" * 2, "a,b" / ",", {a:{b:1}} * {a:{c:2}}]'
     - '[1 == 1.0, "a" < "b", null < false, [1] < [1,0], {a:1} == {a:1}, {a:2} < {b:1}, 1 < "1"]'
     - '[.note // "none", false // 1, (.paid and .note), (.paid or .note), (.note | not)]'
     - if .total > 100 then "high" elif .total > 10 then "middle" else "low" end
     - try error("no") catch .
-    - { expression: 'error("no")', differs: library-exceptions }
+    - { expression: 'error("no")', differs: library-exceptions, unannounced: true }
     - reduce .lines[] as $line (0; . + $line.n)
     - '[foreach .numbers[] as $n (0; . + $n; [$n, .])]'
     - '.shop as {name: $name, city: {$code}} | $name + $code'
@@ -84,7 +84,7 @@
     - '[(.shop | keys, keys_unsorted), (.numbers | keys)]'
     - '[has("id"), has("x"), (.numbers | has(3), has(4)), ("id" | in({id: 1}))]'
     - '[contains({shop: {name: "No"}}), (.numbers | contains([4, 3])), ("A" | inside("BA"))]'
-    - { expression: '.id | contains(1)', differs: library-exceptions }
+    - { expression: '.id | contains(1)', differs: library-exceptions, unannounced: true }
     - .shop | to_entries
     - '[{key: "a", value: 1}, {name: "b", value: null}, {Key: "c", Value: 3}] | from_entries'
     - '.shop | with_entries(.key |= "x_" + .)'
@@ -106,13 +106,13 @@
     - .grid | walk(if type == "number" then . + 1 else . end)
     - '[.total | floor, ceil, round, sqrt] + [pow(2; 10), (100 | log10), (0 | cos)]'
     - '[(.total | tostring), ("12" | tonumber), ("1.50" | tonumber), (.shop | tostring), (.id | tojson), ("[1]" | fromjson)]'
-    - { expression: '.id | tonumber', differs: library-exceptions }
+    - { expression: '.id | tonumber', differs: library-exceptions, unannounced: true }
     - .id | fromjson
     - .id | [ascii_downcase, ltrimstr("A-"), rtrimstr("x"), startswith("A"), endswith("A"), explode, (explode | implode), split("-")]
     - '[.note, .total | ltrimstr("a")]'
     - .["año"] | utf8bytelength
     - '["a", 1, null, true] | join("-")'
-    - { expression: '.grid | join("-")', differs: library-exceptions }
+    - { expression: '.grid | join("-")', differs: library-exceptions, unannounced: true }
     - '"a, b, c" | [index(", "), rindex(", "), indices(", "), index("x")]'
     - .numbers | [index(4), indices([1, 4])]
     - '"Order 12-ab" | [test("\\d+"), test("ORDER"), test("ORDER"; "i"), test("[[:alpha:]]{5}")]'
@@ -120,7 +120,7 @@
     - '"12-ab" | capture("(?<n>\\d+)-(?<rest>.*)")'
     - '"a1b22" | [scan("\\d+")], [splits("\\d+")], split("\\d"; null) | tojson'
     - '"a1b22" | [sub("\\d"; "#"), gsub("\\d"; "#"), gsub("(?<n>\\d+)"; "<\(.n)>")]'
-    - { expression: '.id | test("(")', differs: library-exceptions }
+    - { expression: '.id | test("(")', differs: library-exceptions, unannounced: true }
     - '["a\"b", 1, null, "c\td", true] | @csv, @tsv, @json, @text'
     - '"<a b=''ñ''>&\"" | @html, @uri, @sh, @base64, (@base64 | @base64d)'
     - '@uri "q=\(.["año"])&id=\(.id)"'

@@ -27,7 +27,7 @@
     - { name: a long id, files: { m: '{"id": wide}' } }
     - { name: a long id as text, files: { m: '$string(wide)' }, differs: jsonata-numbers }
     - { name: a whole double, files: { m: round } }
-    - { name: whole doubles copied and computed, files: { m: '{"a": round, "b": round * 1, "c": $round(round, 2), "d": lines[0].{"e": %.round}, "f": $sift($, function($v) { $v = 210 })}' } }
+    - { name: whole doubles copied and computed, announces: jsonata-numbers, files: { m: '{"a": round, "b": round * 1, "c": $round(round, 2), "d": lines[0].{"e": %.round}, "f": $sift($, function($v) { $v = 210 })}' } }
     - { name: a whole double through a variable, files: { m: '($r := round; {"a": $r})' }, differs: jsonata-numbers }
     - { name: an error, files: { m: '$error("no " & id)' }, keep: [messages] }
     - { name: a word is no number, files: { m: '$number(id)' } }

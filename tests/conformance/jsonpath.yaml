@@ -115,7 +115,7 @@
     - $.numbers.last()
     - $.numbers.index(1)
     - $.numbers.index(-2)
-    - $.lines.index(1).sku
+    - { expression: $.lines.index(1).sku, announces: jsonpath-faults }
     - $.none.last()
     - $.id.first()
     - $.numbers.append(9, "x")

@@ -11,7 +11,7 @@
     - steps: [{ to: "file:<dir>?fileName=a%20b" }]
     - { steps: [{ to: "file:<dir>?fileName=a%2Bb" }], differs: uri-decoded-once }
     - { steps: [{ to: "file:<dir>?fileName=a%26b" }], differs: uri-decoded-once }
-    - steps: [{ to: "file:<dir>?fileName=a%2520b" }]
+    - { steps: [{ to: "file:<dir>?fileName=a%2520b" }], announces: uri-decoded-once }
     - steps: [{ to: "file:<dir>?fileName=100%" }]
     - steps: [{ to: "file:<dir>?fileName=a=b" }]
     - steps: [{ to: "file:<dir>?fileName=a#b" }]

@@ -7,7 +7,7 @@
     - { name: fails, steps: [&invalid { validate: { expression: { simple: "${header.n} > 5 && ${body} != null" } } }, *after] }
     - { name: a missing header, steps: [{ validate: { header: none } }, *after] }
     - { name: its message, steps: [{ doTry: { steps: [*invalid], doCatch: &says [{ exception: [org.apache.camel.ValidationException], steps: [{ log: "${exception.message}" }] }] } }] }
-    - { name: its message for one comparison, steps: [{ doTry: { steps: [{ validate: { simple: "${header.n} > 5" } }], doCatch: *says } }], differs: validation-text }
+    - { name: its message for one comparison, steps: [{ doTry: { steps: [{ validate: { simple: "${header.n} > 5" } }], doCatch: *says } }], differs: validation-text, unannounced: true }
 
 - name: rollback
   message: { body: in }
@@ -56,11 +56,11 @@
   routes: [&required { beans: [{ name: required, type: org.apache.camel.spring.spi.SpringTransactionPolicy, properties: { transactionManager: "#transactions" } }] }]
   cases:
     - { name: commits at its end, differs: policy-spreads, steps: [{ policy: { ref: required, steps: [*write] } }, &io { throwException: { exceptionType: java.io.IOException, message: io } }] }
-    - { name: covers only its steps, steps: [*write, &failing { policy: { ref: required, steps: [*write, *io] } }, *after] }
+    - { name: covers only its steps, announces: policy-spreads, steps: [*write, &failing { policy: { ref: required, steps: [*write, *io] } }, *after] }
     - { name: the steps after one with none, steps: [*write, { policy: { ref: required } }, *write, *io] }
-    - { name: a mark for the last, steps: [{ policy: { ref: required, steps: [*write, *last] } }, *write, *after] }
+    - { name: a mark for the last, announces: policy-spreads, steps: [{ policy: { ref: required, steps: [*write, *last] } }, *write, *after] }
     - { name: in a split, differs: policy-spreads, steps: [{ split: { constant: "a,b", steps: [{ policy: { ref: required, steps: [*write, { validate: { simple: "${body} == 'b'" } }] } }] } }] }
-    - { name: in a doTry, steps: [{ doTry: { steps: [*failing], doCatch: [{ exception: [java.io.IOException], steps: [*after] }] } }] }
+    - { name: in a doTry, announces: policy-spreads, steps: [{ doTry: { steps: [*failing], doCatch: [{ exception: [java.io.IOException], steps: [*after] }] } }] }
     - name: with redeliveries
       routes: [*required, { onException: { exception: [java.io.IOException], redeliveryPolicy: { maximumRedeliveries: 1, redeliveryDelay: 1 }, steps: [*after] } }]
       steps: [*failing]

@@ -378,7 +378,7 @@
     - ${simpleJsonpath(l[last])}
     - ${simpleJsonpath(l[5])}
     - ${simpleJsonpath(?l[5])}
-    - ${simpleJsonpath(l.[1])}
+    - { expression: "${simpleJsonpath(l.[1])}", announces: simple-jsonpath }
     - ${simpleJsonpath(s[0])}
     - ${simpleJsonpath(o?.nope)}
     - ${simpleJsonpath(o.nope)}
@@ -387,7 +387,7 @@
     - ${simpleJsonpath(?o.nope)}
     - ${simpleJsonpath(o?.nope.a)}
     - ${simpleJsonpath(header:list,[0])}
-    - ${simpleJsonpath(header:list,[last])}
+    - { expression: "${simpleJsonpath(header:list,[last])}", announces: simple-jsonpath }
     - ${simpleJsonpath(header:bytes,a)}
     - ${simpleJsonpath(header:map,a)}
     - ${simpleJsonpath(header:word,a)}

@@ -4,6 +4,7 @@
     - name: no data source
       script: []
     - name: the only one, in memory
+      announces: sql-memory
       routes: [beans: [&memory { name: a, type: org.sqlite.SQLiteDataSource, properties: { url: "jdbc:sqlite::memory:" } }]]
     - name: memory outlives a statement
       differs: sql-memory
@@ -16,9 +17,11 @@
             - { name: b, type: org.postgresql.ds.PGSimpleDataSource, properties: { url: "jdbc:postgresql://<closed>/x" } }
       script: []
     - name: the component chooses
+      announces: sql-memory
       routes: *two
       properties: { camel.component.sql.dataSource: "#bean:a" }
     - name: the endpoint overrules it, and finds no server
+      announces: sql-memory
       routes: *two
       properties: { camel.component.sql.dataSource: "#bean:a" }
       steps: [to: "sql:SELECT 1?dataSource=#b"]

@@ -59,7 +59,7 @@
     - { expression: //count, options: { resultQName: STRING } }
     - { expression: //nope, options: { resultQName: BOOLEAN } }
     - { expression: //nope, options: { resultQName: NODE } }
-    - { expression: count(//line), differs: library-exceptions }
+    - { expression: count(//line), differs: library-exceptions, unannounced: true }
   predicates:
     - /order/line
     - /order/nope

@@ -1,5 +1,6 @@
 //! `arriero run` as a person calls it.
 
+mod differences;
 mod projects;
 
 use std::fs;

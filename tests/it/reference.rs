@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use arriero::registry;
-use arriero_core::difference::{Difference, FAULTS, NOT_REPRODUCED, UNRECORDED};
+use arriero_core::difference::{Difference, FAULTS, NOT_REPRODUCED, UNANNOUNCED, UNRECORDED};
 use arriero_core::endpoint::web::{ManagementOptions, ServerOptions};
 use arriero_core::endpoint::{Component, Registry};
 use arriero_core::options::{BeanClass, OptionSpec};
@@ -78,7 +78,11 @@ fn differences() -> String {
         };
         table(["Name", "Camel", "arriero", "So that both agree"], rows.iter().map(cells))
     };
-    let mut page = format!("{ROWS_START}\nCamel is not at fault here.\n{}", rows(NOT_REPRODUCED));
+    let mut page = format!(
+        "{ROWS_START}\nCamel is not at fault here. These are never announced: {}.\n{}",
+        list(UNANNOUNCED.iter().map(|row| row.name)),
+        rows(NOT_REPRODUCED)
+    );
     page += "\n### Where Camel is wrong\n\nHere Camel gives a wrong result, loses a message or leaks data, mostly in silence. arriero does not follow it.\n";
     page.extend(FAULTS.iter().map(|(title, faults)| format!("\n#### {title}\n{}", rows(faults))));
     page += "\n## Differences with no recording\n\nThe conformance suite cannot put these to Camel, so its side is taken from its source.\n";

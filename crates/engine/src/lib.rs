@@ -124,8 +124,11 @@ impl Engine {
         management::wire(program, &wiring);
 
         let max_depth = program.config.limits.direct_depth.most as u32;
-        let consumer_watches: Vec<_> =
-            program.routes.iter().map(|route| ConsumerWatch::new(route, &watch)).collect();
+        let consumer_watches: Vec<_> = program
+            .routes
+            .iter()
+            .map(|route| ConsumerWatch::new(route, &program.routes, &watch))
+            .collect();
         let machine = lower::program(program, wiring, stubs, observer, watch, max_depth)?;
         let mut started_lines = Vec::new();
         let wiring = &machine.wiring;

@@ -44,6 +44,7 @@ pub(crate) fn program(
         stubs,
         observer,
         watch,
+        step_differences: program.step_differences.clone(),
         max_depth,
         keeps_original: false,
         leaves_breadcrumb: program.main.as_ref().is_some_and(|main| main.leaves_breadcrumb),
@@ -127,7 +128,7 @@ impl Lowering<'_> {
     fn route(self, route: &Route) -> Result<RouteCode, Fault> {
         let guard = Handler::guard(&route.recovery);
         let lowering = Lowering { guard, inner_guard: guard, route_guard: guard, ..self };
-        let handler = Handler::lower(&route.recovery, lowering)?;
+        let handler = Handler::lower(route, lowering)?;
         let mut block = hooks::route(route, lowering, |lowering| lowering.route_steps(route))?;
         if let Some(name) = &route.variable_receive {
             let receive = steps::receive_around(Variable::named(name), block);
@@ -166,16 +167,17 @@ impl Lowering<'_> {
     }
 
     fn append(self, steps: &[Step], block: &mut Block) -> Result<(), Fault> {
-        for step in steps {
+        for (at, step) in steps.iter().enumerate() {
+            let watch = watched::before(steps.get(at + 1), self.machine.watch.at(step.name.span()));
             if self.interceptors.is_empty() || matches!(step.kind, StepKind::Try(_)) {
-                self.append_watched(step, block)?;
+                self.append_watched(step, &watch, block)?;
             } else {
                 // The steps of `setHeaders` and `setVariables` are not steps to Camel.
                 let interceptors =
                     if step.category == Category::Set { &[] } else { self.interceptors };
                 let mut code = Vec::new();
                 Lowering { interceptors, ..self.with_inner_guard_only() }
-                    .append_watched(step, &mut code)?;
+                    .append_watched(step, &watch, &mut code)?;
                 block.push(hooks::around_step(step, code, self));
             }
         }
@@ -183,8 +185,7 @@ impl Lowering<'_> {
     }
 
     /// Lowers a step under its own watch, which the tasks that it starts then keep.
-    fn append_watched(self, step: &Step, block: &mut Block) -> Result<(), Fault> {
-        let watch = self.machine.watch.at(step.name.span());
+    fn append_watched(self, step: &Step, watch: &Watch, block: &mut Block) -> Result<(), Fault> {
         watch.during(|| self.append_plain(std::slice::from_ref(step), block))
     }
 
@@ -315,8 +316,9 @@ impl Lowering<'_> {
     fn step(self, op: Op, step: &Step) -> Instruction {
         let needs_body = stored::is_needed_by(&step.kind, &self.machine.facts);
         let span = step.name.span();
-        let op =
-            watched::op(op, self.machine.watch.at(span), &step.differences, !self.is_in_one_step);
+        let linked = self.machine.step_differences.iter().filter(|it| it.span == span);
+        let proved = step.differences.iter().chain(linked);
+        let op = watched::op(op, Watch::current().at(span), proved, !self.is_in_one_step);
         Instruction { op, guard: self.guard, needs_body, span, place: self.place(span) }
     }
 
@@ -327,7 +329,7 @@ impl Lowering<'_> {
 
     /// An instruction for the step at `span`.
     pub(crate) fn instruction(self, op: Op, span: Span) -> Instruction {
-        let op = watched::op(op, self.machine.watch.at(span), &[], false);
+        let op = watched::op(op, self.machine.watch.at(span), [].iter(), false);
         Instruction { op, guard: self.guard, needs_body: false, span, place: self.place(span) }
     }
 

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::future::poll_fn;
 use std::sync::{Arc, Weak};
 
-use arriero_core::difference::Watch;
+use arriero_core::difference::{self, Announcement, Watch};
 use arriero_core::endpoint::{BoxFuture, Wiring};
 use arriero_core::exchange::{Exchange, Message};
 use arriero_core::fault;
@@ -37,6 +37,8 @@ pub(crate) struct Machine {
     pub stubs: Option<Stubs>,
     pub observer: Option<Arc<dyn Observer>>,
     pub watch: Watch,
+    /// See [`Program::step_differences`](arriero_model::check::Program::step_differences).
+    pub step_differences: Vec<Announcement>,
     pub max_depth: u32,
     /// Whether any error handler wants the message as it arrived.
     pub keeps_original: bool,
@@ -113,7 +115,7 @@ impl Machine {
     #[inline]
     pub(crate) fn observe(&self, event: Event, exchange: &mut Exchange) {
         if let Some(observer) = &self.observer {
-            observer.observe(event, exchange);
+            difference::unwatched(|| observer.observe(event, exchange));
         }
     }
 

@@ -4,11 +4,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use arriero_core::difference::{Announcement, Difference, LABEL, Listener, Watch};
+use arriero_core::difference::{self, Announcement, Difference, LABEL, Listener, Watch};
 use arriero_core::endpoint::{BoxFuture, Processor, Producer, RouteEntry};
 use arriero_core::exchange::{Exchange, Level, Log};
-use arriero_core::value::{Fault, Value};
-use arriero_model::Route;
+use arriero_core::value::{Fault, JavaType, Value};
+use arriero_model::steps::{Step, StepKind};
+use arriero_model::{Role, Route};
 use arriero_syntax::source::Sources;
 use parking_lot::Mutex;
 
@@ -59,20 +60,49 @@ impl<T> WatchedStep<T> {
     }
 }
 
+/// The watch of the step or the consumer that comes before `next`.
+pub(crate) fn before(next: Option<&Step>, watch: Watch) -> Watch {
+    match next.map(|step| &step.kind) {
+        Some(StepKind::Convert(convert)) if convert.target == JavaType::String => {
+            watch.without(&difference::HTTP_CHARSET)
+        }
+        _ => watch,
+    }
+}
+
 /// Runs `op` under `watch`. A jump or a call runs no code that could announce anything.
-pub(crate) fn op(op: Op, watch: Watch, proved: &[Announcement], rewinds: bool) -> Op {
+pub(crate) fn op<'a>(
+    op: Op,
+    watch: Watch,
+    proved: impl Iterator<Item = &'a Announcement>,
+    rewinds: bool,
+) -> Op {
     if !watch.is_on() {
         return op;
     }
-    let proved = proved.to_vec();
+    let proved: Vec<_> = proved.copied().collect();
     match op {
         Op::Do(work) => Op::Do(Arc::new(WatchedStep { work, watch, proved, rewinds })),
         Op::Send(work) => Op::Send(Arc::new(WatchedStep { work, watch, proved, rewinds })),
         Op::Scope(work) => Op::Scope(Box::new(WatchedStep { work, watch, proved, rewinds })),
-        Op::Choose { .. } | Op::Jump(_) | Op::Call(_) => {
-            watch.repeat(&proved);
-            op
+        Op::Call(route) if !proved.is_empty() => {
+            Op::Scope(Box::new(WatchedStep { work: Call(route), watch, proved, rewinds }))
         }
+        Op::Choose { .. } | Op::Jump(_) | Op::Call(_) => op,
+    }
+}
+
+/// A call to the route with this index.
+struct Call(u32);
+
+impl Scope for WatchedStep<Call> {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        self.watch.repeat(&self.proved);
+        Box::pin(machine.call(self.work.0, exchange))
     }
 }
 
@@ -122,14 +152,24 @@ impl Scope for WatchedStep<Box<dyn Scope>> {
 pub(crate) struct ConsumerWatch {
     pub watch: Watch,
     on_failure: Option<&'static Difference>,
+    /// Whether it is a REST operation whose route starts with a `doTry`.
+    starts_with_try: bool,
 }
 
 impl ConsumerWatch {
-    pub(crate) fn new(route: &Route, watch: &Watch) -> ConsumerWatch {
+    pub(crate) fn new(route: &Route, routes: &[Route], watch: &Watch) -> ConsumerWatch {
+        let inlined = match route.role {
+            Role::InlinedInto(target) => Some(&routes[target as usize]),
+            _ => None,
+        };
+        let first = inlined.unwrap_or(route).steps.first();
         let from = route.from.as_ref();
         let consumer = from.and_then(|from| from.config.as_ref());
         ConsumerWatch {
-            watch: watch.at(from.map_or(route.span, |from| from.uri.scheme.span())),
+            watch: before(first, watch.at(from.map_or(route.span, |from| from.uri.scheme.span()))),
+            starts_with_try: inlined
+                .and(first)
+                .is_some_and(|step| matches!(step.kind, StepKind::Try(_))),
             on_failure: consumer.and_then(|consumer| consumer.difference_on_failure()),
         }
     }
@@ -150,6 +190,8 @@ impl RouteEntry for WatchedEntry {
             if let Value::Stream(stream) = exchange.body() {
                 exchange.message.set_body(stream.with_own_address());
             }
+            difference::UNBOUND_REQUEST
+                .announce_if(|| consumer.starts_with_try && exchange.fault.is_some());
             if let Some(rest) = entry.enter(exchange) {
                 rest.await;
             }

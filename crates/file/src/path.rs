@@ -1,5 +1,6 @@
 //! Paths as text, spelled as the route spells them, and the checks that keep data inside a folder.
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::Fault;
 use ecow::{EcoString, eco_format};
@@ -75,6 +76,7 @@ pub(crate) fn escape(path: &mut String, data: &str) -> Result<(), Fault> {
     let from_root = path.is_empty() && (data.is_empty() || data.starts_with(SEPARATORS));
     // A last `.` would become `..` if the author's text went on with another.
     if from_root || climbs(&names) > 0 || names.rsplit(SEPARATORS).next() == Some(".") {
+        difference::FILE_ESCAPE.announce();
         return Err(fault!(
             "java.lang.IllegalArgumentException",
             "The folder name `{}` comes from the message, so it cannot start at the root or hold `..`",

@@ -1,5 +1,6 @@
 //! Bodies in the character set that their `Content-Type` names.
 
+use arriero_core::difference;
 use arriero_core::value::{Charset, Value};
 use ecow::{EcoBytes, EcoString, eco_format};
 use percent_encoding::percent_decode;
@@ -43,6 +44,7 @@ pub(crate) fn body(bytes: EcoBytes, content_type: &str, undecoded: fn(EcoBytes) 
         && let Ok(text) = charset.decode(&bytes)
         && text.as_bytes() != &*bytes
     {
+        difference::HTTP_CHARSET.announce();
         return text.strip_prefix('\u{feff}').map_or_else(|| text.clone().into(), Value::from);
     }
     undecoded(bytes)
@@ -52,7 +54,10 @@ pub(crate) fn body(bytes: EcoBytes, content_type: &str, undecoded: fn(EcoBytes) 
 pub(crate) fn decode_parameter(encoded: &[u8], charset: Charset) -> Option<EcoString> {
     let spaced: EcoBytes =
         encoded.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }).collect();
-    charset.decode(&percent_decode(&spaced).collect()).ok()
+    let text = charset.decode(&percent_decode(&spaced).collect());
+    let text = text.inspect_err(|_| difference::STRICT_TEXT.announce()).ok()?;
+    difference::HTTP_CHARSET.announce_if(|| !charset.is_utf8() && !text.is_ascii());
+    Some(text)
 }
 
 /// Text as `content_type` announces it. Text that does not fit that character set goes as UTF-8,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::credentials::LeftOutWarning;
 use arriero_core::exchange::{Context, Headers, Name, Origin, credentials};
 use arriero_core::fault;
@@ -33,14 +34,22 @@ pub(crate) fn outgoing<'a>(
             let remedy = "It is a parameter of the request. To send it, set it with setHeader";
             left_out.log(context, name, "a Kafka record", remedy);
         }
-        credentials::goes_in_record(name)
+        let goes = credentials::goes_in_record(name);
+        difference::KAFKA_CREDENTIALS.announce_if(|| !goes);
+        goes
     });
     headers.filter_map(|(name, value)| {
         let bytes = match value {
             Value::Int(number) => number.to_be_bytes()[..].into(),
             Value::Long(number) => number.to_be_bytes()[..].into(),
             Value::Double(number) => number.to_be_bytes()[..].into(),
-            other => other.to_bytes().ok()?,
+            other => {
+                let bytes = other.to_bytes().ok()?;
+                difference::KAFKA_DECIMAL_HEADER.announce_if(|| {
+                    matches!(other, Value::Decimal(_) | Value::BigInt(_) | Value::Time(_))
+                });
+                bytes
+            }
         };
         Some((&**name, bytes))
     })
@@ -50,7 +59,10 @@ pub(crate) fn outgoing<'a>(
 pub(crate) fn decode(bytes: Option<EcoBytes>, as_text: bool) -> Value {
     match bytes {
         Some(bytes) if as_text && let Ok(text) = EcoString::try_from(bytes.clone()) => text.into(),
-        Some(bytes) => Value::Bytes(bytes),
+        Some(bytes) => {
+            difference::KAFKA_BINARY.announce_if(|| as_text);
+            Value::Bytes(bytes)
+        }
         None => Value::Null,
     }
 }

@@ -9,6 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::Fault;
 use arriero_syntax::limits::Limit;
@@ -64,6 +65,7 @@ pub fn within<T>(limit: Limit, evaluate: impl FnOnce() -> Result<T, Fault>) -> R
     }
     outcome.unwrap_or_else(|payload| match payload.downcast_ref() {
         Some(Exhausted(limit)) => {
+            difference::ENDLESS_EXPRESSION.announce();
             Err(fault!("java.lang.IllegalStateException", "The expression runs for over {limit}"))
         }
         None => resume_unwind(payload),

@@ -24,6 +24,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options;
 use arriero_core::options::{Facts, Loader, OptionKind, OptionTables, OptionValue, Settings};
@@ -144,6 +145,9 @@ impl Expression {
 
     /// Notes what it uses of the things that the engine provides only when they are needed.
     pub fn add_facts(&self, facts: &mut Facts) {
+        if self.constant().is_none() {
+            facts.expressions.push(self.text.value().clone());
+        }
         if let Some(root) = self.downcast::<simple::Node>() {
             root.walk(&mut |node| node.add_own_facts(facts));
             return;
@@ -312,7 +316,9 @@ impl Evaluate for ConditionAsValue {
     }
 
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
-        self.0.matches(exchange).map(Value::Bool)
+        let value = self.0.evaluate(exchange)?;
+        difference::BOOLEAN_RESULT.announce_if(|| !matches!(value, Value::Bool(_) | Value::Null));
+        Ok(value.is_truthy().into())
     }
 }
 

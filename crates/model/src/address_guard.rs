@@ -1,5 +1,6 @@
 //! Refuses a dynamic address in which message data chooses more than its component lets it.
 
+use arriero_core::difference;
 use arriero_core::endpoint::{DataMayName, DataPolicy};
 use arriero_core::options::{Config, Uri, same_name};
 use arriero_core::value::Fault;
@@ -34,6 +35,7 @@ impl DynamicOptions {
         else {
             return Ok(());
         };
+        difference::DATA_NAMES_ENDPOINT.announce();
         Err(unresolved(&format!(
             "message data would choose {chosen}. Write the start of it in the route, as in \
              `direct:orders-${{header.type}}` or `file:out/${{header.shop}}`. If that data can be \

@@ -35,7 +35,7 @@ impl Target {
 
     /// Loads the endpoint of a `to` from an address with no `parameters` beside it.
     pub(super) fn parse(text: &Text, loader: Loader) -> Option<Target> {
-        Some(Target::producer(loader.report.ok(Uri::parse(text, vec![]))?, loader))
+        Some(Target::producer(parse_uri(text, vec![], loader)?, loader))
     }
 
     /// Loads the endpoint of a `pollEnrich`.
@@ -88,6 +88,13 @@ impl<T: ?Sized> Endpoint<T> {
             side.and_then(|side| uri.settings(loader).read(|settings| (side.load)(&uri, settings)));
         Endpoint { uri, config }
     }
+}
+
+/// Parses an address that is written in a route.
+pub(crate) fn parse_uri(text: &Text, parameters: Vec<(Text, Text)>, loader: Loader) -> Option<Uri> {
+    let uri = loader.report.ok(Uri::parse(text, parameters.clone()))?;
+    crate::decoded_twice::announce(&uri, text, &parameters, loader);
+    Some(uri)
 }
 
 /// The component of a scheme.
@@ -165,7 +172,7 @@ impl ReadUri for Settings<'_> {
     fn uri(&mut self) -> Option<Uri> {
         let text = self.option::<Text>("uri", None);
         let parameters = self.pairs("parameters");
-        self.loader.report.ok(Uri::parse(&text?, parameters?))
+        parse_uri(&text?, parameters?, self.loader)
     }
 
     fn uri_template(&mut self) -> Option<UriTemplate> {

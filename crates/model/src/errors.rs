@@ -39,6 +39,8 @@ pub enum ErrorHandler {
 pub struct DeadLetter {
     pub target: Target,
     pub handles_new_failure: bool,
+    /// Whether the route leaves that to the default, which is another in Camel.
+    pub is_default: bool,
 }
 
 /// How much of the message as it arrived the error handling gets back.
@@ -172,11 +174,13 @@ impl ErrorHandler {
 
 impl DeadLetter {
     fn load(settings: &mut Settings) -> Option<Box<DeadLetter>> {
+        let is_default = !settings.has("deadLetterHandleNewException");
         let DeadLetterOptions { uri, handles_new_failure } = DeadLetterOptions::read(settings)?;
 
         Some(Box::new(DeadLetter {
             target: Target::parse(&uri, settings.loader)?,
             handles_new_failure,
+            is_default,
         }))
     }
 }

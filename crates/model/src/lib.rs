@@ -11,6 +11,7 @@ pub mod author_texts;
 mod bean_setup;
 mod beans;
 pub mod check;
+mod decoded_twice;
 mod element;
 mod elements;
 mod endpoint;

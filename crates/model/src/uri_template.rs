@@ -1,6 +1,7 @@
 //! A URI with Simple in it. It is taken apart before any message data goes in, so data fills the
 //! path and the values of options, and can neither add an option nor change the component.
 
+use arriero_core::difference;
 use arriero_core::endpoint::{AS_WRITTEN, Component};
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
@@ -16,6 +17,7 @@ use arriero_syntax::source::{Diagnostic, Text};
 use ecow::EcoString;
 
 use super::endpoint::{Place, component, side};
+use crate::endpoint::parse_uri;
 
 /// Function number `n` stands in the text as the private-use character `FIRST_MARK + n`.
 const FIRST_MARK: u32 = 0x10_0000;
@@ -62,7 +64,7 @@ impl UriTemplate {
         let parameters = parameters.collect::<Option<_>>()?;
         let shape = match marked.strip_prefix(|first| function_index(first).is_some()) {
             Some(rest) => Shape::Open { rest: marked.part(rest), parameters },
-            None => Shape::Known(loader.report.ok(Uri::parse(&marked, parameters))?),
+            None => Shape::Known(parse_uri(&marked, parameters, loader)?),
         };
         Some(UriTemplate { functions, shape })
     }
@@ -216,9 +218,18 @@ impl UriTemplate {
                     }
                 }
                 Some(spec) if spec.name == "fileName" && starts_at_root(value, &data[index]) => {
+                    difference::STREAM_ADDRESS_DATA.announce();
                     Err(leaves_folder())
                 }
-                _ => AS_WRITTEN(value, &data[index]),
+                _ => {
+                    let row = if component.is_some_and(|it| it.traits.calls_http()) {
+                        &difference::HTTP_ADDRESS_DATA
+                    } else {
+                        &difference::DYNAMIC_ADDRESS_DATA
+                    };
+                    row.announce_if(|| data[index].contains('&'));
+                    AS_WRITTEN(value, &data[index])
+                }
             })?;
         }
         if uri.options.is_empty() {
@@ -280,6 +291,7 @@ fn substitute(
 /// leading to another folder, since the endpoint will take the value for the author's own text.
 fn push_literal_data(value: &mut String, data: &str) -> Result<(), Fault> {
     if data.contains("..") || starts_at_root(value, data) {
+        difference::FILE_ESCAPE.announce();
         return Err(leaves_folder());
     }
     value.push_str(data);

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::names::HTTP_PATH;
 use arriero_core::exchange::{Exchange, names};
 use arriero_core::options::{Loader, OptionValue};
@@ -98,7 +99,10 @@ impl Mocks {
                     }
                     (Some(Sample { syntax: "xml", text, .. }), _) => (Some("text/xml"), text),
                     (Some(Sample { text, .. }), _) => (None, text),
-                    _ if !is_asked_for => return reply(exchange, 501, Value::Null),
+                    _ if !is_asked_for => {
+                        difference::CONTRACT_MISSING_OPERATION.announce();
+                        return reply(exchange, 501, Value::Null);
+                    }
                     _ if echoes => {
                         return exchange.message.headers.set(&names::HTTP_RESPONSE_CODE, 200);
                     }

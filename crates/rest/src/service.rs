@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{BoxFuture, ConsumerConfig, Inlet, RouteEntry, Wiring};
 use arriero_core::exchange::Exchange;
 use arriero_core::options::{Loader, Uri};
@@ -25,6 +26,8 @@ pub struct Operation {
     pub expectations: Expectations,
     /// The Java class of a request's body.
     pub class: Option<Text>,
+    /// Whether Camel takes only a request whose path ends in a slash.
+    pub has_last_slash: bool,
     pub answer: Option<Answer>,
 }
 
@@ -91,6 +94,11 @@ struct Bound {
 
 impl RouteEntry for Bound {
     fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>> {
+        let mut was_empty = false;
+        if difference::is_watched() {
+            was_empty = self.binding.has_empty_json(exchange);
+            difference::REST_LAST_SLASH.announce_if(|| self.binding.lacks_last_slash(exchange));
+        }
         let Some(wanted) = self.binding.before(exchange) else {
             self.binding.allow_origin(exchange);
             return None;
@@ -100,6 +108,8 @@ impl RouteEntry for Bound {
                 rest.await;
             }
             self.binding.allow_origin(exchange);
+            difference::REST_EMPTY_BODY
+                .announce_if(|| was_empty && exchange.fault.is_none() && exchange.body().is_null());
             self.binding.after(wanted, exchange);
         }))
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::Dialect;
 use arriero_core::options::{Secret, unescape};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
@@ -94,7 +95,7 @@ impl Address {
         }
         match (address.dialect, place.strip_prefix("//")) {
             (Dialect::Sqlite, _) => match place.strip_prefix("file:").unwrap_or(place) {
-                ":memory:" => {}
+                ":memory:" => difference::SQL_MEMORY.announce_at(url.span()),
                 file if file.starts_with(":resource:") => {
                     return Err(Diagnostic::unsupported(url.span(), "`jdbc:sqlite::resource:`"));
                 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{
     AS_WRITTEN, BoxFuture, Component, Delivery, Fails, Producer, ProducerConfig, Side, SqlSource,
     Traits, Wiring,
@@ -111,6 +112,8 @@ impl Producer for Runner {
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
             let query = self.parse(exchange)?;
+            difference::JDBC_TRANSACTED
+                .announce_if(|| propagation::current(exchange, &self.database).is_some());
             let outcome = self.run(&query, exchange).await.map_err(without_spring)?;
             self.deliver(outcome, exchange)
         })
@@ -167,6 +170,9 @@ impl Runner {
             Some(Value::Map(row)) => row.iter().map(|(name, _)| name.clone().into()).collect(),
             _ => Vec::new(),
         };
+        difference::JDBC_COLUMNS.announce_if(|| {
+            rows.is_empty() && exchange.context.config.facts.mentions(&COLUMN_NAMES)
+        });
         let body = match self.options.output {
             Output::SelectOne => producer::select_one(rows).map_err(without_spring)?,
             Output::StreamList => rows.into(),

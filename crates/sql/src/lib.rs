@@ -36,10 +36,12 @@ mod transaction;
 use std::sync::Arc;
 
 pub use address::Address;
+use arriero_core::difference;
 use arriero_core::endpoint::{
     Component, DataMayName, DataPolicy, Dialect, Fails, ProducerConfig, Reply, Side, SqlSource,
     Traits,
 };
+use arriero_core::options::escapes;
 use arriero_core::options::{BeanClass, Loader, Settings, Uri, unescape};
 use arriero_core::{choices, options};
 use arriero_lang::sql::{Query, data};
@@ -181,6 +183,9 @@ fn load_endpoint(uri: &Uri, settings: &mut Settings) -> Option<SqlEndpoint> {
     // Camel decodes the path twice.
     let decoded = || unescape(&unescape(&uri.path, false), false);
     let written = options.query.clone().unwrap_or_else(decoded);
+    if options.query.is_none() {
+        announce_garbled(&written);
+    }
     // Only the path of a `toD` has its message data marked and escaped.
     if options.query.is_some() && written.span() == Span::NONE {
         let error = Diagnostic::unsupported(uri.span(), "the option `query` in a `toD`");
@@ -201,6 +206,17 @@ fn load_endpoint(uri: &Uri, settings: &mut Settings) -> Option<SqlEndpoint> {
         None => None,
     };
     Some(SqlEndpoint { source, statement, query, placeholder, separator, options })
+}
+
+/// Announces what Camel garbles in a statement that is the path of a URI. It decodes what only
+/// looks like an escape, and joins the lines, so that a `--` comment has no end.
+fn announce_garbled(statement: &Text) {
+    let escapes = escapes(statement).map(|at| statement.span_of(at..at + 3));
+    let is_commented = |line: &&str| line.split('\'').step_by(2).any(|sql| sql.contains("--"));
+    let comments = statement.trim_end().lines().rev().skip(1).filter(is_commented);
+    for span in escapes.chain(comments.map(|line| statement.part(line).span())) {
+        difference::SQL_TEXT_AS_WRITTEN.announce_at(span);
+    }
 }
 
 /// A statement as it is written, or from the file that it names.

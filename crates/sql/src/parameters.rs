@@ -146,6 +146,8 @@ fn split(mut text: &str, separator: char) -> Vec<Value> {
             |rest: &str| rest.trim_start().chars().next().is_none_or(|c| c == separator);
         let (item, rest) = quoted.filter(|(_, rest)| ends_item(rest)).unwrap_or_else(|| {
             let (item, rest) = text.split_once(separator).unwrap_or((text, ""));
+            difference::SQL_TEXT_AS_WRITTEN
+                .announce_if(|| !rest.is_empty() && item.matches('\'').count() % 2 == 1);
             (item.trim_end(), rest)
         });
         items.push(item.into());

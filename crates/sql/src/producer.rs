@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{
     BoxFuture, Delivery, LoadedStatement, Producer, ProducerConfig, Wiring,
 };
@@ -18,6 +19,7 @@ use super::{Database, Databases, OutputType, SqlEndpoint, data, faults, propagat
 
 static ROW_COUNT: Name = Name::known("CamelSqlRowCount");
 static UPDATE_COUNT: Name = Name::known("CamelSqlUpdateCount");
+static QUERY: Name = Name::known("CamelSqlQuery");
 static PARAMETERS: Name = Name::known("CamelSqlParameters");
 static RETRIEVE_KEYS: Name = Name::known("CamelSqlRetrieveGeneratedKeys");
 
@@ -48,7 +50,9 @@ impl ProducerConfig for SqlEndpoint {
             // A test has put another kind of database in the bean's place.
             Some(text) if database.dialect() != self.source.bean.address.dialect => {
                 let config = &wiring.context.config;
-                let query = Query::parse(text, database.dialect(), self.placeholder, config);
+                let query = difference::unwatched(|| {
+                    Query::parse(text, database.dialect(), self.placeholder, config)
+                });
                 Some(Arc::new(query.map_err(unreadable)?))
             }
             _ => self.query.clone(),
@@ -77,6 +81,9 @@ impl Producer for SqlProducer {
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
             refuse_generated_keys(&RETRIEVE_KEYS, exchange)?;
+            difference::SQL_QUERY_HEADER.announce_if(|| {
+                self.query.is_some() && exchange.message.headers.get(&QUERY).is_some()
+            });
             let query = match &self.query {
                 Some(query) => &**query,
                 None => &self.query_in_body(exchange)?,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{BoxFuture, Propagation, TransactionPolicy, TransactionScope, Wiring};
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
@@ -71,7 +72,12 @@ pub(crate) async fn run(
     is_batch: bool,
 ) -> Result<StatementResult, Fault> {
     match current(exchange, database) {
-        Some(transaction) => transaction.run(calls, is_batch).await,
+        Some(transaction) => {
+            if exchange.work.is_on_other_thread {
+                difference::PARALLEL_TRANSACTION.announce();
+            }
+            transaction.run(calls, is_batch).await
+        }
         None => database.run(calls, is_batch).await,
     }
 }
@@ -109,6 +115,7 @@ impl TransactionPolicy for Policy {
                 }
                 // It would wait for the outer one, which waits for it.
                 (RequiresNew, Some(_)) if database.dialect() == Dialect::Sqlite => {
+                    difference::SQLITE_NEW_TRANSACTION.announce();
                     return Err(cannot_begin(faults::locked()));
                 }
                 (Required | RequiresNew | Nested, _) => {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::value::{Object, Value};
 use jiff::civil::{Date, DateTime, Time, date};
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
@@ -38,7 +39,25 @@ impl Temporal {
             Value::Time(millis) => {
                 jiff::Timestamp::from_millisecond(*millis).ok().map(Temporal::at)
             }
-            other => other.as_object().copied(),
+            other => {
+                let temporal: Temporal = *other.as_object()?;
+                difference::SQL_TIME_WRITTEN_BACK.announce_if(|| temporal.is_changed_by_java());
+                Some(temporal)
+            }
+        }
+    }
+
+    /// Whether JDBC's class cannot hold it: a time with a fraction, or an hour that the clock skips.
+    fn is_changed_by_java(self) -> bool {
+        match self {
+            Temporal::Time(time) => time.subsec_nanosecond() != 0,
+            Temporal::Timestamp(local) => {
+                matches!(
+                    TimeZone::system().to_ambiguous_timestamp(local).offset(),
+                    AmbiguousOffset::Gap { .. }
+                )
+            }
+            Temporal::Instant(..) | Temporal::Date(_) => false,
         }
     }
 

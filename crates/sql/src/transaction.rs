@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::Fault;
 use tokio::sync::Mutex;
@@ -93,6 +94,7 @@ impl Transaction {
             _ if connection.is_lost() => unexpected("its connection was closed"),
             // Camel reports success here, and the writes are gone.
             Some(cause) if connection.has_written => {
+                difference::SQL_SILENT_ROLLBACK.announce();
                 unexpected("PostgreSQL commits nothing once a statement has failed, handled or not")
                     .map_err(|fault| fault.caused_by(cause))
             }

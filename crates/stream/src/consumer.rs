@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{ConsumerConfig, Inlet, Wiring};
 use arriero_core::exchange::{Level, Name, Pattern};
 use arriero_core::options;
@@ -242,6 +243,7 @@ impl StreamConsumer {
                 *unsent = None;
                 return Ok(());
             }
+            let has_half_line = !lines.is_empty();
             let piece = async {
                 self.prompt(is_input && !scans && lines.is_empty()).await;
                 let mut piece = source.read().await?;
@@ -252,6 +254,8 @@ impl StreamConsumer {
                 {
                     sleep(scan_delay.duration().max(MIN_SCAN_DELAY)).await;
                     piece = source.read().await?;
+                    difference::STREAM_LINES
+                        .announce_if(|| !piece.is_empty() && (retries || has_half_line));
                 }
                 Ok::<_, Fault>(piece)
             };

@@ -1,5 +1,6 @@
 //! Cuts the pieces of a stream into lines, wherever the pieces happen to end.
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::{Charset, Fault, Value};
 use arriero_syntax::limits::Limit;
@@ -61,6 +62,7 @@ impl Lines {
         self.charset = self.charset.after(&self.bytes);
         let mark = self.charset.byte_order_mark();
         if self.bytes.starts_with(mark) {
+            difference::STREAM_LINES.announce_if(|| self.charset.is_utf8());
             self.start = mark.len();
             self.searched = self.searched.max(mark.len());
         }

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Component, Path};
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring, blocking};
 use arriero_core::exchange::{Exchange, Level};
 use arriero_core::options::{Millis, Settings, Uri};
@@ -72,10 +73,13 @@ impl ProducerConfig for Writer {
     fn wire_dynamic(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
         let climbs = |name| Path::new(name).components().any(|it| it == Component::ParentDir);
         match &self.sink {
-            Sink::File(name) if climbs(name.as_str()) => Err(fault!(
-                "java.lang.IllegalArgumentException",
-                "In a toD, the fileName of a stream cannot have a `..`"
-            )),
+            Sink::File(name) if climbs(name.as_str()) => {
+                difference::STREAM_ADDRESS_DATA.announce();
+                Err(fault!(
+                    "java.lang.IllegalArgumentException",
+                    "In a toD, the fileName of a stream cannot have a `..`"
+                ))
+            }
             _ => self.wire(wiring),
         }
     }
@@ -99,9 +103,11 @@ impl Writer {
         let mut bytes = match body {
             Value::Null => return Ok(EcoBytes::new()),
             _ if body.is_bytes() => body.to_bytes()?,
-            _ => {
-                self.options.charset.after(&[]).encode(&exchange.text(body)?.unwrap_or_default())?
-            }
+            _ => self
+                .options
+                .charset
+                .for_appending()
+                .encode(&exchange.text(body)?.unwrap_or_default())?,
         };
         bytes.extend_from_slice(&self.ending());
         Ok(bytes)

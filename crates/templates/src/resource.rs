@@ -3,10 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Exchange, Name};
 use arriero_core::options::{Config, Loader};
+use arriero_core::value::Value;
 use arriero_core::value::{Charset, Fault};
 use arriero_core::{fault, options};
+use arriero_syntax::source::has_byte_order_mark;
 use arriero_syntax::source::{Diagnostic, Severity, Text, names_resource};
 use ecow::EcoString;
 use parking_lot::Mutex;
@@ -78,8 +81,13 @@ impl<C: Compiler> Resource<C> {
             compile_file(&compiler, name, text, loader.config)
                 .map_err(|error| Diagnostic { span: name.span(), ..error })
         };
+        difference::TEMPLATE_BOM.announce_if(|| {
+            loader.config.files.locate(name).is_ok_and(|path| has_byte_order_mark(&path))
+        });
         let content = if options.cache {
-            Content::Fixed(loader.report.ok(compile(&loader.resource_in(name, charset)?))?)
+            let compiled = compile(&loader.resource_in(name, charset)?);
+            let compiled = compiled.map_err(|error| difference::CHECKED_AT_LOAD.refusal(error));
+            Content::Fixed(loader.report.ok(compiled)?)
         } else {
             // The file may yet be written or mended before a message needs it.
             if let Ok(Err(error)) =
@@ -115,10 +123,7 @@ impl<C: Compiler> Resource<C> {
     /// The template for this exchange.
     pub(crate) fn get(&self, exchange: &Exchange) -> Result<Arc<C::Compiled>, Fault> {
         let config = &exchange.context.config;
-        let header = self
-            .from_header
-            .then(|| exchange.message.headers.get_if_set_by_route(&C::HEADER))
-            .flatten();
+        let header = self.chosen_by(&C::HEADER, exchange);
         match (header.map_or(Ok(None), |header| exchange.text(header))?, &self.content) {
             (Some(name), _) if names_resource(&name) => self.read(&name, config),
             (Some(text), _) => self.compile(&C::HEADER, &text, config),
@@ -135,6 +140,17 @@ impl<C: Compiler> Resource<C> {
                 }
             }
         }
+    }
+
+    /// The value of a header that replaces the template, if one may and the route has set it.
+    pub(crate) fn chosen_by<'a>(&self, header: &Name, exchange: &'a Exchange) -> Option<&'a Value> {
+        let headers = &exchange.message.headers;
+        if !self.from_header || headers.get(header).is_none() {
+            return None;
+        }
+        let own = headers.get_if_set_by_route(header);
+        difference::TEMPLATE_FROM_HEADER.announce_if(|| own.is_none());
+        own
     }
 
     /// Removes the header once it has been used, so that the next template does not see it.
@@ -165,6 +181,7 @@ pub(crate) fn escape(path: &mut String, data: &str) -> Result<(), Fault> {
         || path[segment_start..].split('/').any(|segment| segment == "..")
         || &path[segment_start..] == "."
     {
+        difference::DATA_IN_RESOURCE.announce();
         return Err(fault!(
             "java.lang.IllegalArgumentException",
             "Message data in the name of a resource must stay inside the folder that the route names"

@@ -13,8 +13,11 @@ pub struct Case {
     /// The row of `docs/compatibility.md` that explains why the engines disagree.
     pub differs: Option<String>,
     /// Rows that it meets, though what is recorded of it does not show them.
-    #[expect(dead_code)]
     pub announces: Vec<String>,
+    /// Whether its difference shows only to the test, and in no result that a route makes.
+    pub unannounced: bool,
+    /// Whether it cannot be put to Camel, so that only its announcements are checked.
+    pub unrecorded: bool,
     /// Whether arriero must refuse by name what Camel accepts.
     pub unsupported: bool,
     /// Whether Camel refuses a mistake in a part that arriero refuses whole, as unsupported.
@@ -29,13 +32,14 @@ impl Case {
         let Json::Object(mut input) = keys else { panic!("a case is a mapping, not {keys}") };
         let mut text = |key| input.remove(key).as_ref().map(plain);
         let (name, differs) = (text("name").unwrap_or_default(), text("differs"));
-        let [unsupported, unexamined] = ["unsupported", "unexamined"]
-            .map(|key| input.remove(key).is_some_and(|value| value == true));
+        let [unsupported, unexamined, unannounced, unrecorded] =
+            ["unsupported", "unexamined", "unannounced", "unrecorded"]
+                .map(|key| input.remove(key).is_some_and(|value| value == true));
         let announces = input
             .remove("announces")
             .map_or(vec![], |names| plain(&names).split(", ").map(String::from).collect());
         input.sort_keys();
-        Self { name, differs, announces, unsupported, unexamined, input }
+        Self { name, differs, announces, unannounced, unrecorded, unsupported, unexamined, input }
     }
 
     /// The input as one line of JSON.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::thread::sleep;
 use std::time::Duration;
 
+use arriero_core::difference::{Difference, LABEL};
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
@@ -47,7 +48,11 @@ pub fn run(case: &Case, runtime: &mut impl Runtime) -> CaseResult {
                 .play(scenario, &text);
         result.map(|result| parse(&fixture.unfill(&result.to_string())))
     };
-    let announced = runtime.announced();
+    let mut announced = runtime.announced();
+    if let Err(refusal) = &result {
+        let is_named = |name: &&str| refusal.reason.contains(&format!("({LABEL} {name})"));
+        announced.extend(Difference::all().map(|row| row.name).filter(is_named));
+    }
     match result {
         Ok(result) => CaseResult {
             result: normaliser.finish(result),

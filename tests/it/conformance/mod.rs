@@ -1,5 +1,6 @@
 //! The conformance suite: arriero must do with each case what real Camel was recorded doing.
 
+mod announcements;
 pub mod case;
 mod driver;
 mod fixture;
@@ -57,6 +58,9 @@ fn complaint(topic: &Topic, case: &str, why: &str) -> String {
 }
 
 fn replay_one(topic: &Topic, case: &Case) -> Result<(), String> {
+    if case.unrecorded {
+        return announcements::check(case, &run_here(case)?);
+    }
     let is_current = |recording: &&Recording| {
         recording.input == case.fingerprint()
             && recording.arriero.is_some() == case.differs.is_some()
@@ -64,7 +68,9 @@ fn replay_one(topic: &Topic, case: &Case) -> Result<(), String> {
     let recording = topic.recording(case).filter(is_current);
     let recording = recording
         .ok_or_else(|| format!("new or changed: run tests/camel/record {}", topic.name))?;
-    verdict::judge(case, &recording.camel, recording.arriero.as_ref(), &run_here(case)?)
+    let ours = run_here(case)?;
+    verdict::judge(case, &recording.camel, recording.arriero.as_ref(), &ours)?;
+    announcements::check(case, &ours)
 }
 
 fn replay(with_servers: bool) {
@@ -96,7 +102,9 @@ fn replay(with_servers: bool) {
         complaints.len(),
         cases.len()
     );
-    let count = |kind: &dyn Fn(&Case) -> bool| cases.iter().filter(|(_, case)| kind(case)).count();
+    let count = |kind: &dyn Fn(&Case) -> bool| {
+        cases.iter().filter(|(_, case)| !case.unrecorded && kind(case)).count()
+    };
     let agrees = |case: &Case| case.differs.is_none() && !case.unsupported && !case.unexamined;
     println!(
         "{} cases agree, {} of them routes; {} differ as listed, {} are unsupported, {} unexamined",
@@ -204,7 +212,7 @@ fn record_on_camel() {
     let (mut judge, mut complaints) = (None, Vec::new());
     for topic in selection.topics() {
         let mut fresh = Vec::new();
-        for case in topic.cases.iter().filter(|case| selection.includes(case)) {
+        for case in topic.cases.iter().filter(|case| selection.includes(case) && !case.unrecorded) {
             match record_one(&topic, case, &mut judge) {
                 Ok(recording) => fresh.push(recording),
                 Err(why) => complaints.push(complaint(&topic, &case.name, &why)),

@@ -148,7 +148,9 @@ fn expand(group: &Map<String, Json>, list: &str, rows: Json, cases: &mut Vec<Cas
 /// A row with no name goes by what it says.
 fn name_of_row(list: &str, row: &Map<String, Json>) -> String {
     let word = |(key, value): (&String, &Json)| match key.as_str() {
-        "differs" | "announces" | "unsupported" | "unexamined" => None,
+        "differs" | "announces" | "unannounced" | "unrecorded" | "unsupported" | "unexamined" => {
+            None
+        }
         "expression" => Some(plain(value)),
         _ => Some(value.to_string().replace('"', "")),
     };

@@ -1,6 +1,6 @@
 //! Differences from Camel in reports, and `portable: true`.
 
-use super::{Run, folder, test_in};
+use super::{Run, folder, test, test_in};
 
 const BRIDGE: &str = "\
 - from:
@@ -88,4 +88,11 @@ fn a_constant_that_is_read_again_is_not_taken_to_change_a_queued_map() {
         run.assert_status(0);
         assert_eq!(run.stdout.contains("shared-lists"), may_change, "{}", run.stdout);
     }
+}
+
+#[test]
+fn the_shipped_routes_meet_no_difference() {
+    let run = test(&["routes"]);
+    run.assert_status(0);
+    assert!(!run.stdout.contains("camel-difference"), "{}", run.stdout);
 }

@@ -116,7 +116,7 @@ pub fn loader(text: &str) -> bool {
     let mut project = Project { files: no_files(), ..Project::default() };
     project.add_routes("a.camel.yaml", text);
     let file = project.sources.add("application.properties", text);
-    arriero_core::options::Properties::default().load(file, text, &Report::default());
+    arriero_core::options::Properties::default().load(file, &project.sources, &Report::default());
     let linted = arriero_lint::lint(
         project,
         Surroundings::default(),

@@ -13,9 +13,9 @@
 mod rows;
 mod watch;
 
-use arriero_syntax::source::Span;
+use arriero_syntax::source::{Diagnostic, Span};
 pub use rows::*;
-pub use watch::{Listener, Watch, collect, is_watched};
+pub use watch::{Listener, Watch, collect, ignoring, is_watched, unwatched};
 
 /// The word that marks an announcement in a log or a report. It is also the lint rule's name.
 pub const LABEL: &str = "camel-difference";
@@ -71,10 +71,14 @@ impl Difference {
         Watch::current().at(span).announce(self);
     }
 
-    /// Runs `work`, in which this difference does not matter.
-    #[inline]
-    pub fn unannounced<T>(&'static self, work: impl FnOnce() -> T) -> T {
-        Watch::current().ignoring(self).during(work)
+    /// Adds to the help of `error` that Camel would start with what it refuses.
+    pub fn refusal(&self, error: Diagnostic) -> Diagnostic {
+        if error.problem.is_unsupported() {
+            return error;
+        }
+        let note = format!("Camel would start all the same ({LABEL} {})", self.name);
+        let help = error.help.map_or(note.clone(), |help| format!("{help}; {note}"));
+        Diagnostic { help: Some(help), ..error }
     }
 
     /// What each engine does, as plain sentences.

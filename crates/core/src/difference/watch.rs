@@ -26,7 +26,21 @@ pub struct Watch(Option<(Listener, Span)>);
 /// Whether anybody hears what the running code announces.
 #[inline]
 pub fn is_watched() -> bool {
-    CURRENT.try_with(|_| ()).is_ok()
+    CURRENT.try_with(Watch::is_on).unwrap_or(false)
+}
+
+/// Runs `work` that is no part of a route, such as a trace, and drops what it announces.
+pub fn unwatched<T>(work: impl FnOnce() -> T) -> T {
+    CURRENT.sync_scope(Watch::default(), work)
+}
+
+/// Runs `work`, in which these differences do not matter.
+#[inline]
+pub fn ignoring<T>(ignored: &[&'static Difference], work: impl FnOnce() -> T) -> T {
+    if !is_watched() {
+        return work();
+    }
+    ignored.iter().fold(Watch::current(), |watch, row| watch.without(row)).during(work)
 }
 
 /// Runs `work`, and returns what it has announced, each once.
@@ -70,16 +84,16 @@ impl Watch {
         Watch(Some((listener.clone(), if span.file == Span::NONE.file { *earlier } else { span })))
     }
 
-    /// This watch, deaf to one difference.
+    /// This watch, but deaf to one difference.
     #[inline]
-    pub(super) fn ignoring(self, ignored: &'static Difference) -> Watch {
-        let Some((listener, span)) = self.0 else { return self };
-        let others = move |it: Announcement| {
-            if it.difference != ignored {
+    pub fn without(&self, difference: &'static Difference) -> Watch {
+        let Some((listener, span)) = self.0.clone() else { return Watch(None) };
+        let filtered = move |it: Announcement| {
+            if it.difference != difference {
                 listener(it);
             }
         };
-        Watch(Some((Arc::new(others), span)))
+        Watch(Some((Arc::new(filtered), span)))
     }
 
     /// Tells the listener that its place meets `difference`.

@@ -122,6 +122,8 @@ pub struct UnitOfWork {
     pub handling: EcoVec<u32>,
     /// The open transaction, which belongs to the component that began it.
     pub transaction: Option<Arc<dyn Any + Send + Sync>>,
+    /// Whether Camel would have left that transaction behind, on the thread that began it.
+    pub is_on_other_thread: bool,
     /// The serial number and the hooks of the exchange that entered it, if there are hooks.
     pub transaction_owner: Option<Arc<(u64, CompletionHooks)>>,
     /// Held by the exchange and by each copy handed to a queue, for a consumer that must not

@@ -33,6 +33,10 @@ pub struct Progress {
     reported: bool,
     /// What a `rollback` step has asked for.
     undo: Option<Undo>,
+    /// A `doCatch` has taken a failure from a called route's error handler. Camel handles no more.
+    caught_from_handler: bool,
+    /// The steps of a clause have changed the original message, which in Camel is no copy.
+    changed_original: bool,
 }
 
 /// Routing.
@@ -169,7 +173,11 @@ impl Progress {
     /// Camel keeps the flags of a called route's error handler here, which turns off all error
     /// handling for the rest of the exchange. They are cleared instead.
     pub fn enter_catch(&mut self, before_try: Progress) -> Progress {
-        std::mem::replace(self, Progress { in_try: true, exhausted: false, ..before_try })
+        let caught_from_handler = self.caught_from_handler || self.failure_handled;
+        std::mem::replace(
+            self,
+            Progress { in_try: true, exhausted: false, caught_from_handler, ..before_try },
+        )
     }
 
     /// Leaves a `doCatch`, which cannot take back a `rollback`. After a rollback of all
@@ -190,6 +198,7 @@ impl Progress {
 
     /// Leaves a `doFinally`, and puts back the flags of an earlier failure or `rollback`.
     pub fn leave_finally(&mut self, before_finally: Progress, had_failed: bool) {
+        self.caught_from_handler |= before_finally.caught_from_handler;
         if had_failed || before_finally.is_handled() {
             *self = Progress { stopped: self.stopped, ..before_finally };
         }
@@ -231,5 +240,23 @@ impl Progress {
             self.stopped = false;
         }
         undo
+    }
+}
+
+/// What an earlier failure has left behind in Camel, and not here.
+impl Progress {
+    /// Whether a `doCatch` has taken a failure that a called route's error handler had seen.
+    pub fn has_caught_from_handler(&self) -> bool {
+        self.caught_from_handler
+    }
+
+    /// Notes that steps which ran on the original message have changed it.
+    pub fn note_changed_original(&mut self) {
+        self.changed_original = true;
+    }
+
+    /// Whether that has been [noted](Progress::note_changed_original).
+    pub fn has_changed_original(&self) -> bool {
+        self.changed_original
     }
 }

@@ -149,7 +149,8 @@ impl Exchange {
         make: impl Fn(&mut Exchange) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         // How an exception is worded does not matter in a log.
-        match difference::EXCEPTION_TEXT.unannounced(|| make(self)) {
+        let wording = [&difference::EXCEPTION_TEXT, &difference::VALIDATION_TEXT];
+        match difference::ignoring(&wording, || make(self)) {
             Err(fault) if Undecodable::is_cause_of(&fault) => {
                 let mut copy = self.clone();
                 copy.properties.set(&IS_FOR_DISPLAY, true);

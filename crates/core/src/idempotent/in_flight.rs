@@ -7,6 +7,8 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
+use crate::difference;
+
 /// The keys in flight in one repository.
 #[derive(Default)]
 pub struct InFlight(Mutex<Table>);
@@ -52,6 +54,8 @@ pub struct KeyRequest<'a> {
 pub enum KeyAccess {
     /// Ask the repository. No other message in this process gets the key meanwhile.
     First(Reservation),
+    /// The same, once another message that had the key has ended.
+    Next(Reservation),
     /// Ask the repository, whose database makes one transaction wait for the other.
     Contested,
     /// Run the steps again: it has the key already, and they failed.
@@ -68,20 +72,24 @@ pub struct Reservation {
 impl InFlight {
     /// Waits until no other message is running with this key.
     pub async fn acquire(self: &Arc<Self>, key: &EcoString, request: &KeyRequest<'_>) -> KeyAccess {
+        let mut has_waited = false;
         loop {
             let changed = {
                 let mut table = self.0.lock();
                 let Some(entry) = table.keys.get_mut(key) else {
                     table.add(key, request);
-                    return KeyAccess::First(Reservation {
-                        in_flight: self.clone(),
-                        key: key.clone(),
-                    });
+                    let reservation = Reservation { in_flight: self.clone(), key: key.clone() };
+                    return if has_waited {
+                        KeyAccess::Next(reservation)
+                    } else {
+                        KeyAccess::First(reservation)
+                    };
                 };
                 let is_own = request.ancestors.contains(&entry.owner);
                 match entry.state {
                     State::FailedIn(step) if is_own && step == request.step => {
                         entry.state = State::Running;
+                        difference::REDELIVERED_DUPLICATE.announce();
                         return KeyAccess::Retry;
                     }
                     // It would wait for itself.
@@ -96,6 +104,7 @@ impl InFlight {
                 }
             };
             changed.await;
+            has_waited = true;
         }
     }
 

@@ -15,6 +15,7 @@ pub use memory::MEMORY_REPOSITORY;
 use parking_lot::Mutex;
 pub use recent::RecentKeys;
 
+use crate::difference::Difference;
 use crate::endpoint::{BoxFuture, Retained, Wiring};
 use crate::exchange::Exchange;
 use crate::options::{Bean, BeanRef, Loader, OptionKind, OptionValue, Settings};
@@ -55,6 +56,11 @@ pub struct ClaimOptions {
 pub trait Claim: Send {
     /// Stores the key for good.
     fn confirm(self: Box<Self>, exchange: &Exchange) -> BoxFuture<'_, Result<(), Fault>>;
+
+    /// The difference that shows if its message never ends, since Camel has stored the key by then.
+    fn difference_if_cut_off(&self) -> Option<&'static Difference> {
+        None
+    }
 
     /// Gives the key back.
     fn release(self: Box<Self>, _exchange: &Exchange) -> BoxFuture<'_, Result<(), Fault>> {

@@ -25,9 +25,16 @@ pub struct Facts {
     pub changes_collections: bool,
     /// The headers, variables and properties whose list or map Simple changes in place.
     pub changed_collections: Vec<EcoString>,
+    /// The text of each expression that is no constant.
+    pub expressions: Vec<EcoString>,
 }
 
 impl Facts {
+    /// Whether an expression spells out this name, and so may read what has it.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.expressions.iter().any(|text| text.contains(name))
+    }
+
     /// Notes an expression that may read the exchange properties which `may_read` picks.
     pub fn note_properties(&mut self, may_read: impl Fn(&str) -> bool) {
         self.reads_step_id |= may_read(&STEP_ID);

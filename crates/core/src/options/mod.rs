@@ -29,7 +29,7 @@ pub use properties::Properties;
 pub use settings::Settings;
 pub use stubbed::StubPattern;
 pub use unknown::{unknown_name, unknown_option};
-pub use uri::{Uri, unescape};
+pub use uri::{Uri, escapes, unescape};
 
 use crate::endpoint::{Component, MissingFeatures, Registry, Traits};
 

@@ -1,16 +1,21 @@
 //! Properties: from `.properties` files, from `--prop`, and from the environment.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use arriero_syntax::source::{Diagnostic, FileId, Problem, Report, Span, Text, names_secret};
+use arriero_syntax::source::{SourceFile, Sources, has_byte_order_mark};
 use ecow::EcoString;
 use indexmap::IndexMap;
+
+use crate::difference;
 
 /// The properties of an application. A later one replaces an earlier one with the same key.
 #[derive(Clone, Default)]
 pub struct Properties {
     entries: IndexMap<EcoString, (Text, Text)>,
+    /// The keys whose lines Camel reads otherwise, since it takes a file for Latin-1.
+    misread: HashSet<EcoString>,
     /// The environment variables that routes may see.
     pub environment: HashMap<String, String>,
 }
@@ -18,15 +23,18 @@ pub struct Properties {
 impl Properties {
     /// Sets one property.
     pub fn set(&mut self, key: Text, value: Text) {
+        self.misread.remove(key.value());
         self.entries.insert(key.value().clone(), (key, value));
     }
 
     /// Adds the properties in a file of Java's format.
-    pub fn load(&mut self, file: FileId, text: &str, report: &Report) {
+    pub fn load(&mut self, file: FileId, sources: &Sources, report: &Report) {
+        let SourceFile { path, text, .. } = &sources[file];
         let mut start = 0;
         while start < text.len() {
             let end = start + logical_line(&text[start..]);
             let line = Text::new(&text[start..end], Span::new(file, start..end));
+            let is_first = start == 0;
             start = end;
             let content = line.trim_start().trim_end_matches(['\r', '\n']);
             if !content.is_empty() && !content.starts_with(['#', '!']) {
@@ -38,14 +46,24 @@ impl Properties {
                     report.add(error.help("save the file as UTF-8"));
                 }
                 let decode = |part| unescape(&line.part(part), report);
-                self.set(decode(key), decode(value.trim_end()));
+                let key = decode(key);
+                self.set(key.clone(), decode(value.trim_end()));
+                if !content.is_ascii() || (is_first && has_byte_order_mark(path)) {
+                    self.misread.insert(key.value().clone());
+                }
             }
         }
     }
 
     /// The raw value of a key. As in Camel, a matching environment variable comes first.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.variable(key).or_else(|| self.entries.get(key).map(|(_, value)| &**value))
+        self.variable(key).or_else(|| {
+            let (_, value) = self.entries.get(key)?;
+            if self.misread.contains(key) {
+                difference::UTF8_PROPERTIES.announce_at(value.span());
+            }
+            Some(&**value)
+        })
     }
 
     /// An environment variable by its name, or by the property key that it stands for.
@@ -175,7 +193,8 @@ mod tests {
     fn reads_javas_format() {
         let text = "# a \\\r\na=1\r\n b : dos \\\r\n   años\r\nc\\ d=\\u00e9\\n\nempty\n";
         let mut properties = Properties::default();
-        properties.load(Sources::default().add("a.properties", text), text, &Report::default());
+        let mut sources = Sources::default();
+        properties.load(sources.add("a.properties", text), &sources, &Report::default());
         let values = ["a", "b", "c d", "empty"].map(|key| properties.get(key).unwrap());
         assert_eq!(values, ["1", "dos años", "é\n", ""]);
     }

@@ -10,6 +10,7 @@ use ecow::EcoString;
 
 use super::unknown::{find, unknown_option};
 use super::{BeanRef, Loader, OptionKind, OptionValue, check_value, same_name};
+use crate::difference;
 
 /// Keys waiting to be read.
 pub struct Settings<'a> {
@@ -87,15 +88,16 @@ impl<'a> Settings<'a> {
         let exact = self.exact;
         let mut found = self.take_where(|key| key == name || (!exact && same_name(key, name)));
         if let [(first, _), (second, _), ..] = &found[..] {
-            self.loader.report.add(
-                Diagnostic::error(
-                    Problem::DuplicateKey,
-                    second.span(),
-                    format!("`{name}` is written twice"),
-                )
+            let message = format!("`{name}` is written twice");
+            let error = Diagnostic::error(Problem::DuplicateKey, second.span(), message)
                 .related(first.span(), "first written here")
-                .help("keep one; if both hold lists, join their items"),
-            );
+                .help("keep one; if both hold lists, join their items");
+            // Camel itself refuses an option that a URI has twice.
+            self.loader.report.add(if exact {
+                difference::REPEATED_KEY.refusal(error)
+            } else {
+                error
+            });
         }
         found.pop()
     }

@@ -4,6 +4,7 @@ use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
 
 use super::Uri;
+use crate::difference;
 use crate::endpoint::Registry;
 
 /// One item of `--stub`.
@@ -50,8 +51,10 @@ impl StubPattern {
             None if stem != text || can_stub(text, registry) => Ok(Self::Components(stem.into())),
             _ => Err(format!(
                 "write `all`, a component as in `kafka` or `aws2*`, or an endpoint as in \
-                 `kafka:orders`. These are never stubbed: {}",
-                never_stubbed(registry).join(" ")
+                 `kafka:orders`. These are never stubbed: {} ({} {})",
+                never_stubbed(registry).join(" "),
+                difference::LABEL,
+                difference::UNKNOWN_STUB.name
             )),
         }
     }

@@ -7,6 +7,8 @@ use arriero_syntax::catalog::Scope;
 use arriero_syntax::source::{Diagnostic, Problem, Span, Text, redact};
 use percent_encoding::percent_decode_str;
 
+use crate::difference;
+
 /// `scheme:path?name=value&…`, taken apart.
 #[derive(Clone, Debug)]
 pub struct Uri {
@@ -70,12 +72,21 @@ impl fmt::Display for Uri {
     }
 }
 
-/// Decodes `%XX`, and `+` as a space if asked. A `%` that starts no escape stays.
-pub fn unescape(text: &Text, plus_is_space: bool) -> Text {
-    let is_escape = |at: usize| match text.as_bytes().get(at..at + 3) {
+/// Where each `%XX` of `text` starts.
+pub fn escapes(text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices('%').map(|(at, _)| at).filter(|&at| starts_escape(text, at))
+}
+
+fn starts_escape(text: &str, at: usize) -> bool {
+    match text.as_bytes().get(at..at + 3) {
         Some([b'%', high, low]) => high.is_ascii_hexdigit() && low.is_ascii_hexdigit(),
         _ => false,
-    };
+    }
+}
+
+/// Decodes `%XX`, and `+` as a space if asked. A `%` that starts no escape stays.
+pub fn unescape(text: &Text, plus_is_space: bool) -> Text {
+    let is_escape = |at: usize| starts_escape(text, at);
     let mut edits = Vec::new();
     let mut done = 0;
     for (at, mark) in text.match_indices(['%', '+']) {
@@ -108,8 +119,9 @@ fn parse_query(query: &Text) -> Result<Vec<(Text, Text)>, Diagnostic> {
         }
         let value = query.part(value);
         if (value.starts_with("RAW(") || value.starts_with("RAW{")) && raw(&value).is_none() {
-            return Err(error(value.span_of(0..4), "this `RAW` is never closed")
-                .help("its closing bracket must end the URI, or stand before a `&`"));
+            let error = error(value.span_of(0..4), "this `RAW` is never closed")
+                .help("its closing bracket must end the URI, or stand before a `&`");
+            return Err(difference::IGNORED_MISTAKES.refusal(error));
         }
         options.push((
             unescape(&query.part(name), true),

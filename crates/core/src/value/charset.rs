@@ -7,6 +7,7 @@ use ecow::{EcoBytes, EcoString};
 use encoding_rs::{DecoderResult, Encoding};
 
 use super::Fault;
+use crate::difference;
 use crate::fault;
 
 /// One character set a line: its name in Java, then its aliases there.
@@ -133,6 +134,11 @@ impl Charset {
         matches!(self.coding, Coding::Utf8)
     }
 
+    /// Whether Java's table lacks what Windows has added to it, and the library's does not.
+    fn is_narrower_in_java(self) -> bool {
+        ["Shift_JIS", "EUC-JP", "ISO-2022-JP", "GB2312", "EUC-KR", "Big5"].contains(&self.name)
+    }
+
     /// Whether it is one of the forms of UTF-16.
     pub fn is_utf16(self) -> bool {
         matches!(self.coding, Coding::Utf16 { .. })
@@ -147,6 +153,13 @@ impl Charset {
             (Coding::Utf16 { .. }, _) => Charset::UTF_16LE,
             _ => self,
         }
+    }
+
+    /// The character set of text that is added to a file, which gets no byte order mark.
+    pub fn for_appending(self) -> Charset {
+        let unmarked = self.after(&[]);
+        difference::APPENDED_UTF_16.announce_if(|| unmarked != self);
+        unmarked
     }
 
     /// The byte order mark that may start a file, in the order that it writes.
@@ -206,10 +219,12 @@ impl Charset {
         if self.is_utf8() {
             return Ok(text.clone().into());
         }
+        difference::ASIAN_CHARSETS.announce_if(|| self.is_narrower_in_java() && !text.is_ascii());
         // A mark that was read with the text belongs to the character set that it came in.
         let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         self.try_encode(text).map(EcoBytes::from).ok_or_else(|| {
-            let lacks = |it: &char| self.try_encode(it.encode_utf8(&mut [0; 4])).is_none();
+            difference::STRICT_TEXT.announce();
+let lacks = |it: &char| self.try_encode(it.encode_utf8(&mut [0; 4])).is_none();
             fault!(
                 "java.nio.charset.UnmappableCharacterException",
                 "{self} has no character U+{:04X}. Name a character set that has it, such as UTF-8, \
@@ -274,6 +289,8 @@ impl Decoder {
         text: &mut String,
         is_last: bool,
     ) -> Result<(), Undecodable> {
+        difference::ASIAN_CHARSETS
+            .announce_if(|| self.charset.is_narrower_in_java() && !bytes.is_ascii());
         let start = text.len();
         let fits = self.append(bytes, text, is_last);
         self.line += memchr::memchr_iter(b'\n', &text.as_bytes()[start..]).count();
@@ -330,6 +347,7 @@ impl fmt::Display for Undecodable {
 
 impl From<Undecodable> for Fault {
     fn from(error: Undecodable) -> Fault {
+        difference::STRICT_TEXT.announce();
         fault!(
             "java.nio.charset.MalformedInputException",
             "The bytes cannot be read as text: {error}. Name their character set, such as \

@@ -6,6 +6,7 @@ use bigdecimal::BigDecimal;
 
 use super::numbers::MAX_DIGITS;
 use super::{Fault, JavaType, Value, strings};
+use crate::difference;
 use crate::fault;
 
 impl Value {
@@ -52,6 +53,8 @@ impl Value {
                 return Err(fault!("java.lang.NullPointerException", "Null has no order"));
             }
             _ => {
+                difference::HASH_CODES
+                    .announce_if(|| !has_order(self) && self.class_name() == other.class_name());
                 let (left, right) = (self.class_name(), other.class_name());
                 return Err(fault!(
                     "java.lang.ClassCastException",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ecow::EcoString;
 
 use super::{Class, Value};
-use crate::difference;
+use crate::difference::{self, Difference};
 
 /// How the names start of the classes whose messages arriero words itself. Most of Camel's quote
 /// the message's data.
@@ -36,6 +36,8 @@ struct Details {
     is_authored: bool,
     cause: Option<Fault>,
     fields: Vec<(&'static str, Value)>,
+    /// The reason why Camel's message is another one, if it is.
+    other_message: Option<&'static Difference>,
 }
 
 /// A [`Fault`] of the named class, with a formatted message.
@@ -56,6 +58,7 @@ impl Fault {
             is_authored: false,
             cause: None,
             fields: Vec::new(),
+            other_message: None,
         }))
     }
 
@@ -68,6 +71,12 @@ impl Fault {
     /// Adds a bean property that routes can read, such as `statusCode`.
     pub fn with(mut self, field: &'static str, value: impl Into<Value>) -> Fault {
         Arc::make_mut(&mut self.0).fields.push((field, value.into()));
+        self
+    }
+
+    /// Notes that Camel words the message otherwise, which matters only to a route that reads it.
+    pub fn with_other_message_in_camel(mut self, difference: &'static Difference) -> Fault {
+        Arc::make_mut(&mut self.0).other_message = Some(difference);
         self
     }
 
@@ -86,8 +95,9 @@ impl Fault {
         self.0.fields.iter()
     }
 
-    /// Notes that a route reads its message.
+    /// Notes that a route reads its message, which usually quotes that of its cause.
     pub fn note_wording(&self) {
+        self.chain().filter_map(|fault| fault.0.other_message).for_each(Difference::announce);
         difference::EXCEPTION_TEXT.announce_if(|| {
             let is_own = |fault: &Fault| {
                 OWN_WORDING.iter().any(|start| fault.class().name().starts_with(start))

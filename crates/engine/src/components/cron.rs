@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{
     AS_WRITTEN, Arrival, Busy, Component, ConsumerConfig, DataPolicy, Inlet, Side, Traits, Wiring,
 };
@@ -16,6 +17,10 @@ use ecow::{EcoString, eco_format};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use tokio::sync::Semaphore;
+
+/// The headers that only Quartz sets.
+const QUARTZ_HEADERS: [&str; 5] =
+    ["jobDetail", "jobInstance", "jobRunTime", "mergedJobDataMap", "refireCount"];
 
 /// How many ticks may be in flight: the size of Quartz's pool of threads.
 const MAX_OVERLAP: usize = 10;
@@ -204,6 +209,9 @@ impl Cron {
     }
 
     fn describe(&self, [previous, due, next]: [Option<Timestamp>; 3], exchange: &mut Exchange) {
+        difference::CRON_HEADERS.announce_if(|| {
+            QUARTZ_HEADERS.iter().any(|name| exchange.context.config.facts.mentions(name))
+        });
         let now = exchange.context.clock.now().as_millisecond();
         let date = |time: Option<Timestamp>| time.map(|it| Value::Time(it.as_millisecond())).into();
         for (name, value) in [

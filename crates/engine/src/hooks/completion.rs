@@ -1,7 +1,10 @@
 //! `onCompletion`.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
+use arriero_core::difference;
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{CompletionHook, Exchange, Level, Name, Pattern, names};
 use arriero_core::value::Fault;
@@ -26,6 +29,8 @@ struct Completion {
     /// do not set them off again.
     inside: Name,
     shared: Arc<Shared>,
+    /// The serial number of the last exchange that it ran on before the consumer, if watched.
+    last: AtomicU64,
 }
 
 /// A route's steps, and the hooks that come after them, the last one first.
@@ -59,6 +64,7 @@ pub(super) fn around(
             side_steps,
             inside: Name::new(eco_format!("CamelOnCompletionAt:{}", lowering.place(model.span))),
             shared: shared.clone(),
+            last: AtomicU64::new(u64::MAX),
         }));
     }
     if hooks.is_empty() {
@@ -102,7 +108,12 @@ impl Scope for WithCompletions {
 
 impl Completion {
     fn applies(&self, mode: CompletionMode, exchange: &Exchange) -> bool {
-        self.options.mode == mode && exchange.properties.get(&self.inside).is_none()
+        if self.options.mode != mode {
+            return false;
+        }
+        let is_inside = exchange.properties.get(&self.inside).is_some();
+        difference::COMPLETION_REPEATED.announce_if(|| is_inside && !self.options.on_failure_only);
+        !is_inside
     }
 
     /// Whether it is to run. If so, the exchange is made ready, and has no failure or mark left.
@@ -145,6 +156,8 @@ impl Completion {
     }
 
     async fn before_consumer(&self, machine: &Machine, exchange: &mut Exchange) {
+        difference::COMPLETION_REPEATED
+            .announce_if(|| self.last.swap(exchange.serial(), Relaxed) == exchange.serial());
         if self.options.is_parallel {
             if let Some(mut copy) = self.copy(exchange, exchange.progress.route, machine) {
                 self.retries.watch(machine, &mut copy).await;

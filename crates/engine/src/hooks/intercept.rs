@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::Exchange;
 use arriero_core::value::{Fault, Value};
@@ -22,6 +23,7 @@ pub(crate) struct StepHook {
 struct Intercepted {
     hooks: Vec<Arc<StepHook>>,
     id: Value,
+    has_own_id: bool,
     step: Block,
 }
 
@@ -45,7 +47,12 @@ pub(super) fn step_hooks(route: &Route, lowering: Lowering) -> Result<Vec<Arc<St
 /// The code of `step` behind the interceptors, so that a redelivery runs them again.
 pub(crate) fn around_step(step: &Step, code: Block, lowering: Lowering) -> Instruction {
     let id = step.id.as_ref().unwrap_or(&step.name).value().clone().into();
-    let intercepted = Intercepted { hooks: lowering.interceptors.to_vec(), id, step: code };
+    let intercepted = Intercepted {
+        hooks: lowering.interceptors.to_vec(),
+        id,
+        has_own_id: step.id.is_some(),
+        step: code,
+    };
     let instruction = lowering.instruction(Op::Scope(Box::new(intercepted)), step.name.span());
     // The step tells the observer of itself.
     Instruction { span: lowering.interceptors[0].steps.span, ..instruction }
@@ -62,6 +69,8 @@ impl Scope for Intercepted {
                 hook.owner.note(exchange);
                 exchange.properties.set(&NODE, self.id.clone());
                 if exchange.can_continue() && hook.steps.is_taken(machine, exchange)? {
+                    difference::INTERCEPTED_STEPS
+                        .announce_if(|| !self.has_own_id && machine.facts.mentions(&NODE));
                     machine.run(&hook.steps.block, exchange).await;
                 }
             }

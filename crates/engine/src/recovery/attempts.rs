@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::detach;
 use arriero_core::exchange::{Exchange, Message, Name, names};
 use arriero_core::fault;
@@ -99,6 +100,12 @@ impl<'a> Attempts<'a> {
                 None => {}
             }
         }
+        difference::HANDLING_AFTER_CATCH.announce_if(|| {
+            let acts = self.clause.is_some()
+                || self.policy.maximum != 0
+                || self.handler.dead_letter.is_some();
+            acts && exchange.progress.has_caught_from_handler()
+        });
         report::attempt(&self.policy, self.count, fault, exchange);
         // The count lives in a header, so it carries over from a step that succeeded on a retry.
         let carried = exchange.message.headers.get(&COUNTER).map_or(Ok(None), Value::to_long)?;
@@ -191,7 +198,14 @@ impl<'a> Attempts<'a> {
         let block = self.steps.or(dead_letter.filter(|_| !continues).map(|dead| &dead.block));
         if let Some(block) = block {
             use_original(clause.map_or(self.handler.original, |clause| clause.original), exchange)?;
+            self.announce_clause(continues, exchange);
             self.run_failure_steps(block, &fault, exchange).await;
+            if difference::is_watched() && self.has_changed_original(exchange) {
+                exchange.progress.note_changed_original();
+            }
+            difference::FAILED_DEAD_LETTER.announce_if(|| {
+                dead_letter.is_some_and(|dead| dead.is_default) && exchange.fault.is_some()
+            });
         }
 
         let is_dead =
@@ -223,6 +237,34 @@ impl<'a> Attempts<'a> {
             report::exhausted(&self.policy, self.count, &fault, &self.instruction.place, exchange);
         }
         Ok(())
+    }
+
+    /// Announces where Camel would run the steps of the clause otherwise.
+    fn announce_clause(&self, continues: bool, exchange: &Exchange) {
+        let Some(Clause { model, .. }) = self.clause else { return };
+        let is_long = model.steps.len() > 1;
+        let uses_original = model.original == Original::Message;
+        difference::KAMELET_CLAUSE.announce_if(|| self.handler.follows_kamelet);
+        difference::HALF_RUN_ROLLBACK
+            .announce_if(|| is_long && exchange.progress.is_rollback_only());
+        difference::CHANGED_ORIGINAL
+            .announce_if(|| uses_original && exchange.progress.has_changed_original());
+        difference::STALE_COUNTER.announce_if(|| {
+            continues
+                && is_long
+                && uses_original
+                && exchange.message.headers.get(&COUNTER).is_some()
+        });
+    }
+
+    fn has_changed_original(&self, exchange: &Exchange) -> bool {
+        let uses_original = self.clause.is_some_and(|it| it.model.original == Original::Message);
+        uses_original
+            && exchange
+                .work
+                .original
+                .as_ref()
+                .is_some_and(|original| original.body() != exchange.body())
     }
 
     /// Runs the steps of a clause, or the call to the dead letter channel.

@@ -10,6 +10,7 @@ use arriero_core::endpoint::Detaching;
 use arriero_core::exchange::Exchange;
 use arriero_core::value::{Class, Fault};
 use arriero_model::{ErrorHandler, OnException, Original, Recovery, RedeliveryPolicy};
+use arriero_model::{Role, Route};
 pub(crate) use attempts::Attempts;
 use indexmap::IndexMap;
 use tokio::sync::Semaphore;
@@ -27,11 +28,14 @@ pub(crate) struct Handler {
     choices: Vec<(Class, usize)>,
     /// Limits the messages that wait for a redelivery while their consumer goes on.
     async_redeliveries: Semaphore,
+    /// Whether its steps are those after a `kamelet` step.
+    follows_kamelet: bool,
 }
 
 struct DeadLetter {
     block: Block,
     handles_new_failure: bool,
+    is_default: bool,
 }
 
 struct Clause {
@@ -41,7 +45,8 @@ struct Clause {
 
 impl Handler {
     /// Lowers a route's error handling; `None` for `noErrorHandler`, which ignores the clauses too.
-    pub(crate) fn lower(recovery: &Recovery, lowering: Lowering) -> Result<Option<Handler>, Fault> {
+    pub(crate) fn lower(route: &Route, lowering: Lowering) -> Result<Option<Handler>, Fault> {
+        let recovery = &route.recovery;
         let lowering = lowering.unguarded();
         let (policy, original, dead_letter) = match recovery.handler.as_deref() {
             Some(ErrorHandler::None) => return Ok(None),
@@ -61,6 +66,7 @@ impl Handler {
             Ok::<_, Fault>(DeadLetter {
                 block,
                 handles_new_failure: dead_letter.handles_new_failure,
+                is_default: dead_letter.is_default,
             })
         });
         let clauses = recovery
@@ -73,6 +79,7 @@ impl Handler {
             dead_letter: dead_letter.transpose()?,
             clauses: clauses.collect::<Result<_, Fault>>()?,
             choices: choices(&recovery.clauses),
+            follows_kamelet: route.role == Role::KameletSteps,
             async_redeliveries: Semaphore::new(
                 wiring.context.config.limits.async_redeliveries.most,
             ),

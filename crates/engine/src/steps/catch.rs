@@ -1,6 +1,7 @@
 //! `doTry`.
 
 use arriero_core::class;
+use arriero_core::difference;
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{Exchange, Progress, names};
 use arriero_core::value::{Class, Fault};
@@ -18,6 +19,8 @@ struct Try {
     block: Block,
     catches: Vec<Catch>,
     finally: Block,
+    /// Whether `doFinally` has more than one step.
+    is_finally_long: bool,
 }
 
 struct Catch {
@@ -44,6 +47,7 @@ pub(crate) fn attempt(attempt: &steps::Try, lowering: Lowering) -> Result<Op, Fa
     Ok(Op::Scope(Box::new(Try {
         block: lowering.block(&attempt.steps)?,
         catches: attempt.catches.iter().map(catch).collect::<Result<_, Fault>>()?,
+        is_finally_long: attempt.finally.as_ref().is_some_and(|steps| steps.len() > 1),
         finally: clauses.block(attempt.finally.as_deref().unwrap_or_default())?,
     })))
 }
@@ -83,7 +87,10 @@ impl Try {
                 }
             }
             Ok(None) => {}
-            Err(fault) => exchange.fault = Some(fault),
+            Err(fault) => {
+                difference::CATCH_CONDITION.announce();
+                exchange.fault = Some(fault);
+            }
         }
     }
 
@@ -94,6 +101,8 @@ impl Try {
             exchange.properties.set(&names::EXCEPTION_CAUGHT, fault.clone());
             origin::note_first_endpoint(exchange);
         }
+        difference::HALF_RUN_FINALLY
+            .announce_if(|| self.is_finally_long && exchange.progress.is_handled());
         let before_finally = exchange.progress.enter_finally(before_try);
         machine.run(&self.finally, exchange).await;
         exchange.progress.leave_finally(before_finally, pending.is_some());

@@ -1,5 +1,6 @@
 //! `convertHeaderTo`, `convertVariableTo` and `transformDataType`.
 
+use arriero_core::difference;
 use arriero_core::exchange::{Exchange, names};
 use arriero_core::fault;
 use arriero_core::value::{Fault, JavaType, Value};
@@ -31,6 +32,8 @@ pub(crate) fn convert_named(model: &ConvertNamed) -> Op {
             }
             return Ok(());
         }
+        difference::CONVERTED_GLOBAL
+            .announce_if(|| store == Store::Variables && to.text.starts_with("global:"));
         match converted(&value, &convert, exchange)? {
             Value::Null if convert.is_mandatory => Err(value.no_converter(convert.target)),
             converted => target.set(exchange, converted),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference::{self, Difference, Watch};
 use arriero_core::endpoint::{BoxFuture, Lifecycle, Mark, PendingOutput};
 use arriero_core::exchange::{
     Ack, AckReceiver, AckStatus, CompletionHook, CompletionHooks, Context, Exchange, Level, Name,
@@ -38,6 +39,8 @@ struct Keys {
     context: Arc<Context>,
     lifecycle: Arc<Lifecycle>,
     output: Arc<PendingOutput>,
+    /// The watch of the step, for what happens after it has ended.
+    watch: Watch,
 }
 
 pub(crate) fn idempotent(model: &steps::Idempotent, lowering: Lowering) -> Result<Op, Fault> {
@@ -49,6 +52,7 @@ pub(crate) fn idempotent(model: &steps::Idempotent, lowering: Lowering) -> Resul
         context: wiring.context.clone(),
         lifecycle: wiring.lifecycle.clone(),
         output: wiring.shared(),
+        watch: Watch::current(),
     });
     let block = lowering.inside().block(&model.steps)?;
     Ok(Op::Scope(Box::new(Idempotent { key: model.key.clone(), keys, block })))
@@ -92,6 +96,9 @@ impl Scope for Idempotent {
                     exchange.properties.set(&IS_DUPLICATE, true);
                     if !self.keys.options.skips {
                         machine.run(&self.block, exchange).await;
+                        difference::FAILED_DUPLICATE.announce_if(|| {
+                            exchange.fault.is_some() && self.keys.options.forgets_failed
+                        });
                     }
                     return Ok(());
                 }
@@ -121,8 +128,10 @@ impl Idempotent {
             is_in_transaction: store.joins_transaction(exchange),
         };
         let is_nested = in_flight.has_owner_among(request.ancestors);
-        let mut reservation = match in_flight.acquire(key, &request).await {
-            KeyAccess::First(reservation) => Some(reservation),
+        let access = in_flight.acquire(key, &request).await;
+        let has_waited = matches!(access, KeyAccess::Next(_));
+        let mut reservation = match access {
+            KeyAccess::First(reservation) | KeyAccess::Next(reservation) => Some(reservation),
             KeyAccess::Contested => None,
             KeyAccess::Retry => return Ok(KeyStatus::Retried),
             KeyAccess::Duplicate => return Ok(KeyStatus::Duplicate),
@@ -133,6 +142,7 @@ impl Idempotent {
         if claim.is_none() {
             return Ok(KeyStatus::Duplicate);
         }
+        difference::DUPLICATE_IN_FLIGHT.announce_if(|| has_waited && eager != Some(false));
         // With `eager: false`, the claim only showed that the key is new and can be stored.
         if let Some(claim) = claim.take_if(|_| eager == Some(false)) {
             claim.release(exchange).await?;
@@ -146,6 +156,7 @@ impl Idempotent {
             output_before: self.keys.output.mark(),
             copies: None,
             is_settled: false,
+            on_rollback: (!request.is_in_transaction).then_some(&difference::ROLLED_BACK_KEY),
         })))
     }
 
@@ -183,6 +194,8 @@ struct Pending {
     /// How the copies end that the steps left in queues and groups.
     copies: Option<AckReceiver>,
     is_settled: bool,
+    /// The difference that shows if a rollback frees it. A key in the transaction has none.
+    on_rollback: Option<&'static Difference>,
 }
 
 impl CompletionHook for Pending {
@@ -193,6 +206,9 @@ impl CompletionHook for Pending {
             || ended.progress.needs_rollback();
         if !has_failed && self.transaction_owner(ended).is_some() {
             return None;
+        }
+        if has_failed {
+            self.announce_rollback(ended);
         }
         let succeeded = match &mut self.copies {
             Some(copies) if !has_failed => copies.now_or_never()?.is_ok(),
@@ -215,6 +231,7 @@ impl CompletionHook for Pending {
                 if let Some(reservation) = &self.reservation {
                     reservation.pass_to(*owner);
                 }
+                self.on_rollback = Some(&difference::ROLLED_BACK_PART);
                 return hooks.add(*self);
             }
             let Some(mut copies) = self.copies.clone() else { return };
@@ -230,6 +247,17 @@ impl CompletionHook for Pending {
 }
 
 impl Pending {
+    /// Camel keeps the key unless its own exchange has failed.
+    fn announce_rollback(&self, ended: &Exchange) {
+        let Some(difference) = self.on_rollback.filter(|_| self.keys.options.forgets_failed) else {
+            return;
+        };
+        let is_only_marked = ended.fault.is_none() && !ended.progress.is_ended_by_handler();
+        if is_only_marked || *difference == difference::ROLLED_BACK_PART {
+            self.keys.watch.announce(difference);
+        }
+    }
+
     /// The owner of the transaction that a copy has ended in, unless the key is a row of it.
     fn transaction_owner<'a>(&self, ended: &'a Exchange) -> Option<&'a (u64, CompletionHooks)> {
         let is_apart = ended.work.transaction.is_some()
@@ -283,6 +311,9 @@ impl Pending {
 impl Drop for Pending {
     fn drop(&mut self) {
         let Some(claim) = self.claim.take() else { return };
+        if let Some(difference) = claim.difference_if_cut_off() {
+            self.keys.watch.announce(difference);
+        }
         if tokio::runtime::Handle::try_current().is_err() {
             return;
         }

@@ -1,5 +1,6 @@
 //! `step`, for an application that asks which one a message is in.
 
+use arriero_core::difference;
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::Exchange;
 use arriero_core::exchange::names::STEP_ID;
@@ -13,11 +14,12 @@ use crate::machine::Machine;
 /// Runs `block` with the step's id in `CamelStepId`.
 pub(crate) fn named(step: &Step, block: Block) -> Op {
     let id = step.id.as_ref().unwrap_or(&step.name).value().clone();
-    Op::Scope(Box::new(Named { id, block }))
+    Op::Scope(Box::new(Named { id, has_own_id: step.id.is_some(), block }))
 }
 
 struct Named {
     id: EcoString,
+    has_own_id: bool,
     block: Block,
 }
 
@@ -28,6 +30,7 @@ impl Scope for Named {
         exchange: &'a mut Exchange,
     ) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
+            difference::STEP_IDS.announce_if(|| !self.has_own_id);
             let outer = exchange.properties.remove(&STEP_ID).unwrap_or_default();
             exchange.properties.set(&STEP_ID, self.id.clone());
             machine.run_first(&self.block, exchange).await;

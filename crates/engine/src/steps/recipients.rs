@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{Exchange, Name};
 use arriero_core::fault;
@@ -79,7 +80,11 @@ impl<T> Addresses<T> {
         let mut addresses = Vec::with_capacity(self.pieces.len());
         for piece in &self.pieces {
             let Some(function) = piece.template.lone_function() else {
-                addresses.extend(piece.template.evaluate(exchange)?.map(|data| (piece, data)));
+                let data = piece.template.evaluate(exchange)?;
+                difference::DYNAMIC_ADDRESS_DATA.announce_if(|| {
+                    data.iter().flatten().any(|text| self.delimiter.cut(text).len() > 1)
+                });
+                addresses.extend(data.map(|data| (piece, data)));
                 continue;
             };
             let texts: Vec<EcoString> = match function.evaluate(exchange)? {

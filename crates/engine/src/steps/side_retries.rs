@@ -6,6 +6,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Ack, AckReceiver, Exchange, Level};
 use arriero_runtime::driver::next_retry_pause;
 use tokio::sync::Semaphore;
@@ -63,6 +64,7 @@ impl SideRetries {
         if outcome.await.is_ok() {
             return;
         }
+        difference::TAPPED_INPUT.announce();
         let input = input.into_held();
         let _place = self.failing.try_acquire();
         let mut pause = Duration::ZERO;
@@ -73,7 +75,7 @@ impl SideRetries {
                 return input.give_back();
             }
             if is_first {
-                announce(&copy);
+                warn(&copy);
             }
             let mut attempt = copy.fork();
             let outcome = track(&mut attempt, &input);
@@ -107,7 +109,7 @@ async fn wait(mut pause: Duration, input: &Ack, machine: &Machine) -> bool {
     false
 }
 
-fn announce(copy: &Exchange) {
+fn warn(copy: &Exchange) {
     let id = copy.id();
     let route = copy.route_name();
     let line = format_args!(

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Exchange, Level};
 use arriero_core::value::{Fault, Value};
 use ecow::EcoString;
@@ -202,6 +203,7 @@ impl Disposal {
         let path = &self.path;
         let now = unless_missing(storage.stamp(path).await).map_err(cannot("find file", path))?;
         if now.zip(self.stamp).is_some_and(|(now, read)| now != read) && *path == self.listed_at {
+            difference::FILE_CHANGED_IN_FLIGHT.announce();
             let message =
                 format_args!("{path} changed while it was processed, so it is read again");
             polled.log(Level::Warn, message);
@@ -249,6 +251,8 @@ impl PolledFolder {
             Err(fault) => {
                 state.pending_disposals.insert(path.clone(), disposal);
                 drop(state);
+                difference::FILE_MOVE_RETRY
+                    .announce_if(|| self.source.options.idempotent != Some(true));
                 self.warn_once(format_args!("{path} was processed, but is still there"), &fault);
             }
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{
     BoxFuture, Delivery, Mark, PendingOutput, Producer, ProducerConfig, Wiring,
 };
@@ -62,12 +63,17 @@ impl Producer for Fetcher {
                 fault!("org.apache.camel.CamelExchangeException", "Error during poll")
                     .caused_by(cause)
             })?;
+            difference::POLL_MISSED_FILE.announce_if(|| {
+                let name = &self.polled.source.folder.options.file_name;
+                claim.is_some() && name.as_ref().is_some_and(|name| name.may_read_body())
+            });
             match (claim, &exchange.work.hooks) {
                 (None, _) => {
                     exchange.message.set_body(Value::Null);
                 }
                 (Some(claim), Some(hooks)) => {
                     hooks.add(Fetched {
+                        _reader: self.note_reader(&claim),
                         claim,
                         output: self.output.clone(),
                         mark: self.output.mark(),
@@ -81,6 +87,21 @@ impl Producer for Fetcher {
 }
 
 impl Fetcher {
+    /// Announces a file that is being read already, since Camel gives it to one exchange at a time.
+    /// It counts as being read for as long as the result is kept.
+    fn note_reader(&self, claim: &Claim) -> Option<Arc<()>> {
+        if !claim.is_shared() || !difference::is_watched() {
+            return None;
+        }
+        let reader = Arc::new(());
+        let readers = &mut self.polled.state.lock().readers;
+        readers.retain(|_, reader| reader.strong_count() > 0);
+        if readers.insert(claim.file.path.clone(), Arc::downgrade(&reader)).is_some() {
+            difference::POLL_MISSED_FILE.announce();
+        }
+        Some(reader)
+    }
+
     async fn wait_for_file(&self, exchange: &mut Exchange) -> Result<Option<Claim>, Fault> {
         let polled = &self.polled;
         let clock = &self.polled.context.clock;
@@ -157,6 +178,7 @@ impl Fetcher {
 /// A file that is moved or deleted when the exchange that fetched it ends.
 struct Fetched {
     claim: Claim,
+    _reader: Option<Arc<()>>,
     output: Arc<PendingOutput>,
     mark: Mark,
 }

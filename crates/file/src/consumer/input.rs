@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Exchange, Level, Pattern};
 use arriero_core::value::{Fault, Stored};
 use arriero_runtime::driver::{Input, InputOptions, Nacked, OnStop, PollSchedule, Read, Received};
@@ -98,6 +99,8 @@ impl FileInput {
             self.polled.drop_unfinished(&mut files, Duration::ZERO).await;
             self.backlog = Backlog::new(files, listed_at);
             self.release_replaced().await;
+        } else {
+            difference::FILE_BACKLOG.announce();
         }
         let limit = usize::try_from(self.polled.source.options.max_per_poll).ok();
         let size = self.backlog.count().min(limit.filter(|&limit| limit > 0).unwrap_or(usize::MAX));
@@ -211,6 +214,7 @@ async fn is_appended_to(claim: &Claim, path: &EcoString, stamp: Stamp) -> Option
 impl Input for FileInput {
     type Token = Taken;
     type Id = Version;
+    const IS_POLLED: bool = true;
 
     fn options(&self) -> InputOptions {
         let source = &self.polled.source;

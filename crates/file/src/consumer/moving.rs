@@ -1,5 +1,6 @@
 //! Where `move`, `moveFailed` and `preMove` send a file.
 
+use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options::{Loader, OptionKind, OptionValue};
 use arriero_core::value::Fault;
@@ -50,6 +51,7 @@ impl Destination {
         if path::climbs(rest) > path::climbs(&template.text)
             || (from_root && !template.text.starts_with('/'))
         {
+            difference::FILE_ESCAPE.announce();
             return Err(path::jailed(&written, folder));
         }
         Ok(path::join(start, rest))

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{Retained, Wiring};
 use arriero_core::exchange::names::FILE_NAME;
 use arriero_core::exchange::{Context, Exchange, Level};
@@ -161,6 +162,7 @@ impl PolledFolder {
         };
         let taken = self.backend.with_storage(job).await?;
         if let Some(path) = leftovers {
+            difference::FILE_STRANDED.announce();
             self.state.lock().leftovers.remove(&path);
         }
         let Some((claim, content)) = taken else { return Ok(None) };
@@ -170,6 +172,8 @@ impl PolledFolder {
             headers.set(&FILE_NAME, path::split(&claim.file.name).1);
         }
         source.folder.report_transfer(headers);
+        difference::FILE_OFFSET
+            .announce_if(|| self.context.config.facts.mentions("CamelFileInitialOffset"));
         let body = match content {
             Value::Bytes(bytes) => FileBody::described(bytes, headers).into(),
             stored => stored,

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::exchange::Context;
 use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
@@ -29,6 +30,8 @@ pub(crate) struct PollState {
     pub open_for_writing: Option<(HashSet<EcoString>, Duration)>,
     /// What is left of the last listing of a `pollEnrich`.
     pub backlog: Backlog,
+    /// The files that `pollEnrich` only reads, while their exchanges last, if somebody watches.
+    pub readers: HashMap<EcoString, Weak<()>>,
     /// Moves and deletions that failed, to be tried again, under the same paths.
     pub pending_disposals: HashMap<EcoString, Disposal>,
     /// The files that an earlier run left where `preMove` put them, until they are taken.
@@ -73,6 +76,9 @@ impl PollState {
                 return false;
             }
             !self.taken.contains(&file.path)
+        });
+        difference::FILE_NOOP_LIMIT.announce_if(|| {
+            self.seen.values().filter(|&&poll| poll == self.poll).count() > MAX_REMOVED_KEYS
         });
         if self.seen.len() > listed + 2 * MAX_REMOVED_KEYS {
             let mut keys: Vec<_> = self.seen.drain().collect();

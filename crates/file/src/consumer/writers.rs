@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 use std::path::Path;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::blocking;
 use arriero_core::exchange::Level;
 use arriero_core::options::Millis;
@@ -74,6 +75,7 @@ impl PolledFolder {
     /// Notes that a file has changed since it was listed, and says whether it must be left for now.
     pub(crate) fn note_growth(&self, path: &EcoString, stamp: Stamp) -> bool {
         if self.waits_for_writers() && self.source.lock.changed.is_none() {
+            difference::FILE_BEING_WRITTEN.announce();
             self.state.lock().growing.insert(path.clone(), (stamp, self.context.clock.elapsed()));
         }
         self.waits_for_writers()
@@ -103,6 +105,7 @@ impl PolledFolder {
         for ListedFile { path, stamp, .. } in
             files.extract_if(.., |file| open.contains(&file.relative))
         {
+            difference::FILE_BEING_WRITTEN.announce_if(|| self.source.lock.changed.is_none());
             if self.age(stamp) > STALLED
                 && self.state.lock().note_problem(eco_format!("{path} open"))
             {

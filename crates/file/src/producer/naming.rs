@@ -1,5 +1,6 @@
 //! The paths that a message is written to.
 
+use arriero_core::difference;
 use arriero_core::exchange::names::FILE_NAME;
 use arriero_core::exchange::{Exchange, Name};
 use arriero_core::value::{Charset, Fault, Value};
@@ -66,6 +67,7 @@ impl ProducerEndpoint {
         let draft = expression.text(exchange)?.unwrap_or_default() + ending;
         // The route's author may keep drafts outside the folder; the message may not.
         if self.options.jail && path::climbs(&draft) > path::climbs(&expression.text) {
+            difference::FILE_ESCAPE.announce();
             return Err(path::jailed(&draft, &self.folder.path));
         }
         Ok(Some(path::join(folder, draft.trim_start_matches('/'))))

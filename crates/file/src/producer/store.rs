@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind};
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::{Fault, JavaType, Stored, ValueKind};
 
@@ -31,7 +32,14 @@ impl ProducerEndpoint {
         upload: Upload,
     ) -> Result<Written, Fault> {
         let path = &upload.path;
-        let written = self.store_body(storage, &upload).await?;
+        let written = self.store_body(storage, &upload).await;
+        if written.is_err()
+            && difference::is_watched()
+            && self.loses_old_file(storage, &upload).await
+        {
+            difference::FILE_REPLACEMENT.announce();
+        }
+        let written = written?;
         if written == Written::Ignored {
             if self.options.file_exist == FileExist::Fail {
                 let message = format_args!("File already exist: {path}. Cannot write new file.");
@@ -80,6 +88,12 @@ impl ProducerEndpoint {
         }
     }
 
+    /// Whether Camel, when this write fails, has already emptied or deleted a file of that name.
+    async fn loses_old_file(&self, storage: &dyn Storage, upload: &Upload) -> bool {
+        let has_begun = upload.draft.is_some() || self.content(upload).is_ok();
+        self.mode() == Mode::Replace && has_begun && storage.stamp(&upload.path).await.is_ok()
+    }
+
     fn mode(&self) -> Mode {
         match self.options.file_exist {
             FileExist::Override => Mode::Replace,
@@ -115,7 +129,7 @@ impl ProducerEndpoint {
             return Content::new(body, ending.as_bytes());
         };
         // A byte order mark belongs only at the start of a file.
-        let charset = if self.mode() == Mode::Append { charset.after(&[]) } else { charset };
+        let charset = if self.mode() == Mode::Append { charset.for_appending() } else { charset };
         let encode = || {
             let ending = charset.encode(&ending)?;
             if body.is_bytes() && *body_charset == charset {

@@ -27,6 +27,8 @@ pub(super) struct KeyFile {
     /// Open for appending, unless what it holds may end in half a line.
     file: Option<File>,
     bytes: usize,
+    /// Whether it had a byte order mark or carriage returns, which Camel takes for parts of keys.
+    pub is_from_windows: bool,
 }
 
 impl KeyFile {
@@ -37,6 +39,7 @@ impl KeyFile {
         let mut text = String::new();
         self.bytes = file.read_to_string(&mut text)?;
         self.keys = RecentKeys::default();
+        self.is_from_windows = text.contains(['\u{feff}', '\r']);
         for line in text.trim_start_matches('\u{feff}').lines().chain(self.unwritten.lines()) {
             self.keys.add(&line.into(), usize::MAX);
         }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 
+use arriero_core::difference::{self, Difference};
 use arriero_core::endpoint::{BoxFuture, Retained, Wiring};
 use arriero_core::exchange::Exchange;
 use arriero_core::idempotent::{Claim, ClaimOptions, Repository, RepositoryBean, RepositoryConfig};
@@ -148,6 +149,9 @@ impl Repository for FileRepository {
         Box::pin(async move {
             // While keys cannot be stored, a message fails before its steps run and not after.
             self.with_file(KeyFile::write_pending)?;
+            difference::KEY_FILE.announce_if(|| {
+                key.contains(['\n', '\r']) || self.shared.file.lock().is_from_windows
+            });
             // As it is, a line break would make one key into two others.
             let key = key.replace("\n", "␊").replace("\r", "␍");
             self.reserve(&key, Arc::as_ptr(&exchange.context).addr()).await;
@@ -164,6 +168,10 @@ struct ClaimedKey {
 }
 
 impl Claim for ClaimedKey {
+    fn difference_if_cut_off(&self) -> Option<&'static Difference> {
+        Some(&difference::KEY_FILE)
+    }
+
     fn confirm(self: Box<Self>, _: &Exchange) -> BoxFuture<'_, Result<(), Fault>> {
         let added = self.store.with_file(|file, config| file.add(&self.key, config));
         Box::pin(std::future::ready(added))

@@ -1,5 +1,6 @@
 //! Where a call goes: the endpoint's address, as the message's control headers change it.
 
+use arriero_core::difference;
 use arriero_core::exchange::{Headers, Name, Origin, credentials};
 use arriero_core::fault;
 use arriero_core::options::{Settings, Uri, same_name};
@@ -123,6 +124,11 @@ impl Address {
         self.query.is_some()
     }
 
+    /// Whether it has more than a host and a port.
+    pub(super) fn has_path_or_query(&self) -> bool {
+        self.path.len() > 1 || self.has_query()
+    }
+
     /// As in Camel, the path and query of a `toD` take the place of the message's own.
     pub(super) fn override_control_headers(&self, control: &mut ControlHeaders) {
         if !self.path.is_empty() {
@@ -151,6 +157,7 @@ impl Address {
         };
         if let Some(path) = control.path.as_deref().filter(|path| !path.is_empty()) {
             if climbs(path) {
+                difference::HTTP_ADDRESS_DATA.announce();
                 return Err(fault!(
                     "java.lang.IllegalArgumentException",
                     "A path from a message cannot have a `.` or `..` segment"
@@ -168,7 +175,9 @@ impl Address {
         let own_query = query.or(self.query.as_deref()).or(inner);
         let query = match &control.callers_query {
             Some(callers) => {
-                Some(encode(&merge(own_query.unwrap_or_default(), callers, is_bridge)))
+                let merged = merge(own_query.unwrap_or_default(), callers, is_bridge);
+                difference::HTTP_FORWARD.announce_if(|| *callers != merged);
+                Some(encode(&merged))
             }
             None => own_query.map(encode),
         };
@@ -246,6 +255,7 @@ pub(super) fn escape(address: &mut String, data: &str) -> Result<(), Fault> {
     let written = address.split_once("://").map_or(address.as_str(), |(_, rest)| rest);
     let host_is_whole = written.ends_with(|last: char| last.is_ascii_alphanumeric() || last == ']');
     if written.contains('/') || (host_is_whole && data.starts_with('/')) {
+        difference::HTTP_ADDRESS_DATA.announce_if(|| data.contains(['?', '[', ']']));
         *address += &data.replace('?', "%3F").replace('[', "%5B").replace(']', "%5D");
         return Ok(());
     }
@@ -258,6 +268,7 @@ pub(super) fn escape(address: &mut String, data: &str) -> Result<(), Fault> {
             || (".:[]".contains(letter) && !host_is_whole)
     };
     if !data.chars().all(|letter| !is_complete && fits(letter)) {
+        difference::HTTP_ADDRESS_DATA.announce();
         return Err(fault!(
             "java.lang.IllegalArgumentException",
             "Message data in the host part of an address must be a host name or a port, and cannot lengthen one that is written"

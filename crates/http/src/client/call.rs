@@ -3,6 +3,7 @@
 use std::future::pending;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Clock, credentials};
 use arriero_core::fault;
 use arriero_core::options::within;
@@ -78,6 +79,8 @@ impl Caller {
             Ok(reply) if matches!(reply.status().as_u16(), 429 | 503) => {
                 let delay = retry_after(reply, clock).unwrap_or(RETRY_DELAY);
                 if self.read_timeout().is_some_and(|limit| delay > limit) {
+                    difference::HTTP_RETRY_WAIT
+                        .announce_if(|| self.endpoint.inherited.response_timeout.0.is_none());
                     return outcome;
                 }
                 tokio::time::sleep(delay).await;
@@ -165,7 +168,11 @@ impl Caller {
             reply = transport.send(request, Connecting(Some(connecting))) => reply?,
             failure = expired => failure?,
         };
-        self.read(reply).await
+        let read = self.read(reply).await;
+        difference::HTTP_BROKEN_REPLY.announce_if(|| {
+            read.as_ref().is_err_and(|it| !matches!(it, NetworkFailure::TooLarge(_)))
+        });
+        read
     }
 
     /// Reads the body. As in Java, the timeout is for each read and not for the whole.

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::Fault;
 use arriero_syntax::limits::Limit;
@@ -32,6 +33,7 @@ pub(super) fn restrict_accepted(wire: &mut HeaderMap) {
     let count = accepted.len();
     accepted.retain(|item| SUPPORTED.contains(&item.split(';').next().unwrap_or_default().trim()));
     if accepted.len() < count {
+        difference::HTTP_ACCEPT_ENCODING.announce();
         let rest = if accepted.is_empty() { "identity".into() } else { accepted.join(", ") };
         wire.insert(ACCEPT_ENCODING, headers::wire_value(&rest));
     }
@@ -52,6 +54,7 @@ pub(super) fn decompress(
     }
     let is_unsupported = codings.iter().any(|coding| UNSUPPORTED.contains(&coding.as_str()));
     if !accepts_compressed && (is_unsupported || codings.len() > MAX_CODINGS) {
+        difference::HTTP_ACCEPT_ENCODING.announce();
         return Err(fault!(
             "java.io.IOException",
             "The reply has a Content-Encoding that was not asked for and cannot be unpacked. To \
@@ -70,6 +73,7 @@ pub(super) fn decompress(
         };
         let mut plain = Vec::new();
         let size = decoder.take(limit.most as u64 + 1).read_to_end(&mut plain);
+        difference::HTTP_BROKEN_REPLY.announce_if(|| size.is_err());
         if size.map_err(|error| fault!("java.util.zip.ZipException", "{error}"))? > limit.most {
             return Err(NetworkFailure::TooLarge(limit).fault(uri));
         }

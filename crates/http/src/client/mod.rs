@@ -3,6 +3,7 @@
 mod address;
 mod call;
 mod compression;
+mod cookies;
 mod download;
 #[cfg(feature = "client")]
 mod network;
@@ -120,6 +121,7 @@ struct Caller {
     server: Weak<Server>,
     max_reply: Limit,
     left_out: Arc<LeftOutWarning>,
+    cookies: Arc<cookies::Cookies>,
 }
 
 impl Caller {
@@ -138,6 +140,7 @@ impl Caller {
             server,
             max_reply: wiring.context.config.limits.reply_size,
             left_out: wiring.shared(),
+            cookies: wiring.shared(),
         }))
     }
 }
@@ -153,6 +156,13 @@ impl Producer for Caller {
             let method = call.request.method().clone();
             let uri = call.request.uri().clone();
             let reply = self.complete(call, exchange.context.clock).await?;
+            if !self.endpoint.component.turns_cookies_off {
+                self.cookies.note_call(
+                    &self.endpoint.address.uri,
+                    self.is_dynamic,
+                    reply.headers(),
+                );
+            }
             reply::apply(&self.endpoint, &method, &uri, reply, exchange)
         })
     }

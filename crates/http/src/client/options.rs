@@ -131,6 +131,8 @@ options! {
 pub(super) struct ComponentOptions {
     pub client: ClientOptions,
     pub inherited: Inherited,
+    /// Whether `cookieManagementDisabled` is written. Its default is another in Camel.
+    pub turns_cookies_off: bool,
 }
 
 pub(super) static BEAN: BeanClass = BeanClass {
@@ -142,6 +144,7 @@ pub(super) static BEAN: BeanClass = BeanClass {
 
 impl ComponentOptions {
     fn read(settings: &mut Settings) -> Option<Arc<ComponentOptions>> {
+        let turns_cookies_off = settings.has("cookieManagementDisabled");
         let client = ClientOptions::read(settings);
         let inherited = Inherited::read(settings);
         let (client, inherited) = (client?, inherited?);
@@ -152,7 +155,7 @@ impl ComponentOptions {
                 .report
                 .refuse(Diagnostic::unsupported(settings.owner.span(), what));
         }
-        Some(Arc::new(ComponentOptions { client, inherited }))
+        Some(Arc::new(ComponentOptions { client, inherited, turns_cookies_off }))
     }
 
     /// The bean of a scheme, or else the defaults.

@@ -36,6 +36,8 @@ pub(super) fn build(
         ControlHeaders::of(&exchange.message.headers)
     };
     if is_dynamic {
+        difference::HTTP_DYNAMIC_PATH
+            .announce_if(|| inherited.skip_control_headers && address.has_path_or_query());
         address.override_control_headers(&mut control);
     }
     let mut request = Request::new(Bytes::new());
@@ -119,6 +121,8 @@ fn copy_headers(
             continue;
         }
         if !credentials::goes_in_call(name, is_bridge) {
+            difference::HTTP_FORWARD
+                .announce_if(|| !is_bridge || name.origin() != Origin::Parameter);
             // Nobody means a reply's cookie for a request, and a bridge passes parameters on.
             if wire_name != header::SET_COOKIE && !is_bridge {
                 let remedy = "It came from outside. To send it, set it with setHeader; to pass a \
@@ -230,7 +234,10 @@ fn file_type(exchange: &Exchange) -> Option<&'static str> {
         "txt" => "text/plain",
         "xml" => "application/xml",
         "zip" => "application/zip",
-        _ => "application/octet-stream",
+        _ => {
+            difference::HTTP_FILE_TYPE.announce_if(|| file.name.contains('.'));
+            "application/octet-stream"
+        }
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
 use arriero_core::exchange::names::{HTTP_METHOD, HTTP_PATH};
 use arriero_core::exchange::{Exchange, Name, Variable, names};
@@ -91,6 +92,7 @@ impl Call {
                 path = path.replace(&mark, &utf8_percent_encode(&value, DATA).to_string());
             } else if catalog::entries(Scope::Endpoint("http")).any(|it| same_name(it.name, &name))
             {
+                difference::REST_ADDRESS.announce_if(|| !same_name(&name, "bridgeEndpoint"));
                 of_http.push((name, value));
             } else {
                 query.retain(|(other, _)| name != **other);
@@ -133,10 +135,14 @@ impl Call {
         for piece in &self.path {
             match (piece, piece.text(exchange)?.unwrap_or_default()) {
                 (Piece::Written(_), text) => address += &text,
-                (Piece::Data { .. }, data) => escape(&mut address, &data)?,
+                (Piece::Data { .. }, data) => {
+                    difference::REST_ADDRESS.announce_if(|| data.contains(['/', '?', '#', '%']));
+                    escape(&mut address, &data)?;
+                }
             }
         }
         if address.split('/').any(|segment| matches!(segment, "." | "..")) {
+            difference::REST_ADDRESS.announce();
             return Err(fault!(
                 "java.lang.IllegalArgumentException",
                 "A path from a message cannot have a `.` or `..` segment"
@@ -183,11 +189,14 @@ impl Piece {
         match text
             .map_or_else(|| variable.get(exchange).map(|it| it.to_text()), |it| Ok(Some(it)))?
         {
-            None if !is_optional => Err(fault!(
-                "java.lang.IllegalArgumentException",
-                "The address needs a header or a variable named {}",
-                &**header
-            )),
+            None if !is_optional => {
+                difference::REST_ADDRESS.announce();
+                Err(fault!(
+                    "java.lang.IllegalArgumentException",
+                    "The address needs a header or a variable named {}",
+                    &**header
+                ))
+            }
             text => Ok(text),
         }
     }
@@ -233,6 +242,7 @@ impl Producer for Caller {
             {
                 writer.marshal(message)?;
             }
+            difference::REST_ADDRESS.announce_if(|| message.headers.get(&HTTP_PATH).is_some());
             let held: Vec<_> =
                 call.hidden_headers().filter_map(|it| message.headers.remove_entry(it)).collect();
             if call.is_bridge {

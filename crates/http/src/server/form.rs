@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 
+use arriero_core::difference;
 use arriero_core::value::Charset;
 use bytes::Bytes;
 use ecow::{EcoBytes, EcoString};
@@ -87,7 +88,10 @@ async fn multipart(content_type: &str, body: Bytes, most: usize) -> Result<Form,
                 let value = encoding.decode(&part.bytes().await.map_err(malformed)?[..].into());
                 add(&mut form.fields, name, value.map_err(|_| Refusal::Malformed)?, most)?;
             }
-            Some(_) if form.upload.is_some() => return Err(Refusal::SeveralFiles),
+            Some(_) if form.upload.is_some() => {
+                difference::HTTP_UPLOADS.announce();
+                return Err(Refusal::SeveralFiles);
+            }
             Some(name) => {
                 let content_type = part.content_type().map(|media_type| media_type.as_ref().into());
                 let content = part.bytes().await.map_err(malformed)?[..].into();

@@ -279,7 +279,9 @@ impl Service {
             let path = path::normalise(head.uri.path()).ok_or(Refusal::Malformed)?;
             let route = endpoint::choose(&self.routes, &head, &path)?;
             let mut exchange = route.inlet.exchange(Pattern::InOut);
-            request::fill(&mut exchange, &route.endpoint, &head, &path, body, addresses)?;
+            route.inlet.watch.during(|| {
+                request::fill(&mut exchange, &route.endpoint, &head, &path, body, addresses)
+            })?;
             Ok::<_, Refusal>((route, exchange))
         };
         let (route, mut exchange) = match prepare() {
@@ -287,7 +289,8 @@ impl Service {
             Err(refusal) => return refusal.reply(),
         };
         let mark = self.output.mark();
-        route.inlet.process(&mut exchange).await;
+        let watch = &route.inlet.watch;
+        watch.around(route.inlet.process(&mut exchange)).await;
         if self.output.has_writes_since(mark)
             && let Err(fault) = Box::pin(self.output.flush(mark)).await
         {
@@ -297,8 +300,9 @@ impl Service {
         }
         // The request's map is used again, which spares the reply its allocations.
         head.headers.clear();
-        let build = || reply::build(&exchange, &route.endpoint, head.headers, &self.left_out);
-        route.inlet.watch.during(build).unwrap_or_else(|fault| {
+        let reply =
+            watch.during(|| reply::build(&exchange, &route.endpoint, head.headers, &self.left_out));
+        reply.unwrap_or_else(|fault| {
             let route = exchange.route_name();
             self.context.log(
                 Level::Error,

@@ -27,6 +27,14 @@ pub(super) fn build(
             continue;
         }
         if !credentials::goes_in_reply(name, endpoint.options.return_request_headers) {
+            let row = if name.origin() == Origin::Reply {
+                &difference::HTTP_FORWARD
+            } else {
+                &difference::HTTP_ECHO
+            };
+            row.announce_if(|| {
+                endpoint.options.return_request_headers || !credentials::is_credential(name)
+            });
             warn_of_left_out(name, exchange, left_out);
             continue;
         }
@@ -95,6 +103,7 @@ fn status(exchange: &Exchange) -> Result<StatusCode, Fault> {
     match (chosen, exchange.body()) {
         // A success left by an earlier call says nothing about the exchange.
         (None | Some(..300), _) if exchange.fault.is_some() => {
+            difference::HTTP_FAILURE_STATUS.announce_if(|| chosen.is_some());
             Ok(StatusCode::INTERNAL_SERVER_ERROR)
         }
         (Some(code), _) => u16::try_from(code)

@@ -2,6 +2,7 @@
 
 use std::pin::pin;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Exchange, Headers, Name, Origin, names};
 use arriero_core::value::{Map, Stream, Value};
 use bytes::Bytes;
@@ -75,6 +76,7 @@ pub(super) fn fill(
     }
 
     if path.contains('%') && percent_encoding::percent_decode_str(path).decode_utf8().is_err() {
+        difference::STRICT_TEXT.announce();
         return Err(Refusal::Malformed);
     }
 
@@ -93,7 +95,10 @@ pub(super) fn fill(
 
     let HeaderBuilder { table } = builder;
     // These come last, so that nothing else in the request can stand in for them.
-    endpoint.path.parameters(path, |name, value| table.set(name, value));
+    endpoint.path.parameters(path, |name, value| {
+        difference::HTTP_PATH_PARAMETER.announce_if(|| table.get(name).is_some());
+        table.set(name, value)
+    });
     describe(table, head, path, addresses);
     if let Some(encoding) = encoding {
         table.set(&CHARACTER_ENCODING, encoding);

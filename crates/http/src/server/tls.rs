@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::options::{Config, Loader, Secret};
 use arriero_core::value::Fault;
 use arriero_core::{choices, fault, options};
@@ -70,7 +71,11 @@ impl SslOptions {
         let written =
             loader.config.properties.under("").find(|(key, _)| key == "camel.ssl.enabled");
         let span = written.map_or(Span::NONE, |(key, _)| key.span());
-        loader.report.refuse(Diagnostic::error(Problem::MissingOption, span, missing))
+        let mut error = Diagnostic::error(Problem::MissingOption, span, missing);
+        if options.key_store.is_none() {
+            error = difference::TLS_WITHOUT_KEY.refusal(error);
+        }
+        loader.report.refuse(error)
     }
 
     #[expect(deprecated, reason = "ring is the crate's one provider")]

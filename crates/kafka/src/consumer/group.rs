@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use arriero_core::difference::Watch;
 use arriero_core::exchange::Context;
 use arriero_core::value::Fault;
 use ecow::EcoString;
@@ -104,7 +105,8 @@ impl Group {
         call: impl FnOnce(&Client) -> KafkaResult<T> + Send + 'static,
     ) -> KafkaResult<T> {
         let client = self.client().clone();
-        tokio::task::spawn_blocking(move || call(&client))
+        let watch = Watch::current();
+        tokio::task::spawn_blocking(move || watch.during(|| call(&client)))
             .await
             .unwrap_or(Err(KafkaError::Canceled))
     }

@@ -41,6 +41,8 @@ pub(super) struct Member<Client> {
     next_poll: Duration,
     next_lookup: Duration,
     pub(super) next_commit: Duration,
+    /// Whether a record has succeeded since the last automatic commit.
+    pub(super) has_uncommitted: bool,
 }
 
 impl<Client: GroupClient> Member<Client> {
@@ -58,6 +60,7 @@ impl<Client: GroupClient> Member<Client> {
             retries: VecDeque::new(),
             may_resume: false,
             is_revoked: false,
+            has_uncommitted: false,
             next_poll: Duration::ZERO,
             next_lookup: Duration::ZERO,
         }
@@ -179,6 +182,7 @@ impl<Client: GroupClient> Input for Member<Client> {
         for Received { token: record, .. } in records.drain(..) {
             if let Some(progress) = self.partitions.0.get_mut(&record.topic_partition) {
                 progress.finish(record.offset);
+                self.has_uncommitted = true;
                 self.may_resume |=
                     progress.is_paused && !progress.must_pause(self.endpoint.options.batch);
             }
@@ -207,6 +211,9 @@ impl<Client: GroupClient> Input for Member<Client> {
             return Nacked::Disposed;
         }
         difference::KAFKA_FAILED_RECORD.announce_if(|| options.breaks_on_error.is_none());
+        difference::KAFKA_BREAK.announce_if(|| {
+            options.breaks_on_error == Some(true) && options.commits && self.has_uncommitted
+        });
         let is_latest = offset + 1 == progress.next && !progress.failing.contains(&offset);
         if failed.exchange.fault.is_some() && is_latest {
             progress.block_at(offset);

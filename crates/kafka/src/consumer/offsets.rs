@@ -87,6 +87,7 @@ impl<Client: GroupClient> Member<Client> {
         let options = &self.endpoint.options;
         if options.commits && now >= self.next_commit {
             self.next_commit = now + options.commit_interval.duration();
+            self.has_uncommitted = false;
             self.pass_markers();
             self.commit_soon(&self.partitions);
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use arriero_core::difference;
 use ecow::EcoString;
 
 use super::group_client::{Commit, KnownOffsets};
@@ -45,7 +46,11 @@ impl Partitions {
             let (start, metadata) = match (committed, reset) {
                 (Some(committed), Reset::None) => committed,
                 // Those records have been deleted. What is left is still new to the group.
-                (Some((offset, metadata)), _) if offset < first => (first, metadata),
+                (Some((offset, metadata)), _) if offset < first => {
+                    difference::KAFKA_DELETED_OFFSET
+                        .announce_if(|| reset == Reset::Latest && first < end);
+                    (first, metadata)
+                }
                 (Some((offset, metadata)), _) if end == UNKNOWN || offset <= end => {
                     (offset, metadata)
                 }

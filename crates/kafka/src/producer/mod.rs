@@ -10,6 +10,7 @@ mod transport;
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
 use arriero_core::exchange::credentials::LeftOutWarning;
 use arriero_core::exchange::{Exchange, Name, names};
@@ -61,7 +62,13 @@ struct Sender<T> {
 
 impl<T: Transport> Producer for Sender<T> {
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
-        Box::pin(self.publish(exchange))
+        Box::pin(async move {
+            let sent = self.publish(exchange).await;
+            difference::KAFKA_REDELIVERED_TOPIC.announce_if(|| {
+                sent.is_err() && exchange.message.headers.get(&OVERRIDE_TOPIC).is_some()
+            });
+            sent
+        })
     }
 }
 
@@ -152,6 +159,9 @@ impl<T: Transport> Sender<T> {
 
 /// A key or a body as bytes; null has none.
 fn encode(value: &Value, as_text: bool) -> Result<Option<EcoBytes>, Fault> {
+    difference::KAFKA_BINARY.announce_if(|| {
+        as_text && value.to_bytes().is_ok_and(|bytes| str::from_utf8(&bytes).is_err())
+    });
     match value {
         Value::Null => Ok(None),
         Value::Map(_) | Value::List(_) if as_text => {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::Message;
 use arriero_core::value::Fault;
 use arriero_core::{fault, options};
@@ -68,6 +69,7 @@ impl Codec for Base64 {
             _ => Some(byte),
         });
         let bytes = DECODER.decode(symbols.collect::<Vec<_>>()).map_err(|_| {
+            difference::DAMAGED_DATA.announce();
             fault!("java.lang.IllegalArgumentException", "The body is not Base64, or is cut short")
         })?;
         message.set_body(&bytes[..]);

@@ -10,6 +10,7 @@ mod zip;
 use std::fmt;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Exchange, Message};
 use arriero_core::options::{OptionTables, Settings};
 use arriero_core::value::{Charset, Fault, Value};
@@ -110,6 +111,9 @@ fn marshal_in_charset(codec: &dyn Codec, exchange: &mut Exchange) -> Result<(), 
         }
         Content::Utf8Text => {
             codec.marshal_exchange(exchange)?;
+            difference::CHARSET_FOLLOWS_BODY.announce_if(|| {
+                charset.is_utf16() || exchange.body().to_text().is_some_and(|text| !text.is_ascii())
+            });
             // Left as it is, CamelCharsetName would have the new bytes misread.
             exchange.set_charset(Charset::UTF_8);
             Ok(())

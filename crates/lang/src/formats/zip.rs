@@ -5,6 +5,7 @@ use std::fmt;
 use std::io::Write;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::names::FILE_NAME;
 use arriero_core::exchange::{Exchange, Message, Name};
 use arriero_core::value::{Charset, Fault, Object, Value};
@@ -123,7 +124,18 @@ impl Zip {
                     "org.apache.commons.compress.archivers.zip.UnsupportedZipFeatureException",
                     "An entry is encrypted, or compressed by another method than deflate"
                 )),
-            }?;
+            };
+            // Camel reads an entry without its checksum.
+            difference::DAMAGED_DATA.announce_if(|| {
+                content.is_err()
+                    && !record.flags().is_encrypted()
+                    && match record.compression_method() {
+                        CompressionMethod::STORE => entry.data().len() <= room,
+                        _ => deflate::read_within(DeflateDecoder::new(entry.data()), room, limit)
+                            .is_ok(),
+                    }
+            });
+            let content = content?;
             room -= content.len();
             // The format's own character set is that of DOS, in which Windows still writes names.
             let name = EcoBytes::from(record.file_path().as_bytes());

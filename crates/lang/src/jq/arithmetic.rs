@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::value::{Map, Value};
 use jaq_core::Error;
 use jaq_core::ops::Math;
@@ -44,6 +45,9 @@ impl Json {
         if let Some(result) = self.whole().zip(other.whole()).and_then(|(a, b)| exact(a, b)) {
             return Ok(Json(Value::integer(result)));
         }
+        difference::JQ_OVERFLOW.announce_if(|| {
+            self.whole().and(other.whole()).is_some() && !matches!(operator, Math::Div | Math::Rem)
+        });
         match (self.number(), other.number()) {
             (Ok(_), Ok(0.0)) if matches!(operator, Math::Div | Math::Rem) => {
                 Err(Error::str("cannot divide by zero"))

@@ -11,6 +11,7 @@ mod value;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Config;
 use arriero_core::value::json::JsonNode;
@@ -177,7 +178,14 @@ impl Evaluate for Jq {
 
     /// As in jq itself, an output that is neither `false` nor `null`.
     fn matches(&self, exchange: &mut Exchange) -> Result<bool, Fault> {
-        Ok(self.outputs(exchange)?.iter().any(Json::as_bool))
+        let outputs = self.outputs(exchange)?;
+        let holds = outputs.iter().any(Json::as_bool);
+        difference::JQ_CONDITION.announce_if(|| match &outputs[..] {
+            [] => false,
+            [one] => holds != matches!(one.0, Value::Bool(true)),
+            _ => !holds,
+        });
+        Ok(holds)
     }
 
     fn convert(&self, value: Value, target: JavaType) -> Result<Value, Fault> {
@@ -185,6 +193,7 @@ impl Evaluate for Jq {
             Value::List(nodes) if target != JavaType::Object => nodes,
             _ => return value.convert(target).map_err(runtime_failure),
         };
+        difference::JQ_RESULTS.announce_if(|| !matches!(target, JavaType::String | JavaType::List));
         let nodes = nodes.iter().filter(|node| !JsonNode::inside(node).is_some_and(Value::is_null));
         let converted = nodes.map(|node| node.clone().convert(target).map_err(runtime_failure));
         let list = Value::from(converted.collect::<Result<Vec<_>, _>>()?);

@@ -1,5 +1,6 @@
 //! The functions that may end a path.
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::{Fault, Value};
 
@@ -49,6 +50,7 @@ impl Function {
     /// Applies the function to the value before the dot.
     pub(super) fn call(self, target: &Value, arguments: &[Value]) -> Result<Value, Fault> {
         let items = if let Value::List(items) = target { &items[..] } else { &[] };
+        difference::JSONPATH_FAULTS.announce_if(|| self == Last && items.len() == 1);
         let given = arguments.iter().flat_map(|argument| match argument {
             Value::List(items) => &items[..],
             single => std::slice::from_ref(single),
@@ -100,7 +102,10 @@ impl Function {
                 "Aggregation function attempted to calculate value using empty array"
             )),
             Min => Ok(min),
-            Max => Ok(max),
+            Max => {
+                difference::JSONPATH_FAULTS.announce_if(|| max <= 0.0);
+                Ok(max)
+            }
             Average => Ok(sum / count),
             Deviation => Ok((squares / count - sum * sum / count / count).max(0.0).sqrt()),
             _ => Ok(sum),

@@ -3,6 +3,7 @@
 
 use std::fmt::Write;
 
+use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
 use arriero_core::options::Config;
@@ -47,13 +48,18 @@ impl Template {
                 }
                 Part::Function(function) => function.text(exchange)?.unwrap_or_default(),
             };
-            if open.is_some() {
-                escape(&data, *open == Some('/'), &mut path);
+            if let Some(delimiter) = *open {
+                let special = if delimiter == '/' { r".^$*+?()[]{}|" } else { "" };
+                difference::DATA_IN_JSONPATH.announce_if(|| {
+                    data.contains(|it| it == delimiter || it == '\\' || special.contains(it))
+                });
+                escape(&data, delimiter == '/', &mut path);
             } else if is_word(&data)
                 || (path.ends_with([' ', '=', '<', '>', '[', ',', '(']) && is_literal(&data))
             {
                 path.push_str(&data);
             } else {
+                difference::DATA_IN_JSONPATH.announce_if(|| !data.is_empty());
                 return Err(invalid(
                     "Outside quotes, a ${…} in a path must give one name or value",
                 ));

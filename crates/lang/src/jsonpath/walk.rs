@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::{Fault, Map, Value};
 
@@ -113,7 +114,11 @@ impl<'a> Walk<'a> {
                 indexes.filter_map(|index| item_at(items, index)).try_for_each(next)
             }
             (Step::Wildcard, _) => children(value).try_for_each(next),
-            (Step::Scan, _) => self.scan(path, at + 1, value, found),
+            (Step::Scan, _) => {
+                difference::JSONPATH_FAULTS
+                    .announce_if(|| matches!(path.steps[at + 1..], [Step::Indexes(_), _, _, ..]));
+                self.scan(path, at + 1, value, found)
+            }
             (Step::Filter(condition), Value::Map(_) | Value::List(_)) => {
                 let items = match value {
                     Value::List(items) => &items[..],
@@ -123,7 +128,14 @@ impl<'a> Walk<'a> {
                     if self.accepts(condition, item)? { next(item) } else { Ok(()) }
                 })
             }
-            (Step::Call(function, operands), _) => next(&self.call(*function, operands, value)?),
+            (Step::Call(function, operands), _) => {
+                difference::JSONPATH_FAULTS.announce_if(|| {
+                    let measures_path = *function == Function::Length
+                        && matches!(&operands[..], [Operand::Path(it)] if it.is_definite());
+                    measures_path || !is_last
+                });
+                next(&self.call(*function, operands, value)?)
+            }
             (Step::Filter(_), _) if at <= path.definite_steps => Err(WalkError::Undecidable),
             _ if at <= path.definite_steps && !flags.suppress_exceptions => {
                 Err(WalkError::Mismatch(at, value.class_name()))
@@ -189,6 +201,7 @@ impl<'a> Walk<'a> {
             }
             Condition::Not(inner) => Ok(!self.holds(inner, item)?),
             Condition::Exists(path) => {
+                difference::JSONPATH_FAULTS.announce_if(|| path.from_root);
                 let usual =
                     self.flags.replace(Flags { require_properties: true, ..Flags::default() });
                 let value = self.look_up(path, item);

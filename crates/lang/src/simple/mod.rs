@@ -4,6 +4,7 @@
 //! `expression.downcast::<Node>()`.
 
 mod change;
+mod cut_numbers;
 mod evaluate;
 mod facts;
 mod functions;

@@ -9,6 +9,7 @@ use arriero_core::value::{Instance, JavaType, Value, strings};
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::Diagnostic;
 
+use super::cut_numbers;
 use super::{EvalResult, Node, late_syntax_error, null_pointer};
 use crate::Evaluate;
 use crate::regex::{Regex, RegexError};
@@ -160,6 +161,10 @@ impl Comparison {
     /// Compares the text of bytes, a stream or a file.
     fn test_bytes(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
         let holds = if self.compares_text(left, right) {
+            difference::STRICT_TEXT.announce_if(|| {
+                let bytes = if left.is_bytes() { left } else { right };
+                exchange.decoded(bytes).is_ok_and(|text| text != bytes.to_text())
+            });
             let text = |value: &Value| -> EvalResult {
                 Ok(if value.is_bytes() { exchange.decoded(value)?.into() } else { value.clone() })
             };
@@ -208,10 +213,16 @@ impl Comparison {
 
     #[inline]
     fn test_as_is(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
-        match &self.prepared {
+        let holds = match &self.prepared {
             Some(prepared) => prepared.accepts(left),
             None => self.operator.test(left, right, exchange),
+        }?;
+        if !matches!((left, right), (Value::Int(_), Value::Int(_)) | (Value::Str(_), Value::Str(_)))
+        {
+            difference::DECIMAL_COMPARISON
+                .announce_if(|| cut_numbers::test(self.operator, left, right) == Some(!holds));
         }
+        Ok(holds)
     }
 
     /// Whether bytes must be read as text to compare them. Any bytes can be compared with other

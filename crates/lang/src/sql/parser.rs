@@ -1,6 +1,8 @@
 //! Splits an endpoint's text into statements, finds their parameters and opens message data.
 
+use arriero_core::difference;
 use arriero_core::options::Config;
+use arriero_core::options::escapes;
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 
 use super::lexer::{self, Token};
@@ -20,6 +22,10 @@ impl Query {
         let mut statements = Vec::new();
         while parser.at < text.len() {
             statements.extend(parser.statement()?);
+        }
+        difference::SQL_DATA_IN_STATEMENT.announce_if(|| parser.is_tainted);
+        if dialect == Dialect::Sqlite && statements.len() > 1 {
+            difference::SQL_SEVERAL_STATEMENTS.announce_at(text.span());
         }
         Ok(Query { statements, is_tainted: parser.is_tainted })
     }
@@ -125,12 +131,17 @@ impl<'a> Parser<'a> {
             && name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '$')
         {
             let message = "a parameter inside quotes is never filled in";
-            return Err(Diagnostic::error(
-                Problem::SqlStatement,
-                self.text.part(written).span(),
-                message,
-            )
-            .help("take it out of the quotes, and join it to any text with `||` or `concat`"));
+            let error =
+                Diagnostic::error(Problem::SqlStatement, self.text.part(written).span(), message)
+                    .help(
+                        "take it out of the quotes, and join it to any text with `||` or `concat`",
+                    );
+            return Err(difference::SQL_TEXT_AS_WRITTEN.refusal(error));
+        }
+        if matches!(token, Token::String { .. })
+            && self.placeholder.is_some_and(|mark| written.contains(mark))
+        {
+            difference::SQL_TEXT_AS_WRITTEN.announce_at(self.text.part(written).span());
         }
         let mut rest = written;
         while let Some(at) = rest.find(data::START)
@@ -142,6 +153,11 @@ impl<'a> Parser<'a> {
             let is_safe = match token {
                 Token::String { backslashes: true, .. } if open_escape == 1 => false,
                 Token::String { quote, backslashes } => {
+                    difference::SQL_DATA_IN_STATEMENT.announce_if(|| {
+                        data.contains([quote, '#', '?'])
+                            || (backslashes && data.contains('\\'))
+                            || escapes(&data).next().is_some()
+                    });
                     data::write_quoted(sql, &data, quote, backslashes)
                 }
                 _ => data::write_plain(sql, &data),

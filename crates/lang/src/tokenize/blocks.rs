@@ -1,5 +1,6 @@
 //! `tokenize` where a part is what stands between two tokens, or an XML element.
 
+use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Config;
 use arriero_core::value::{Fault, JavaType, Stored, Value, xml};
@@ -171,7 +172,8 @@ impl Between {
     fn find(&self, text: &str, is_complete: bool) -> (Vec<String>, usize) {
         let Between { start, end, keeps_tokens } = self;
         let (mut blocks, mut rest) = (Vec::new(), text);
-        while let Some((_, opened)) = rest.split_once(start.as_str()) {
+        while let Some((skipped, opened)) = rest.split_once(start.as_str()) {
+            difference::TOKENIZE_BLOCKS.announce_if(|| skipped.contains(end.as_str()));
             let (inside, after) = match opened.split_once(end.as_str()) {
                 Some(halves) => halves,
                 None if is_complete => (opened, ""),

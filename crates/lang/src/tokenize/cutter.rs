@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::value::{Fault, Value};
 use ecow::EcoString;
 
@@ -12,6 +13,8 @@ use crate::regex::Regex;
 #[derive(Clone)]
 pub(super) struct Cutter {
     pub token: Arc<Regex>,
+    /// The token as it was written.
+    pub written: EcoString,
     /// How many parts make an item.
     pub size: usize,
     pub between: Option<EcoString>,
@@ -53,12 +56,24 @@ impl Cut for Cutter {
 }
 
 impl Cutter {
+    /// Whether Camel leaves a part of this `token` in a part, or joins a group with other text.
+    fn differs_at(&self, token: &str) -> bool {
+        if matches!(&*self.written, "\n" | r"\n") {
+            return token != "\n";
+        }
+        self.size > 1 && self.between.is_none() && token != self.written
+    }
+
     /// Where the parts are. A token at either end of the whole text makes no empty part there.
     fn parts(&self, text: &str) -> Result<Vec<Range<usize>>, Fault> {
         let mut parts = Vec::new();
         let mut start = 0;
+        let is_watched = difference::is_watched();
         for found in self.token.find_all(text) {
             let found = found?;
+            if is_watched && self.differs_at(&text[found.clone()]) {
+                difference::TOKENIZE_TEXT.announce();
+            }
             let is_leading = found.start == 0 && self.is_at_start;
             let is_repeat = found.is_empty() && found.start == start;
             if !is_leading && !is_repeat {

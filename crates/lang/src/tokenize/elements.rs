@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use arriero_core::difference;
 use arriero_core::value::Fault;
 use arriero_syntax::limits::Limit;
 use ecow::EcoString;
@@ -90,10 +91,15 @@ impl Elements {
     fn in_document(&mut self, document: &Document) -> Vec<String> {
         let is = |node: Node, name| node.is_element() && is_named(xml::written_name(node), name);
         let (text, outer) = (document.input_text(), self.outer.as_deref());
+        difference::TOKENIZE_BLOCKS.announce_if(|| {
+            let mut comments = document.descendants().filter(Node::is_comment);
+            comments.any(|comment| text[comment.range()].contains(&format!("<{}", self.name)))
+        });
         let mut blocks = Vec::new();
         let mut end = 0;
         for element in document.descendants().filter(|&node| is(node, &self.name)) {
             if element.range().start < end {
+                difference::TOKENIZE_BLOCKS.announce();
                 continue;
             }
             end = element.range().end;

@@ -6,6 +6,7 @@ mod elements;
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Settings;
 use arriero_core::value::{Fault, JavaType, Value};
@@ -47,6 +48,8 @@ options! {
 
 #[derive(Debug)]
 struct Tokenize {
+    /// The token as it was written.
+    written: EcoString,
     token: Token,
     options: Options,
 }
@@ -84,7 +87,10 @@ pub(super) fn compile(short: Option<Text>, settings: &mut Settings) -> Option<Ex
                 .map_err(invalid)
         }
     };
-    Some(Expression::new(&text, Tokenize { token: loader.report.ok(token)?, options }))
+    Some(Expression::new(
+        &text,
+        Tokenize { written: text.value().clone(), token: loader.report.ok(token)?, options },
+    ))
 }
 
 impl Options {
@@ -111,7 +117,8 @@ impl Tokenize {
         let size = self.options.group_size(exchange)?;
         let between = group_delimiter.clone();
         let skips_first = *skip_first;
-        Ok(Cutter { token, size, between, skips_first, is_at_start: true })
+        let written = self.written.clone();
+        Ok(Cutter { token, written, size, between, skips_first, is_at_start: true })
     }
 }
 
@@ -122,6 +129,7 @@ impl Evaluate for Tokenize {
 
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         let text = exchange.text(&self.options.source.require(exchange)?)?.unwrap_or_default();
+        difference::TOKENIZE_TEXT.announce_if(|| text.starts_with('\u{feff}'));
         let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
         Ok(self.cutter(exchange)?.cut(text, true)?.0.into())
     }

@@ -1,5 +1,6 @@
 //! Whether each `controlbus` step names a route, and one that supports the action.
 
+use arriero_core::difference;
 use arriero_core::options::{Config, Uri, same_name};
 use arriero_syntax::source::{Diagnostic, Problem, Report};
 
@@ -33,7 +34,8 @@ fn check_command(
             id.span(),
             format!("no route has the id `{id}`"),
         );
-        return Some(error.suggest(id, routes.iter().map(|route| &*route.id)));
+        let error = error.suggest(id, routes.iter().map(|route| &*route.id));
+        return Some(difference::CONTROL_UNKNOWN_ROUTE.refusal(error));
     };
     let from = &route.from.as_ref()?.uri;
     let scheme = config.scheme_of(from);

@@ -2,6 +2,7 @@
 
 mod author_texts;
 mod control;
+mod differences;
 mod facts;
 mod limits;
 mod link;
@@ -41,6 +42,8 @@ pub struct Program {
     pub beans: Vec<BeanDeclaration>,
     /// The differences from Camel that loading has proved, apart from those that a step keeps.
     pub differences: Vec<Announcement>,
+    /// Those that only the linked routes show, each at the name of the step that meets it.
+    pub step_differences: Vec<Announcement>,
 }
 
 /// Loads and links a project. It opens no connection and always returns, with every error found.
@@ -78,6 +81,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     }
     let parse = |&file| Document::parse(file, &sources[file].text, loader);
     let mut documents: Vec<_> = route_files.iter().map(parse).collect();
+    let has_templates = documents.iter().any(|document| !document.templates.is_empty());
 
     let beans = documents.iter_mut().flat_map(|document| std::mem::take(&mut document.beans));
     let beans: Vec<_> = beans.collect();
@@ -98,6 +102,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     templates::link_kamelets(&mut routes, &kamelet_routes, &config);
     config.facts = facts::find(&routes, &config);
     author_texts::attach(&routes, &config.properties);
+    let step_differences = differences::find(&routes, has_templates, &config);
     let diagnostics = report.finish().into_iter().map(|it| sources.blame_lookalikes(it));
     let diagnostics = diagnostics.map(|it| sources.blame_comment(it));
     let mut diagnostics: Vec<_> = diagnostics.collect();
@@ -112,6 +117,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
             files,
             beans,
             differences: vec![],
+            step_differences,
         },
         diagnostics,
     )

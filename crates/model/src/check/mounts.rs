@@ -31,7 +31,7 @@ pub(super) fn load(sources: &mut Sources, config: &mut Config, report: &Report) 
                 let last = name.rsplit('/').next().unwrap_or_default();
                 if function.is_empty() && last.ends_with(".properties") {
                     if let Some(file) = report.ok(sources.read(&path)) {
-                        config.properties.load(file, &sources[file].text, report);
+                        config.properties.load(file, sources, report);
                     }
                     continue;
                 }

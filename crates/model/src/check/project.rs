@@ -129,7 +129,7 @@ impl Project {
     /// Adds a file of properties, whatever its name ends in.
     pub fn add_properties(&mut self, path: &Path) {
         if let Some(file) = self.report.ok(self.sources.read(path)) {
-            self.properties.load(file, &self.sources[file].text, &self.report);
+            self.properties.load(file, &self.sources, &self.report);
         }
     }
 
@@ -145,9 +145,7 @@ impl Project {
         }
         let Some(file) = self.report.ok(self.sources.read(path)) else { return };
         match extension {
-            Some("properties") => {
-                self.properties.load(file, &self.sources[file].text, &self.report)
-            }
+            Some("properties") => self.properties.load(file, &self.sources, &self.report),
             Some("yaml" | "yml") => self.route_files.push(file),
             Some("xml") if holds_xml_routes(&self.sources[file].text) => {
                 let error = Diagnostic::unsupported(Span::new(file, 0..0), "a route file in XML");

@@ -1,13 +1,16 @@
 //! What the REST DSL needs of the whole application: the routes behind its operations.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use arriero_core::difference::{self, Announcement};
 use arriero_core::endpoint::web::ServerOptions;
+use arriero_core::options::Uri;
 use arriero_core::options::{Config, Loader};
 use arriero_rest::{Configuration, Contract};
 use arriero_syntax::source::{Diagnostic, Problem, Report};
 
+use crate::steps::Step;
 use crate::{HookKind, Role, Route, RouteFile, api_route};
 
 /// Adds the routes of each contract, and that of the API document, to the last of `files`.
@@ -83,6 +86,40 @@ pub(super) fn inline(routes: &mut [Route], config: &Config) {
         operation.role = Role::InlinedInto(target as u32);
         operation.options.starts = route.options.starts;
     }
+}
+
+/// The other calls to a route that an operation feeds, which fail in Camel.
+pub(super) fn calls_to_inlined(routes: &[Route], config: &Config) -> Vec<Announcement> {
+    let inlined: HashSet<_> = routes
+        .iter()
+        .filter_map(|route| match route.role {
+            Role::InlinedInto(target) => Some(target as usize),
+            _ => None,
+        })
+        .collect();
+    let mut calls = Vec::new();
+    if inlined.is_empty() {
+        return calls;
+    }
+    let read = callable(routes.iter(), config);
+    let is_inlined = |uri: &Uri| {
+        config.traits(uri).is_call() && read.get(&*uri.path).is_some_and(|at| inlined.contains(at))
+    };
+    for route in routes.iter().filter(|route| route.role.runs_written_steps()) {
+        let clauses = route.recovery.clauses.iter().map(|clause| &clause.steps);
+        for steps in clauses.chain([&route.steps]) {
+            Step::walk(steps, &mut |step| {
+                let contents = step.contents();
+                let fixed = contents.targets.iter().map(|target| &target.uri);
+                if fixed.chain(contents.templates.iter().filter_map(|it| it.uri())).any(is_inlined)
+                {
+                    let span = step.name.span();
+                    calls.push(Announcement { span, difference: &difference::REST_INLINED });
+                }
+            });
+        }
+    }
+    calls
 }
 
 fn prepend<T>(own: &mut Vec<Arc<T>>, more: &[Arc<T>]) {

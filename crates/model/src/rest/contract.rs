@@ -86,6 +86,7 @@ impl ContractFirst {
                 options: self.binding.clone(),
                 expectations: described.expectations(),
                 class: None,
+                has_last_slash: false,
                 answer: None,
             };
             if !has_route(&described.id) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::names::HTTP_PATH;
 use arriero_core::exchange::{Exchange, names};
 use arriero_core::options::{Loader, same_name};
@@ -70,6 +71,7 @@ pub(super) fn serving(
 ) -> Route {
     let text = Value::from(format!("{document:#}\n"));
     let answer = move |exchange: &mut Exchange| {
+        difference::REST_API_DOCUMENT.announce();
         let asked = exchange.message.headers.get(&HTTP_PATH).and_then(Value::as_str);
         let is_yaml = asked.is_some_and(|path| path.ends_with(".yaml"));
         exchange
@@ -85,6 +87,7 @@ pub(super) fn serving(
         options: configuration.binding.clone(),
         expectations: Default::default(),
         class: None,
+        has_last_slash: false,
         answer: Some(Box::new(answer)),
     };
     Route { role: Role::OpenApi, ..route_of(operation, span, vec![], configuration, loader) }

@@ -179,6 +179,7 @@ fn operation(
         options: binding,
         expectations,
         class,
+        has_last_slash: own.path() == "/" && written != "/",
         answer: None,
     };
     let steps = vec![Node::map(to.span, vec![(key, to)])];

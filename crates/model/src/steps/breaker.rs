@@ -45,6 +45,8 @@ pub struct BreakerPolicy {
     pub recorded: Vec<Class>,
     /// `ignoreException`: these are neither failures nor successes.
     pub ignored: Vec<Class>,
+    /// Whether the route says what a skipped call does, for which Camel has another default.
+    pub says_if_open_fails: bool,
 }
 
 choices! {
@@ -186,6 +188,12 @@ fn policy(settings: &mut Settings) -> Option<BreakerPolicy> {
         };
         let recorded = classes("recordException");
         let ignored = classes("ignoreException");
-        Some(BreakerPolicy { options: Resilience::read(settings)?, recorded, ignored })
+        let says_if_open_fails = settings.has("throwExceptionWhenHalfOpenOrOpenState");
+        Some(BreakerPolicy {
+            options: Resilience::read(settings)?,
+            recorded,
+            ignored,
+            says_if_open_fails,
+        })
     })
 }

@@ -83,6 +83,12 @@ impl LoadSteps for Loader<'_> {
             {
                 block.extend(reversed.drain(..).rev());
             }
+            if matches!(step.kind, StepKind::Transacted(_))
+                && !unnested.is_empty()
+                && !reversed.is_empty()
+            {
+                difference::TRANSACTED_ORDER.announce_at(step.name.span());
+            }
             if !is_disabled {
                 reversed.extend(unnested.into_iter().rev().chain([step]));
             }

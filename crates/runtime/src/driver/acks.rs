@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::Mark;
 use arriero_core::exchange::{AckStatus, Level};
 use arriero_core::value::Fault;
@@ -31,6 +32,9 @@ impl<Token> AckGroup<Token> {
         self.messages.is_empty()
     }
 }
+
+/// The default `delay` between two polls in Camel.
+const USUAL_POLL_DELAY: Duration = Duration::from_millis(500);
 
 impl<I: Input> Driver<I> {
     /// Runs a route, and meanwhile acknowledges earlier messages, however long it takes.
@@ -102,7 +106,8 @@ impl<I: Input> Driver<I> {
     async fn nack(&mut self, message: Received<I::Token>, fault: Fault) {
         let id = self.input.id(&message.token);
         if self.input.nack(message, fault).await == Nacked::AwaitsRetry {
-            self.retries.schedule(id, self.clock.elapsed());
+            let pause = self.retries.schedule(id, self.clock.elapsed());
+            difference::RETRY_PAUSE.announce_if(|| I::IS_POLLED && pause > USUAL_POLL_DELAY);
         }
     }
 

@@ -43,7 +43,7 @@ impl<Id: Clone + Eq + Hash> Retries<Id> {
     }
 
     /// Notes one more failure of a message.
-    pub(super) fn schedule(&mut self, id: Id, now: Duration) {
+    pub(super) fn schedule(&mut self, id: Id, now: Duration) -> Duration {
         if now >= self.next_cleanup {
             self.failures.retain(|_, (_, failed_at)| now - *failed_at < FAILURE_RETENTION);
             self.next_cleanup = now + FAILURE_RETENTION;
@@ -53,6 +53,7 @@ impl<Id: Clone + Eq + Hash> Retries<Id> {
         self.failures.insert(id.clone(), (pause, now));
         self.count += 1;
         self.waiting.insert((now + pause, self.count), id);
+        pause
     }
 
     /// Whether any failure is remembered.

@@ -14,6 +14,8 @@ pub trait Input: Send + 'static {
     type Token: Send + 'static;
     /// What stays the same when a message is read again.
     type Id: Clone + Eq + Hash + Send + 'static;
+    /// Whether Camel's consumer polls, and so reads a failed message again with no longer pause.
+    const IS_POLLED: bool = false;
 
     /// How it is to be driven.
     fn options(&self) -> InputOptions;

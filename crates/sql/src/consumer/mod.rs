@@ -5,6 +5,7 @@ mod taken;
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{ConsumerConfig, Inlet, Side, Wiring};
 use arriero_core::exchange::Pattern;
 use arriero_core::options;
@@ -102,7 +103,8 @@ impl ConsumerConfig for Table {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
         let database = wiring.shared::<Databases>().open(&self.endpoint.source, &wiring.context);
         // A test may have put another kind of database in the bean's place.
-        let queries = self.parse(database.dialect(), &wiring.context.config);
+        let queries =
+            difference::unwatched(|| self.parse(database.dialect(), &wiring.context.config));
         let [select, on_success, on_failure, on_batch] = queries.map_err(producer::unreadable)?;
         let select = select.unwrap_or_default();
         let queries = poll::Queries { select, on_success, on_failure, on_batch };

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Context, Exchange, Level, Name};
 use arriero_core::fault;
 use arriero_core::value::{Fault, Value};
@@ -220,6 +221,8 @@ impl Poller {
             return;
         };
         let hides_failure = self.batch.has_failure && on_success.is_none() && on_failure.is_none();
+        difference::SQL_MARKED_EARLY
+            .announce_if(|| self.batch.has_rows && !self.batch.is_broken && hides_failure);
         if !self.batch.has_rows || self.batch.is_broken || hides_failure || !self.held.is_empty() {
             return;
         }
@@ -315,6 +318,7 @@ impl Input for Poller {
     /// `None` if there is no row, or nothing to mark it with.
     type Token = Option<Row>;
     type Id = String;
+    const IS_POLLED: bool = true;
 
     fn options(&self) -> InputOptions {
         let usual = InputOptions::new("sql", &self.table.endpoint.source.name);
@@ -402,6 +406,8 @@ impl Input for Poller {
     async fn nack(&mut self, failed: Received<Option<Row>>, _: Fault) -> Nacked {
         let Received { mut exchange, token: Some(row) } = failed else { return Nacked::Disposed };
         self.release(&row);
+        // Only a copy of it has failed, which Camel does not wait for.
+        difference::SQL_MARKED_EARLY.announce_if(|| exchange.fault.is_none());
         self.batch.has_failure = true;
         if self.table.options.is_transacted {
             self.break_batch();

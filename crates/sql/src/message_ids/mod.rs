@@ -141,6 +141,14 @@ impl RepositoryConfig for MessageTable {
             });
         }
         let processor = self.options.processor.clone();
-        Ok(Arc::new(Table::new(database, table, processor, &wiring.context)?))
+        let is_ours = self.options.creates && self.options.create.is_none();
+        let ignores_case_in_camel = is_ours && self.source.bean.address.dialect == Dialect::Mariadb;
+        Ok(Arc::new(Table::new(
+            database,
+            table,
+            processor,
+            ignores_case_in_camel,
+            &wiring.context,
+        )?))
     }
 }

@@ -7,6 +7,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use arriero_core::difference::{self, Difference};
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{Context, Exchange};
 use arriero_core::idempotent::{Claim, ClaimOptions, Repository};
@@ -41,6 +42,8 @@ pub(super) struct Table {
     context: Arc<Context>,
     processor: Value,
     find: Query,
+    /// Finds a key in any case, if the table that Camel would have made does.
+    find_in_any_case: Option<Query>,
     insert: Query,
     delete: Query,
 }
@@ -66,6 +69,7 @@ impl Table {
         database: Arc<Database>,
         name: &str,
         processor: EcoString,
+        ignores_case_in_camel: bool,
         context: &Arc<Context>,
     ) -> Result<Table, Fault> {
         let address = database.address();
@@ -87,11 +91,14 @@ impl Table {
             }
         };
         let row = format!("FROM {name} WHERE processorName = ? AND messageId = ?");
+        let in_any_case =
+            format!("SELECT 1 FROM {name} WHERE processorName = ? AND LOWER(messageId) = LOWER(?)");
         // A failed statement would end PostgreSQL's whole transaction.
         let on_conflict =
             if address.dialect == Dialect::Postgres { " ON CONFLICT DO NOTHING" } else { "" };
         Ok(Table {
             find: parse(format!("SELECT 1 {row}"))?,
+            find_in_any_case: ignores_case_in_camel.then(|| parse(in_any_case)).transpose()?,
             insert: parse(format!(
                 "INSERT INTO {name} (processorName, messageId, createdAt) VALUES (?, ?, ?){on_conflict}"
             ))?,
@@ -122,8 +129,13 @@ impl Table {
         propagation::run(exchange, &self.database, &self.calls(query, key), false).await
     }
 
-    async fn has(&self, key: &EcoString, exchange: &Exchange) -> Result<bool, Fault> {
-        let found = self.run(&self.find, key, exchange).await?;
+    async fn finds(
+        &self,
+        query: &Query,
+        key: &EcoString,
+        exchange: &Exchange,
+    ) -> Result<bool, Fault> {
+        let found = self.run(query, key, exchange).await?;
         Ok(!matches!(found, StatementResult::Rows(rows) if rows.is_empty()))
     }
 
@@ -185,8 +197,14 @@ impl Repository for Table {
         exchange: &'a Exchange,
     ) -> BoxFuture<'a, Result<Option<Box<dyn Claim>>, Fault>> {
         Box::pin(async move {
-            if self.has(key, exchange).await? {
+            if self.finds(&self.find, key, exchange).await? {
                 return Ok(None);
+            }
+            if let Some(query) = &self.find_in_any_case
+                && difference::is_watched()
+                && self.finds(query, key, exchange).await?
+            {
+                difference::KEY_CASE.announce();
             }
             let transaction = propagation::current(exchange, &self.database);
             if transaction.is_some() || options.stores_at_once {
@@ -205,7 +223,7 @@ impl Repository for Table {
                     let permit = self.acquire_permit(options.is_nested).await;
                     let name = format!("{}\0{key}", self.processor);
                     let file = LockFile::acquire(database, &name).await.map_err(cannot_lock)?;
-                    if self.has(key, exchange).await? {
+                    if self.finds(&self.find, key, exchange).await? {
                         return Ok(None);
                     }
                     (permit, Some(Lock::File(file)))
@@ -267,6 +285,10 @@ impl Locked {
 }
 
 impl Claim for Locked {
+    fn difference_if_cut_off(&self) -> Option<&'static Difference> {
+        Some(&difference::KEY_TABLE)
+    }
+
     fn confirm(mut self: Box<Self>, exchange: &Exchange) -> BoxFuture<'_, Result<(), Fault>> {
         Box::pin(async move {
             if let Some(Lock::Row(connection)) = &mut self.lock

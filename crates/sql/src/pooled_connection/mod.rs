@@ -5,6 +5,7 @@ mod hooked;
 use std::pin::pin;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::value::Fault;
 use arriero_lang::sql::Verb;
 use arriero_runtime::operation_hook::OperationHook;
@@ -23,6 +24,8 @@ pub(crate) struct PooledConnection {
     /// Absent during a call, whose future owns it, and for ever if that call was dropped or broke it.
     connection: Option<CloseOnDrop>,
     in_transaction: bool,
+    /// Whether the server has rolled the transaction back by itself, as after a deadlock.
+    is_undone: bool,
     /// What made PostgreSQL refuse the rest of the transaction, and undo it even if told to commit.
     pub aborted_by: Option<Fault>,
     pub has_written: bool,
@@ -69,6 +72,7 @@ impl PooledConnection {
             pool,
             connection,
             in_transaction: false,
+            is_undone: false,
             aborted_by: None,
             has_written: false,
             closes_after_use: false,
@@ -170,6 +174,9 @@ impl PooledConnection {
         }
         let mut held = self.connection.take().unwrap_or(CloseOnDrop(None));
         let connection: &mut Connection = held.0.as_mut().ok_or_else(|| {
+            difference::SQL_DEADLOCK.announce_if(|| {
+                self.is_undone && dialect == Dialect::Mariadb && matches!(request, Request::Call(_))
+            });
             let message = "The transaction was rolled back when its connection closed";
             faults::driver(dialect, "08003", 0, message.into())
         })?;
@@ -211,7 +218,7 @@ impl PooledConnection {
             // The others probably went the same way.
             Err(error) if !faults::leaves_connection_usable(error) => self.close_idle_connections(),
             // Later statements must not commit without the earlier ones.
-            _ if is_undone => {}
+            _ if is_undone => self.is_undone = true,
             _ => self.connection = Some(held),
         }
         let error = match reply {

@@ -21,6 +21,11 @@ pub fn read_lossy(path: &Path) -> String {
     encoding_rs::UTF_8.decode(&bytes).0.into()
 }
 
+/// Whether a file starts with UTF-8's byte order mark, which reading it as text drops.
+pub fn has_byte_order_mark(path: &Path) -> bool {
+    read_start(path, 3).is_ok_and(|start| start == "\u{feff}".as_bytes())
+}
+
 fn read_start(path: &Path, length: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(length as u64).read_to_end(&mut bytes)?;

@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
-pub use files::{Files, names_resource, read_lossy, read_text};
+pub use files::{Files, has_byte_order_mark, names_resource, read_lossy, read_text};
 pub use problem::Problem;
 pub use redact::{names_secret, redact};
 pub use report::Report;

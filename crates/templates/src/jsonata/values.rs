@@ -91,6 +91,8 @@ impl<'a> Converter<'a> {
             JValue::Number(number) if let Some(exact) = self.exact(*number) => exact.clone(),
             JValue::Number(number) if self.is_copied_double(key, *number) => Value::Double(*number),
             JValue::Number(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => {
+                difference::JSONATA_NUMBERS
+                    .announce_if(|| self.round.iter().any(|(_, bits)| *bits == number.to_bits()));
                 Value::integer(*number as i64)
             }
             JValue::Number(number) if number.is_finite() => Value::Double(*number),
@@ -143,6 +145,7 @@ impl<'a> Converter<'a> {
 }
 
 fn too_wide(action: &str) -> Fault {
+    difference::JSONATA_NUMBERS.announce();
     failure(&format!("JSONata rounds numbers past 2^53 and cannot {action}; send them as strings"))
 }
 

@@ -78,10 +78,8 @@ impl ProducerConfig for MustacheProducer {
 impl Processor for MustacheProducer {
     fn process(&self, exchange: &mut Exchange) -> Result<(), Fault> {
         let MustacheProducer(resource) = self;
-        let other = resource
-            .from_header
-            .then(|| exchange.message.headers.get_if_set_by_route(&RESOURCE_URI)?.to_text());
-        let template = match other.flatten() {
+        let other = resource.chosen_by(&RESOURCE_URI, exchange).and_then(|name| name.to_text());
+        let template = match other {
             Some(name) => resource.read(&name, &exchange.context.config)?,
             None => resource.get(exchange)?,
         };

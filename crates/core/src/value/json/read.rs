@@ -10,6 +10,7 @@ use jiter::{
     Jiter, JiterError, JiterErrorType, JiterResult, JsonErrorType, NumberAny, NumberInt, Peek,
 };
 
+use crate::difference;
 use crate::fault;
 use crate::value::numbers::MAX_DIGITS;
 use crate::value::{Fault, List, Map, Value};
@@ -53,7 +54,8 @@ impl Reader<'_> {
     fn document(&mut self) -> JiterResult<Value> {
         let next = self.parser.peek()?;
         let value = self.value(next, None)?;
-        self.parser.finish().map(|()| value)
+        self.parser.finish().inspect_err(|_| difference::TEXT_AFTER_JSON.announce())?;
+        Ok(value)
     }
 
     /// `similar` is the value in the same place of the list item before, which most often has the

@@ -4,6 +4,7 @@ mod routes;
 
 use std::sync::{Arc, Weak};
 
+use arriero_core::difference;
 use arriero_core::endpoint::{
     AS_WRITTEN, BoxFuture, Component, DataMayName, DataPolicy, Delivery, Producer, ProducerConfig,
     Side, Traits, Wiring,
@@ -97,6 +98,7 @@ impl Producer for Command {
             };
             let route = index.zip(self.routes.upgrade()).and_then(|(at, routes)| routes.get(at));
             let route = route.ok_or_else(|| {
+                difference::CONTROL_UNKNOWN_ROUTE.announce();
                 fault!("java.lang.IllegalArgumentException", "There is no route {id} to {action}")
             })?;
             match action {

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
+use arriero_core::difference;
 use arriero_core::endpoint::{
     AS_WRITTEN, BoxFuture, Busy, Component, ConsumerConfig, Delivery, Detaching, Inlet, Lifecycle,
     Link, Producer, ProducerConfig, Side, Traits, Wiring, until_detached,
@@ -86,11 +87,17 @@ choices! {
 #[derive(Debug)]
 struct Seda {
     name: EcoString,
+    /// Whether `failIfNoConsumers` is written. Its default is another in Camel.
+    says_if_unread_fails: bool,
     options: SedaOptions,
 }
 
 fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<Seda>> {
-    Some(Arc::new(Seda { name: uri.path.value().clone(), options: SedaOptions::read(settings)? }))
+    Some(Arc::new(Seda {
+        name: uri.path.value().clone(),
+        says_if_unread_fails: settings.has("failIfNoConsumers"),
+        options: SedaOptions::read(settings)?,
+    }))
 }
 
 #[derive(Default)]
@@ -271,6 +278,7 @@ impl Sender {
             return Ok(None);
         }
         if !is_read && options.fails_unread {
+            difference::UNREAD_QUEUE.announce_if(|| !self.seda.says_if_unread_fails);
             return Err(fault!(
                 "org.apache.camel.component.seda.SedaConsumerNotAvailableException",
                 "No consumers available on endpoint: seda://{name}"
@@ -285,6 +293,7 @@ impl Sender {
             _ if options.discards_when_full => return Ok(None),
             (_, Some(true)) => Box::pin(self.wait_for_room()).await,
             (_, None) if exchange.work.can_wait && is_read && !may_refuse => {
+                difference::FULL_QUEUE.announce();
                 Box::pin(self.wait_unless_deadlocked(exchange)).await
             }
             _ => None,
@@ -344,6 +353,7 @@ impl Producer for Sender {
             // On a connection of its own, the copy would survive a rollback, or wait for the
             // connection and the locks of its own sender.
             if waits {
+                copy.work.is_on_other_thread = exchange.work.transaction.is_some();
                 copy.work.transaction.clone_from(&exchange.work.transaction);
                 copy.work.transaction_owner.clone_from(&exchange.work.transaction_owner);
             }

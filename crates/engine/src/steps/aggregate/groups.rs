@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::Release;
 use arriero_core::exchange::{Exchange, Handover, HeldAcks, Level, Name, names};
 use arriero_core::fault;
@@ -181,6 +182,7 @@ impl Groups {
         });
         if !matches!(effect, Ok(Some(_))) {
             if let Some(before) = before {
+                difference::FAILED_AGGREGATION.announce_if(|| effect.is_err() && size > 1);
                 gather::undo(kept, before);
             }
             kept.properties.set(&SIZE, group.size);
@@ -327,6 +329,8 @@ impl Store for Groups {
         let always_forces = options.forces_on_stop == Some(true) || options.completes_on_stop;
         let may_force = always_forces || options.forces_on_stop.unwrap_or(!options.discards_late);
         let is_recall = reason == Release::Recall;
+        difference::HELD_AT_STOP
+            .announce_if(|| !is_recall && may_force && !always_forces && !self.open.is_empty());
         let is_concerned = |group: &Group| !is_recall || group.held.acks.is_recalled();
         let is_read_again = |group: &Group| {
             let acks = &group.held.acks;

@@ -4,6 +4,7 @@ mod circuit;
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{Exchange, Name, names};
 use arriero_core::value::Fault;
@@ -150,6 +151,7 @@ impl Breaker {
         let ended = async move {
             // A copy that outlived its timeout would outlive its transaction too, so it is cut off.
             if copy.work.transaction.is_some() {
+                copy.work.is_on_other_thread = true;
                 machine.run(&self.block, &mut copy).await;
                 copies::end(&mut copy).await;
                 return Ok(copy);
@@ -193,7 +195,11 @@ impl Breaker {
                 return Ok(());
             }
             CallResult::Failed(fault) => (fault, true),
-            CallResult::NotPermitted(fault) => (fault, self.policy.options.fails_when_open),
+            CallResult::NotPermitted(fault) => {
+                difference::BREAKER_OPEN
+                    .announce_if(|| self.fallback.is_none() && !self.policy.says_if_open_fails);
+                (fault, self.policy.options.fails_when_open)
+            }
         };
         let Some((span, fallback)) = &self.fallback else {
             if fault.class() == class!("java.util.concurrent.TimeoutException") {

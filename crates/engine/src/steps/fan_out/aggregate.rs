@@ -1,5 +1,6 @@
 //! Camel's own aggregation strategies.
 
+use arriero_core::difference;
 use arriero_core::exchange::credentials::SentSecrets;
 use arriero_core::exchange::{Exchange, Message, names};
 use arriero_core::value::{ListClass, Value};
@@ -38,7 +39,9 @@ impl<'a> Aggregate<'a> {
             Err(fault) => kept.fault = kept.fault.take().or(Some(fault)),
         }
         // Camel forgets these failures, and reports success. A list of exchanges holds them.
-        if kept.fault.is_none() && *self.strategy != Aggregation::Exchanges {
+        if copy.fault.is_some() && kept.fault.is_none() && *self.strategy != Aggregation::Exchanges
+        {
+            difference::GROUPED_FAILURE.announce();
             pass_failure(copy, kept);
         }
     }

@@ -22,7 +22,7 @@ use crate::steps::copies;
 /// Runs the copies at once, and returns the one that ended the step early, if any.
 pub(super) async fn run_in_parallel(
     copies: impl Copies,
-    template: Exchange,
+    mut template: Exchange,
     options: &FanOut,
     aggregate: &mut Aggregate<'_>,
     machine: &Machine,
@@ -30,6 +30,7 @@ pub(super) async fn run_in_parallel(
 ) -> Result<Option<(usize, Exchange)>, Fault> {
     // A transaction is one connection, and it must not end while a copy could still use it.
     if template.work.transaction.is_some() {
+        template.work.is_on_other_thread = true;
         let all = run_in_sequence(copies, &template, options, aggregate, machine, exchange);
         return options.timeout.within(all).await.ok_or_else(|| {
             fault!(

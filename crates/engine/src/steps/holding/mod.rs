@@ -7,6 +7,7 @@ mod outlet;
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
+use arriero_core::difference::Watch;
 use arriero_core::endpoint::{Holder, Release};
 use arriero_core::exchange::{Clock, Exchange};
 use arriero_core::fault;
@@ -61,6 +62,8 @@ pub(super) struct Holding<S> {
     /// Something is due earlier than the timer thinks.
     is_sooner: Notify,
     has_room: Notify,
+    /// The watch of the step, for a shutdown, which has none.
+    watch: Watch,
 }
 
 impl<S: Store> Holding<S> {
@@ -74,6 +77,7 @@ impl<S: Store> Holding<S> {
             outlet: OnceLock::new(),
             is_sooner: Notify::new(),
             has_room: Notify::new(),
+            watch: Watch::current(),
         })
     }
 
@@ -158,7 +162,7 @@ impl<S: Store> Holding<S> {
 impl<S: Store> Holder for Holding<S> {
     fn release(&self, reason: Release) -> bool {
         self.change(|store, out| {
-            store.release(reason, out);
+            self.watch.during(|| store.release(reason, out));
             !out.is_empty()
         })
     }

@@ -5,7 +5,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{BoxFuture, Busy, Inlet, Lifecycle, RouteEntry, cut_off};
+use arriero_core::exchange::Ack;
 use arriero_core::exchange::Exchange;
 use tokio::sync::{Mutex, Notify, mpsc};
 
@@ -103,7 +105,13 @@ impl RouteEntry for BlockEntry {
         exchange.progress.depth = 1;
         machine.observe(Event::Begin, exchange);
         Some(Box::pin(async move {
+            let was_dropped = exchange.fault.is_some();
             machine.run(&self.block, exchange).await;
+            difference::HELD_INPUT.announce_if(|| {
+                !was_dropped
+                    && exchange.fault.is_some()
+                    && exchange.work.ack.as_ref().is_some_and(Ack::is_replayable)
+            });
             report_unseen_failure(exchange);
             machine.observe(Event::End, exchange);
         }))

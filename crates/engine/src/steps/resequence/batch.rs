@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::Release;
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
@@ -37,6 +38,12 @@ impl Position {
         number.map(Position::Number).or_else(|| value.to_text().map(Position::Text))
     }
 
+    fn differs_only_in_decimals(&self, other: &Position) -> bool {
+        let (Position::Number(left), Position::Number(right)) = (self, other) else { return false };
+        let whole = |number: &BigDecimal| Value::from(number.clone()).to_long().ok();
+        left != right && whole(left) == whole(right)
+    }
+
     fn order(&self, other: &Position) -> Ordering {
         match (self, other) {
             (Position::Number(left), Position::Number(right)) => left.cmp(right),
@@ -59,6 +66,9 @@ impl Batch {
         });
         let mut last: Option<Position> = None;
         for (position, held) in self.messages.drain(..) {
+            difference::DECIMAL_COMPARISON.announce_if(|| {
+                last.as_ref().is_some_and(|last| last.differs_only_in_decimals(&position))
+            });
             let is_dropped = !self.options.allows_duplicates
                 && last.as_ref().is_some_and(|last| last.order(&position).is_eq());
             out.push(if is_dropped { duplicate(held) } else { held });
@@ -113,6 +123,7 @@ impl Store for Batch {
     }
 
     fn release(&mut self, reason: Release, out: &mut Vec<HeldExchange>) {
+        difference::HELD_AT_STOP.announce_if(|| reason != Release::Recall && self.count() > 0);
         let is_recalled = || self.messages.iter().any(|(_, held)| held.acks.is_recalled());
         if reason != Release::Recall || is_recalled() {
             self.send(out);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::Release;
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
@@ -109,6 +110,7 @@ impl Store for Stream {
     }
 
     fn release(&mut self, reason: Release, out: &mut Vec<HeldExchange>) {
+        difference::HELD_AT_STOP.announce_if(|| reason != Release::Recall && self.count() > 0);
         let is_wanted = |held: &HeldExchange| reason != Release::Recall || held.acks.is_recalled();
         if let Some((&last, _)) = self.messages.iter().rfind(|(_, (_, held))| is_wanted(held)) {
             self.send(|number, _| number <= last, out);

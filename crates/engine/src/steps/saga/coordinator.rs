@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, OnceLock, Weak};
 
+use arriero_core::difference::{self, Watch};
 use arriero_core::endpoint::{BoxFuture, Holder, Release, Wiring};
 use arriero_core::exchange::{Exchange, Level, Name, Pattern};
 use arriero_core::fault;
@@ -47,6 +48,8 @@ pub(super) struct OpenSaga {
     /// Its participants while it runs, and then how it ends.
     state: Mutex<Result<Vec<Participant>, Verdict>>,
     is_decided: CancellationToken,
+    /// The watch of the step that began it.
+    watch: Watch,
 }
 
 impl Registry {
@@ -80,6 +83,7 @@ impl Registry {
             machine: machine.this.clone(),
             state: Mutex::new(Ok(vec![])),
             is_decided: CancellationToken::new(),
+            watch: Watch::current(),
         });
         open.insert(saga.id.clone(), saga.clone());
         Ok(saga)
@@ -89,12 +93,13 @@ impl Registry {
 impl Holder for Registry {
     fn release(&self, reason: Release) -> bool {
         let all: Vec<_> = self.sagas.0.lock().values().cloned().collect();
-        let is_running = |saga: &Arc<dyn Coordinator>| {
-            let saga = (&**saga as &dyn Any).downcast_ref::<OpenSaga>();
-            reason == Release::Stop && saga.is_some_and(|saga| saga.state.lock().is_ok())
-        };
-        let running: Vec<_> = all.into_iter().filter(is_running).collect();
+        let own = all
+            .into_iter()
+            .filter_map(|saga| (saga as Arc<dyn Any + Send + Sync>).downcast::<OpenSaga>().ok());
+        let running: Vec<_> =
+            own.filter(|saga| reason == Release::Stop && saga.state.lock().is_ok()).collect();
         for saga in &running {
+            saga.watch.announce(&difference::HELD_AT_STOP);
             drop(saga.clone().end(Verdict::Compensate));
         }
         !running.is_empty()

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::Context;
 use arriero_core::options::Secret;
 use arriero_core::value::{Class, Fault};
@@ -153,6 +154,8 @@ async fn log_in(
             return Ok(());
         }
     }
+    difference::SFTP_WRONG_PASSWORD
+        .announce_if(|| options.password.is_some() && offered.iter().any(|it| it == "password"));
     Err(connect_error(format_args!("Auth fail for methods '{}'", offered.join(","))))
 }
 

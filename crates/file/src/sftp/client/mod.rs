@@ -13,6 +13,7 @@ use std::sync::{Arc, Weak};
 use arriero_core::endpoint::Wiring;
 use arriero_core::exchange::Context;
 use arriero_core::value::Fault;
+use arriero_core::{class, difference};
 
 use self::remembered::RememberedKeys;
 use self::session::Session;
@@ -68,7 +69,14 @@ impl Server {
         job: impl FnOnce(Arc<dyn Storage>) -> Job,
     ) -> Result<T, Fault> {
         let clock = &self.context.clock;
-        let session = self.login.connect(|| clock.hold(self.session())).await?;
+        let session =
+            self.login.connect(|| clock.hold(self.session())).await.inspect_err(|fault| {
+                difference::SFTP_HOST_KEY.announce_if(|| {
+                    let changed = class!("com.jcraft.jsch.JSchChangedHostKeyException");
+                    self.login.options.strict == Strict::No
+                        && fault.chain().any(|it| it.class() == changed)
+                });
+            })?;
         clock.hold(job(session)).await
     }
 

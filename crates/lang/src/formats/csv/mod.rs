@@ -97,6 +97,7 @@ impl Csv {
                 "no name. The first row must be the names, with no title above it and no delimiter \
                      at its end; or set allowMissingColumnNames"
             } else if !is_unnamed && self.makes_maps() && !seen.insert(name) {
+                difference::CSV_LOST_CELLS.announce();
                 "the name of an earlier one"
             } else {
                 continue;
@@ -134,6 +135,7 @@ impl Csv {
     fn map(&self, names: &[EcoString], row: Vec<Value>, rows: &Rows) -> Result<Value, Fault> {
         let is_filled = |cell: &Value| cell.as_str().is_some_and(|text| !text.is_empty());
         if self.header.is_none() && row.iter().skip(names.len()).any(is_filled) {
+            difference::CSV_LOST_CELLS.announce();
             return Err(rows.error(
                 "there are more cells than the first row has names; is that row a title, or does a \
                  cell lack its quotes?",
@@ -192,6 +194,9 @@ impl Codec for Csv {
             match row {
                 Value::List(cells) => self.dialect.write_row(&mut out, cells.iter()),
                 Value::Map(map) => {
+                    difference::CSV_COLUMNS.announce_if(|| {
+                        self.header.is_none() && !map.iter().map(|(key, _)| key).eq(&names)
+                    });
                     let cells = names.iter().map(|name| map.get(name).unwrap_or(&Value::Null));
                     self.dialect.write_row(&mut out, cells)
                 }
@@ -203,7 +208,10 @@ impl Codec for Csv {
     }
 
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault> {
-        let text = Charset::UTF_8.decode(&body_bytes(message.body())?)?;
+        let text = Charset::UTF_8.decode(&body_bytes(message.body())?);
+        difference::CSV_TEXT
+            .announce_if(|| text.as_ref().ok().is_none_or(|text| text.starts_with('\u{feff}')));
+        let text = text?;
         let mut rows = Rows::new(&text, &self.dialect);
         let names = self.names(&mut rows)?;
         let (all, _) = self.items(&names, &mut rows, true)?;

@@ -1,5 +1,6 @@
 //! Cuts text into rows of cells.
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::{Fault, Value, strings};
 use ecow::EcoString;
@@ -62,12 +63,15 @@ impl<'a> Rows<'a> {
         let others = [(';', "semicolons"), ('\t', "tabs"), ('|', "bars"), (',', "commas")];
         match others.into_iter().find(|&(mark, _)| count(mark) > own) {
             None => Ok(()),
-            Some((mark, name)) => Err(fault!(
-                "java.lang.IllegalArgumentException",
-                "The first line of the CSV is separated by {name}, and not by {delimiter:?}. \
+            Some((mark, name)) => {
+                difference::CSV_DELIMITER.announce();
+                Err(fault!(
+                    "java.lang.IllegalArgumentException",
+                    "The first line of the CSV is separated by {name}, and not by {delimiter:?}. \
                  Write `delimiter: \"{}\"`",
-                mark.escape_default()
-            )),
+                    mark.escape_default()
+                ))
+            }
         }
     }
 
@@ -139,6 +143,7 @@ impl<'a> Rows<'a> {
             } else if quote.is_some() {
                 self.rest = &start[quote.map_or(0, char::len_utf8)..];
                 self.is_in_quotes = true;
+                difference::CSV_LOST_CELLS.announce_if(|| self.dialect.allows_trailing_text);
                 return Err(self.error("a quote is never closed"));
             } else {
                 break;

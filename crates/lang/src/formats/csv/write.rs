@@ -1,5 +1,6 @@
 //! Writes rows, with each value inside its own cell.
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::{Charset, Fault, Value, strings};
 
@@ -39,6 +40,7 @@ impl Dialect {
             text = strings::trim(&text).into();
         }
         if self.is_for_spreadsheets && is_formula(&text) {
+            difference::CSV_CELL_DATA.announce();
             text = ecow::eco_format!("'{text}");
         }
         let breaks = |it| it == self.delimiter || it == '\r' || it == '\n';
@@ -83,6 +85,7 @@ impl Dialect {
                 }
             }
             (None, None) if text.contains(breaks) => {
+                difference::CSV_CELL_DATA.announce();
                 return Err(fault!(
                     "java.lang.IllegalArgumentException",
                     "A value has a delimiter or a line break, and the CSV has no quote or escape"

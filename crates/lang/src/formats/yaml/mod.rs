@@ -5,6 +5,7 @@ mod scalar;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::Message;
 use arriero_core::value::{Charset, Fault, Map, Value};
 use arriero_core::{choices, fault, options};
@@ -65,6 +66,7 @@ impl Codec for Yaml {
         let root = yaml::parse_within(Span::NONE.file, text, &self.limits);
         let root = root.map_err(|error| explain(&error, text))?;
         if yaml::has_tags(text) {
+            difference::YAML_TAGS.announce();
             return Err(refusal("arriero does not read YAML tags, such as `!!str`"));
         }
         message.set_body(value(root)?);

@@ -1,5 +1,6 @@
 //! `simpleJsonpath`: Camel's own small paths into JSON text, such as `lines[0].sku`.
 
+use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
 use arriero_core::value::{Fault, Value, json};
@@ -51,6 +52,18 @@ impl Lookup {
         Ok(Lookup { input, path: path.value().clone(), steps })
     }
 
+    /// Whether Camel goes wrong at the step `at`, which starts from `value`.
+    fn is_misread(&self, at: usize, value: &Value) -> bool {
+        let step = &self.steps[at];
+        let is_last = at + 1 == self.steps.len();
+        let finds_object = || matches!(step.take(value), Some(Value::Map(_)));
+        match step.index {
+            Some(_) if is_last => at > 0 || finds_object(),
+            Some(_) => step.key.is_empty(),
+            None => at > 0 && (!matches!(value, Value::Map(_)) || self.path.contains(".?")),
+        }
+    }
+
     fn missing(&self) -> Fault {
         illegal(&format!("JSonObject path {} is null", self.path))
     }
@@ -99,7 +112,8 @@ impl Evaluate for Lookup {
             })?;
         text.note_rewind();
         let mut value = &document;
-        for step in &self.steps {
+        for (at, step) in self.steps.iter().enumerate() {
+            difference::SIMPLE_JSONPATH.announce_if(|| self.is_misread(at, value));
             value = match step.take(value) {
                 Some(next) => next,
                 None if step.is_optional => return Ok(Value::Null),

@@ -1,5 +1,6 @@
 //! Functions on numbers.
 
+use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::{JavaType, Value, parse_exact};
 use bigdecimal::{BigDecimal, ToPrimitive};
@@ -17,7 +18,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     unary("abs", "The number without its sign.", |it| {
         let value = it.value(0)?;
         let whole = value.to_long()?.map(i64::wrapping_abs);
-        Ok(decimal(&value).map_or(whole.into(), |number| narrowed(number.abs())))
+        Ok(decimal(&value).map_or(whole.into(), |number| uncut(narrowed(number.abs()), whole)))
     }),
     unary("floor", "The number rounded down.", |it| {
         Ok(it.value(0)?.to_double()?.map(|it| it.floor() as i64).into())
@@ -26,38 +27,16 @@ pub(super) static FUNCTIONS: &[Function] = &[
         Ok(it.value(0)?.to_double()?.map(|it| it.ceil() as i64).into())
     }),
     variadic("sum", "The sum of numbers, and of lists of them.", NUMBERS, |it| {
-        Ok(match Terms::of(it)? {
-            Terms::Whole(terms) => terms.into_iter().reduce(i64::wrapping_add).into(),
-            Terms::Decimal(terms) => narrowed(terms.into_iter().sum()),
-        })
+        reduce(it, whole_sum, |terms| Some(terms.into_iter().sum()))
     }),
     variadic("min", "The least of numbers.", NUMBERS, |it| {
-        Ok(match Terms::of(it)? {
-            Terms::Whole(terms) => terms.into_iter().min().into(),
-            Terms::Decimal(terms) => terms.into_iter().min().map(narrowed).into(),
-        })
+        reduce(it, |terms| terms.iter().copied().min(), |terms| terms.into_iter().min())
     }),
     variadic("max", "The greatest of numbers.", NUMBERS, |it| {
-        Ok(match Terms::of(it)? {
-            Terms::Whole(terms) => terms.into_iter().max().into(),
-            Terms::Decimal(terms) => terms.into_iter().max().map(narrowed).into(),
-        })
+        reduce(it, |terms| terms.iter().copied().max(), |terms| terms.into_iter().max())
     }),
     variadic("average", "The mean of numbers; a whole number if they all are.", NUMBERS, |it| {
-        Ok(match Terms::of(it)? {
-            Terms::Whole(terms) => {
-                let sum = terms.iter().copied().reduce(i64::wrapping_add);
-                sum.map(|sum| sum / terms.len() as i64).into()
-            }
-            Terms::Decimal(terms) => {
-                let mean = terms.iter().sum::<BigDecimal>() / BigDecimal::from(terms.len() as u64);
-                narrowed(if mean.digits() > MEAN_DIGITS {
-                    mean.with_prec(MEAN_DIGITS)
-                } else {
-                    mean
-                })
-            }
-        })
+        reduce(it, |terms| Some(whole_sum(terms)? / terms.len() as i64), |terms| Some(mean(&terms)))
     }),
     call(
         "random",
@@ -88,24 +67,36 @@ pub(super) static FUNCTIONS: &[Function] = &[
     ),
 ];
 
-/// The items of the arguments that are numbers.
-enum Terms {
-    Whole(Vec<i64>),
-    /// At least one has decimals, which Camel would cut, or skip if it is text.
-    Decimal(Vec<BigDecimal>),
+/// Makes one number of the items of the arguments that are numbers: `exactly` if any has decimals,
+/// which Camel would cut, or skip if it is text.
+fn reduce(
+    it: &mut Arguments,
+    as_whole: fn(&[i64]) -> Option<i64>,
+    exactly: fn(Vec<BigDecimal>) -> Option<BigDecimal>,
+) -> EvalResult {
+    let items = it.items()?;
+    let whole = |item: &Value| item.to_long().ok()?;
+    let cut = as_whole(&Vec::from_iter(items.iter().filter_map(whole)));
+    if items.iter().all(|item| decimal(item).is_none()) {
+        return Ok(cut.into());
+    }
+    let exact = |item| decimal(item).or_else(|| whole(item).map(BigDecimal::from));
+    Ok(uncut(exactly(items.iter().filter_map(exact).collect()).map(narrowed).into(), cut))
 }
 
-impl Terms {
-    fn of(it: &mut Arguments) -> EvalResult<Terms> {
-        let items = it.items()?;
-        let whole = |item: &Value| item.to_long().ok()?;
-        Ok(if items.iter().any(|item| decimal(item).is_some()) {
-            let exact = |item| decimal(item).or_else(|| whole(item).map(BigDecimal::from));
-            Terms::Decimal(items.iter().filter_map(exact).collect())
-        } else {
-            Terms::Whole(items.iter().filter_map(whole).collect())
-        })
-    }
+/// The `exact` result, where Camel gives the `cut` one.
+fn uncut(exact: Value, cut: Option<i64>) -> Value {
+    difference::DECIMAL_ARITHMETIC.announce_if(|| exact != cut.into());
+    exact
+}
+
+fn whole_sum(terms: &[i64]) -> Option<i64> {
+    terms.iter().copied().reduce(i64::wrapping_add)
+}
+
+fn mean(terms: &[BigDecimal]) -> BigDecimal {
+    let mean = terms.iter().sum::<BigDecimal>() / BigDecimal::from(terms.len() as u64);
+    if mean.digits() > MEAN_DIGITS { mean.with_prec(MEAN_DIGITS) } else { mean }
 }
 
 /// The value, if it is a `Double`, a `BigDecimal`, or text with a decimal point.

@@ -15,6 +15,7 @@ mod text;
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::{Exchange, ExchangeView, MessageView};
 use arriero_core::fault;
 use arriero_core::value::json::JsonNode;
@@ -193,7 +194,15 @@ impl Invocation {
     }
 
     pub(super) fn evaluate_arguments(&self, exchange: &mut Exchange) -> EvalResult<Vec<Value>> {
-        self.arguments.iter().map(|argument| argument.evaluate(exchange)).collect()
+        let evaluate = |argument: &Node| {
+            let value = argument.evaluate(exchange)?;
+            difference::ARGUMENTS_STAY_DATA.announce_if(|| {
+                let is_reread = |text: &str| text == "null" || strings::unquote(text) != text;
+                argument.literal().is_none() && value.as_str().is_some_and(is_reread)
+            });
+            Ok(value)
+        };
+        self.arguments.iter().map(evaluate).collect()
     }
 
     pub(super) fn call(

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::value::xml::XmlNodes;
 use arriero_core::value::{FileBody, Object, Value};
 
@@ -115,6 +116,9 @@ pub(crate) struct JavaClass(&'static str);
 impl JavaClass {
     /// The class of a value; null for null.
     pub(crate) fn of(value: &Value) -> Value {
+        difference::LIBRARY_EXCEPTIONS.announce_if(|| {
+            matches!(value, Value::Fault(fault) if fault.class().name().starts_with("net.thisptr."))
+        });
         if value.is_null() {
             Value::Null
         } else {

@@ -4,6 +4,7 @@ mod tunnel;
 
 use std::io;
 
+use arriero_core::difference;
 use arriero_core::value::Value;
 use arriero_lang::sql::Verb;
 use arriero_syntax::source::Files;
@@ -168,6 +169,7 @@ async fn require_backslash_escapes(connection: &mut MySqlConnection) -> sqlx::Re
     let refusal = "arriero does not support a backslash in a statement under \
         NO_BACKSLASH_ESCAPES; pass that text as a parameter";
     let is_set = connection.fetch_optional(asked).await?.is_some();
+    difference::SQL_BACKSLASHES.announce_if(|| is_set);
     if is_set { Err(sqlx::Error::Encode(refusal.into())) } else { Ok(()) }
 }
 
@@ -225,7 +227,10 @@ fn cell(row: &MySqlRow, index: usize) -> Result<Value, BoxDynError> {
             let midnight = Time::midnight();
             match time.to_duration().and_then(|since| midnight.checked_add(since).ok()) {
                 Some(time) => Temporal::Time(time).into(),
-                None => time.to_string().into(),
+                None => {
+                    difference::SQL_TEXT_VALUES.announce();
+                    time.to_string().into()
+                }
             }
         }
         // The name alone calls text with a `_bin` collation binary.
@@ -252,7 +257,9 @@ fn date_time(bytes: &[u8], has_time: bool) -> Value {
     let year = fields.get_i16_le();
     let [month, day, hour, minute, second] = [(); 5].map(|()| fields.get_i8());
     let micros = fields.get_i32_le();
-    match DateTime::new(year, month, day, hour, minute, second, micros.saturating_mul(1000)) {
+    let parsed = DateTime::new(year, month, day, hour, minute, second, micros.saturating_mul(1000));
+    difference::SQL_TEXT_VALUES.announce_if(|| parsed.is_err());
+    match parsed {
         Ok(local) if has_time => Temporal::Timestamp(local).into(),
         Ok(local) => Temporal::Date(local.date()).into(),
         Err(_) if has_time => {

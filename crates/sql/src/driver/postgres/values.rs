@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::str::Chars;
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::value::Value;
 use bigdecimal::BigDecimal;
 use jiff::civil::DateTime;
@@ -68,7 +69,11 @@ impl Parameter<'_> {
 /// The value of a column. What no Java class holds, such as an `inet` or the date `infinity`,
 /// keeps its text and its type, so it can be written back.
 pub(super) fn read(kind: &Type, text: &str) -> Value {
-    read_as_class(kind, text).unwrap_or_else(|| Value::Object(Arc::new(object(kind, text))))
+    read_as_class(kind, text).unwrap_or_else(|| {
+        let has_class_in_java = ["money", "timetz", "date", "time", "timestamp", "timestamptz"];
+        difference::SQL_TEXT_VALUES.announce_if(|| has_class_in_java.contains(&&*kind.name));
+        Value::Object(Arc::new(object(kind, text)))
+    })
 }
 
 fn object(kind: &Type, text: &str) -> PgObject {

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use arriero_core::difference;
 use bytes::BytesMut;
 use ecow::{EcoString, eco_format};
 use fallible_iterator::FallibleIterator;
@@ -136,6 +137,7 @@ pub(super) fn read_failure(body: &ErrorResponseBody) -> io::Result<ServerFailure
     let mut state = String::new();
     let mut message = String::new();
     let mut hint = String::new();
+    let mut has_detail = false;
     let mut fields = body.fields();
     while let Some(field) = fields.next()? {
         let text = String::from_utf8_lossy(field.value_bytes()).into_owned();
@@ -144,12 +146,16 @@ pub(super) fn read_failure(body: &ErrorResponseBody) -> io::Result<ServerFailure
             b'S' | b'V' => is_fatal = matches!(text.as_str(), "FATAL" | "PANIC"),
             b'C' => state = text,
             b'M' => message = text,
+            b'D' => has_detail = true,
             b'H' => hint = format!("\n  Hint: {text}"),
             _ => {}
         }
     }
     let severity = if is_fatal { "FATAL" } else { "ERROR" };
     let message = eco_format!("{severity}: {message}{hint}");
-    let fault = faults::driver(Dialect::Postgres, &state, 0, message);
+    let mut fault = faults::driver(Dialect::Postgres, &state, 0, message);
+    if has_detail {
+        fault = fault.with_other_message_in_camel(&difference::SQL_ERROR_DETAIL);
+    }
     Ok(ServerFailure { fault, is_fatal, undid_transaction: false })
 }
