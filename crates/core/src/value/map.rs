@@ -104,16 +104,10 @@ impl Map {
     pub fn iter(
         &self,
     ) -> impl ExactSizeIterator<Item = (&EcoString, &Value)> + DoubleEndedIterator {
-        (0..self.len()).map(|at| self.get_index(at).expect("an index below the length"))
-    }
-
-    /// The entry at this place in the order.
-    #[inline]
-    pub fn get_index(&self, at: usize) -> Option<(&EcoString, &Value)> {
-        match &self.entries {
-            Entries::Few(few) => few.get(at).map(|(key, value)| (key, value)),
-            Entries::Many(many) => many.get_index(at),
-        }
+        (0..self.len()).map(|at| match &self.entries {
+            Entries::Few(few) => (&few[at].0, &few[at].1),
+            Entries::Many(many) => many.get_index(at).expect("an index below the length"),
+        })
     }
 
     /// The number of entries.

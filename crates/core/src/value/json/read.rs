@@ -38,7 +38,7 @@ pub fn parse_body(body: &Value, deepest: Limit) -> Result<Value, Fault> {
 
 fn read(json: &[u8], as_decimals: bool, deepest: Limit) -> Result<Value, Fault> {
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    Reader { parser: Jiter::new(json), as_decimals, depth: 0, deepest: deepest.most }
+    Reader { parser: Jiter::new(json), as_decimals, depth: 0, deepest: deepest.most, width: 4 }
         .document()
         .map_err(|error| explain(&error, json, deepest))
 }
@@ -48,30 +48,27 @@ struct Reader<'a> {
     as_decimals: bool,
     depth: usize,
     deepest: usize,
+    /// The size of the latest map, as a guess at that of the next.
+    width: usize,
 }
 
 impl Reader<'_> {
     fn document(&mut self) -> JiterResult<Value> {
         let next = self.parser.peek()?;
-        let value = self.value(next, None)?;
+        let value = self.value(next)?;
         self.parser.finish().inspect_err(|_| difference::TEXT_AFTER_JSON.announce())?;
         Ok(value)
     }
 
-    /// `similar` is the value in the same place of the list item before, which most often has the
-    /// same keys.
     #[inline(always)]
-    fn value(&mut self, next: Peek, similar: Option<&Value>) -> JiterResult<Value> {
+    fn value(&mut self, next: Peek) -> JiterResult<Value> {
         Ok(match next {
             Peek::String => self.parser.known_str()?.into(),
             Peek::Array | Peek::Object if self.depth == self.deepest => {
                 return Err(self.error(JsonErrorType::RecursionLimitExceeded));
             }
-            Peek::Array => Value::List(self.list(similar)?),
-            Peek::Object => Value::Map(match similar {
-                Some(Value::Map(similar)) => self.map_like(similar)?,
-                _ => self.map()?,
-            }),
+            Peek::Array => Value::List(self.list()?),
+            Peek::Object => Value::Map(self.map()?),
             Peek::True | Peek::False => self.parser.known_bool(next)?.into(),
             Peek::Null => self.parser.known_null().map(|()| Value::Null)?,
             _ if self.as_decimals => self.decimal(next)?,
@@ -86,13 +83,12 @@ impl Reader<'_> {
         })
     }
 
-    fn list(&mut self, similar: Option<&Value>) -> JiterResult<Arc<List>> {
+    fn list(&mut self) -> JiterResult<Arc<List>> {
         self.depth += 1;
-        let similar_item = if let Some(Value::List(items)) = similar { items.last() } else { None };
         let mut items = Vec::new();
         let mut item = self.parser.known_array()?;
         while let Some(next) = item {
-            items.push(self.value(next, items.last().or(similar_item))?);
+            items.push(self.value(next)?);
             item = self.parser.array_step()?;
         }
         self.depth -= 1;
@@ -101,38 +97,15 @@ impl Reader<'_> {
 
     fn map(&mut self) -> JiterResult<Arc<Map>> {
         self.depth += 1;
-        let key = self.parser.known_object()?.map(EcoString::from);
-        self.rest_of_map(Map::with_capacity(4), key)
-    }
-
-    /// For as long as its keys are those of `similar`, they need neither a copy nor a search.
-    fn map_like(&mut self, similar: &Map) -> JiterResult<Arc<Map>> {
-        self.depth += 1;
-        let mut entries = Vec::with_capacity(similar.len());
-        let mut key = self.parser.known_object()?;
-        while let Some((known, similar_value)) = similar.get_index(entries.len())
-            && key == Some(known)
-        {
+        let mut map = Map::with_capacity(self.width);
+        let mut entry = self.parser.known_object()?;
+        while let Some(key) = entry.map(EcoString::from) {
             let next = self.parser.peek()?;
-            let value = self.value(next, Some(similar_value))?;
-            entries.push((known.clone(), value));
-            key = self.parser.next_key()?;
-        }
-        let key = key.map(EcoString::from);
-        // A small map after a wide one must not keep the room of the wide one.
-        entries.shrink_to(2 * entries.len() + 4);
-        self.rest_of_map(Map::from_distinct(entries), key)
-    }
-
-    /// Reads on from `key`, which is the first that `map` lacks.
-    #[inline]
-    fn rest_of_map(&mut self, mut map: Map, mut key: Option<EcoString>) -> JiterResult<Arc<Map>> {
-        while let Some(name) = key {
-            let next = self.parser.peek()?;
-            map.insert(name, self.value(next, None)?);
-            key = self.parser.next_key()?.map(EcoString::from);
+            map.insert(key, self.value(next)?);
+            entry = self.parser.next_key()?;
         }
         self.depth -= 1;
+        self.width = map.len();
         Ok(Arc::new(map))
     }
 
@@ -204,30 +177,6 @@ mod tests {
             to_text(&parse(json.as_bytes()).unwrap()),
             r#"{"1\"2":[1,2.5,0,123456789012345678901234567890,1.0E30,-9223372036854775809]}"#
         );
-    }
-
-    #[test]
-    fn an_item_is_read_alike_whatever_keys_the_one_before_it_has() {
-        let wide =
-            |count| Vec::from_iter((0..count).map(|at| format!(r#""k{at}":{at}"#))).join(",");
-        let items = [
-            "{}".into(),
-            "[]".into(),
-            r#"{"a":1}"#.into(),
-            r#"{"a":1,"b":{"c":[{"d":1}]}}"#.into(),
-            r#"{"b":2,"a":1}"#.into(),
-            r#"{"a":1,"b":2,"a":3}"#.into(),
-            r#"{"\u0061":1,"a":[{"d":2,"d":3}]}"#.into(),
-            format!("{{{}}}", wide(20)),
-            format!(r#"{{{},"k3":"again"}}"#, wide(18)),
-        ];
-        let alone = |item: &String| to_text(&parse(item.as_bytes()).unwrap());
-        for before in &items {
-            for item in &items {
-                let both = parse(format!("[{before},{item}]").as_bytes()).unwrap();
-                assert_eq!(to_text(&both), format!("[{},{}]", alone(before), alone(item)));
-            }
-        }
     }
 
     #[test]
