@@ -9,7 +9,7 @@ use arriero_core::exchange::{Context, Headers, Name, Origin, credentials};
 use arriero_core::fault;
 use arriero_core::value::{Fault, Object, Value, strings};
 use arriero_syntax::limits::Limit;
-use ecow::{EcoBytes, EcoString};
+use ecow::EcoBytes;
 
 /// The record's key, in both directions.
 pub(crate) static KEY: Name = Name::known("CamelKafkaKey");
@@ -56,12 +56,12 @@ pub(crate) fn outgoing<'a>(
 }
 
 /// A key, a body or a header. What is not UTF-8 stays bytes, where Java would garble it.
-pub(crate) fn decode(bytes: Option<EcoBytes>, as_text: bool) -> Value {
+pub(crate) fn decode(bytes: Option<&[u8]>, as_text: bool) -> Value {
     match bytes {
-        Some(bytes) if as_text && let Ok(text) = EcoString::try_from(bytes.clone()) => text.into(),
+        Some(bytes) if as_text && let Ok(text) = simdutf8::basic::from_utf8(bytes) => text.into(),
         Some(bytes) => {
             difference::KAFKA_BINARY.announce_if(|| as_text);
-            Value::Bytes(bytes)
+            bytes.into()
         }
         None => Value::Null,
     }
@@ -92,7 +92,7 @@ impl RecordHeaders {
     /// Adds them to a message's headers. Of several with one name, the last wins.
     pub(crate) fn add_to(self: &Arc<Self>, headers: &mut Headers, as_text: bool) {
         for (name, bytes) in self.0.iter().filter(|(name, _)| !is_internal(name)) {
-            headers.set(name, decode(bytes.clone(), as_text));
+            headers.set(name, decode(bytes.as_deref(), as_text));
         }
         headers.add(&ALL, Value::Object(self.clone()));
     }
