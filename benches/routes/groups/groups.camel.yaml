@@ -1,9 +1,9 @@
 # Every message opens a group, which waits an hour for its second message.
 
 - from:
-    uri: timer:feed?delay=-1&repeatCount={{count}}&includeMetadata=true
+    uri: timer:feed?delay=-1&repeatCount={{count}}
     steps:
-      - setHeader: { name: orden, simple: "${exchangeProperty.CamelTimerCounter}" }
+      - setHeader: { name: orden, simple: "${exchangeId}" }
       - setBody:
           simple: >-
             {"orden": "${header.orden}", "tienda": "T-501", "renglones": [
