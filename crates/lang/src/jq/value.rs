@@ -29,6 +29,13 @@ impl Json {
     #[inline]
     pub(super) fn of(value: impl Into<Value>) -> Json {
         match value.into() {
+            plain @ (Value::Int(_) | Value::Str(_) | Value::List(_) | Value::Map(_)) => Json(plain),
+            other => Json::converted(other),
+        }
+    }
+
+    fn converted(value: Value) -> Json {
+        match value {
             Value::Object(object) => Json::of(object.to_json()),
             other @ (Value::Short(_)
             | Value::Float(_)
@@ -139,7 +146,9 @@ impl ValT for Json {
 
     fn index(self, index: &Json) -> JqResult {
         match (&self.0, &index.0) {
-            (Value::Map(map), Value::Str(key)) => Ok(Json::of(map.get(key).cloned())),
+            (Value::Map(map), Value::Str(key)) => {
+                Ok(Json::of(map.get(key).unwrap_or(&Value::Null).clone()))
+            }
             (Value::List(items), number) if number.is_number() => {
                 Ok(Json::of(index.position(items.len())?.and_then(|at| items.get(at)).cloned()))
             }
