@@ -5,7 +5,8 @@ use std::ops::Deref;
 use std::sync::LazyLock;
 
 use ecow::EcoString;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use parking_lot::Mutex;
 
 use super::Origin;
 use crate::value::{Map, Value};
@@ -15,6 +16,12 @@ static WELL_KNOWN: LazyLock<HashMap<u32, &str>> = LazyLock::new(|| {
     let names = include_str!("known_headers.txt").split_ascii_whitespace();
     names.map(|name| (hash(name), name)).collect()
 });
+
+/// The names that routes have written, each kept once for as long as the process runs.
+static INTERNED: LazyLock<Mutex<HashSet<&'static str>>> = LazyLock::new(Mutex::default);
+/// How many names are kept, and how long each may be. An editor loads routes without end.
+const MAX_INTERNED: usize = 10_000;
+const MAX_INTERNED_LENGTH: usize = 100;
 
 /// The name of a header, variable or property. It is hashed once, when the route is loaded.
 /// The name of a header also tells who set it, so that this goes wherever the header is copied.
@@ -47,6 +54,20 @@ impl Name {
         })
     }
 
+    /// This name, made as cheap to copy and to compare as those that the code itself uses. It is
+    /// for names that a route writes, and not for those in a message.
+    pub fn interned(self) -> Name {
+        let Spelling::Written(hash, origin, text) = &self.0 else { return self };
+        let mut all = INTERNED.lock();
+        let text = match all.get(text.as_str()) {
+            Some(&text) => text,
+            None if all.len() == MAX_INTERNED || text.len() > MAX_INTERNED_LENGTH => return self,
+            None => String::from(text).leak(),
+        };
+        all.insert(text);
+        Name(Spelling::Known(*hash, *origin, text))
+    }
+
     /// Who set the header of this name.
     #[inline]
     pub fn origin(&self) -> Origin {
@@ -74,7 +95,12 @@ impl Name {
     /// Whether both are spelt alike. Two uses of one constant need no look at its letters.
     #[inline]
     fn is(&self, other: &Name) -> bool {
-        std::ptr::eq::<str>(&**self, &**other) || **self == **other
+        self.is_same_constant(other) || **self == **other
+    }
+
+    #[inline(always)]
+    fn is_same_constant(&self, other: &Name) -> bool {
+        matches!((&self.0, &other.0), (Spelling::Known(.., a), Spelling::Known(.., b)) if std::ptr::eq(*a, *b))
     }
 
     #[inline]
@@ -147,7 +173,7 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     }
 
     /// Sets `name`, which keeps its place if it is already there.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, name: &Name, value: impl Into<Value>) {
         match self.position(name) {
             Some(at) => {
@@ -223,9 +249,11 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
         };
         let mut kept = 0;
         for ((_, own), (_, theirs)) in self.0.iter_mut().zip(&other.0).take_while(is_kept) {
-            if !matches!((&*own, theirs), (Value::Str(a), Value::Str(b)) if std::ptr::eq(&**a, &**b))
-            {
-                *own = theirs.clone();
+            match (own, theirs) {
+                (Value::Str(own), Value::Str(theirs)) if std::ptr::eq(&**own, &**theirs) => {}
+                (Value::Int(own), Value::Int(theirs)) => *own = *theirs,
+                (Value::Bool(own), Value::Bool(theirs)) => *own = *theirs,
+                (own, _) => *own = theirs.clone(),
             }
             kept += 1;
         }
@@ -254,11 +282,18 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     #[inline(always)]
     fn position(&self, name: &Name) -> Option<usize> {
         let hash = name.hash();
-        self.0.iter().position(|(other, _)| other.hash() == hash && Self::is_same(other, name))
+        for (at, (other, _)) in self.0.iter().enumerate() {
+            if other.hash() == hash && (other.is_same_constant(name) || Self::is_alike(other, name))
+            {
+                return Some(at);
+            }
+        }
+        None
     }
 
-    fn is_same(one: &Name, other: &Name) -> bool {
-        one.is(other) || (IGNORE_CASE && one.eq_ignore_ascii_case(other))
+    #[inline(never)]
+    fn is_alike(one: &str, other: &str) -> bool {
+        one == other || (IGNORE_CASE && one.eq_ignore_ascii_case(other))
     }
 }
 

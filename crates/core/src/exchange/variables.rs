@@ -64,6 +64,14 @@ impl Variable {
         }
     }
 
+    /// This variable, with its name [interned](Name::interned).
+    pub fn interned(self) -> Variable {
+        match self {
+            Variable::Local(name) => Variable::Local(name.interned()),
+            other => other,
+        }
+    }
+
     /// The value; null if it is not set.
     #[inline]
     pub fn get(&self, exchange: &Exchange) -> Result<Value, Fault> {

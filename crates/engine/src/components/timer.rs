@@ -6,7 +6,7 @@ use arriero_core::endpoint::{
     AS_WRITTEN, Arrival, Component, ConsumerConfig, DataPolicy, Detaching, Inlet, Side, Traits,
     Wiring, until_detached,
 };
-use arriero_core::exchange::{Exchange, Name, Pattern, names};
+use arriero_core::exchange::{Exchange, Name, Pattern, UnitOfWork, names};
 use arriero_core::options;
 use arriero_core::options::{Millis, Uri};
 use arriero_core::value::{Fault, Value};
@@ -93,8 +93,8 @@ impl Timer {
         };
         let mut due = clock.elapsed() + delay.duration();
         let mut empty = inlet.exchange(self.options.pattern);
-        empty.work.can_wait = true;
-        empty.work.is_tick = true;
+        let new_work = || UnitOfWork { can_wait: true, is_tick: true, ..UnitOfWork::default() };
+        empty.work = new_work();
         let mut exchange = empty.clone();
         for number in 1..=last {
             if delay.0 >= 0 {
@@ -109,7 +109,7 @@ impl Timer {
             }
             if number > 1 {
                 exchange.refork(&empty, Value::Null);
-                exchange.work = empty.work.clone();
+                exchange.work = new_work();
             }
             if self.options.has_metadata {
                 self.describe(number, &mut exchange);

@@ -29,6 +29,15 @@ impl Slot {
         }
     }
 
+    /// The slot of a name that the route itself writes.
+    fn fixed(store: Store, name: &Value) -> Slot {
+        match Slot::new(store, name) {
+            Slot::Header(name) => Slot::Header(name.interned()),
+            Slot::Property(name) => Slot::Property(name.interned()),
+            Slot::Variable(variable) => Slot::Variable(variable.interned()),
+        }
+    }
+
     #[inline]
     pub(super) fn set(&self, exchange: &mut Exchange, value: Value) -> Result<(), Fault> {
         match self {
@@ -97,7 +106,7 @@ fn on_slot(
     work: impl Fn(&Slot, &mut Exchange) -> Result<(), Fault> + Send + Sync + 'static,
 ) -> Op {
     let name = name.clone();
-    match name.constant().map(|name| Slot::new(store, name)) {
+    match name.constant().map(|name| Slot::fixed(store, name)) {
         Some(slot) => Op::from_fn(move |exchange| work(&slot, exchange)),
         None => Op::from_fn(move |exchange| match name.evaluate(exchange)? {
             Value::Null => Err(fault!("java.lang.NullPointerException", "The name is null")),
@@ -117,6 +126,9 @@ pub(crate) fn set(place: &Place, value: &Expression) -> Op {
             exchange.message.set_body(body);
             Ok(())
         }),
+        Place::Named(store, name) if let Some(constant) = value.constant().cloned() => {
+            on_slot(*store, name, move |slot, exchange| slot.set(exchange, constant.clone()))
+        }
         Place::Named(store, name) => on_slot(*store, name, move |slot, exchange| {
             let value = value.evaluate(exchange)?;
             slot.set(exchange, value)

@@ -121,9 +121,11 @@ impl Place {
 
     #[inline]
     fn get(&self, exchange: &Exchange) -> EvalResult {
-        match self {
-            Place::Variable(variable) => variable.get(exchange),
-            _ => Ok(self.peek(exchange).map(Value::current).unwrap_or_default()),
+        match (self, self.peek(exchange)) {
+            // Text is the commonest by far, and is copied straight into the result.
+            (_, Some(Value::Str(text))) => Ok(Value::Str(text.clone())),
+            (Place::Variable(variable), _) => variable.get(exchange),
+            (_, value) => Ok(value.map(Value::current).unwrap_or_default()),
         }
     }
 

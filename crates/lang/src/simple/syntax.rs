@@ -152,6 +152,17 @@ impl Store {
             Store::Property => Place::Property(Name::new(name)),
         }
     }
+
+    /// The place of a name that the expression itself writes.
+    pub(super) fn fixed_place(self, name: &str) -> Place {
+        match self.place(name) {
+            Place::Body => Place::Body,
+            Place::Header(name) => Place::Header(name.interned()),
+            Place::HeaderOrProperty(name) => Place::HeaderOrProperty(name.interned()),
+            Place::Variable(variable) => Place::Variable(variable.interned()),
+            Place::Property(name) => Place::Property(name.interned()),
+        }
+    }
 }
 
 impl Kind {

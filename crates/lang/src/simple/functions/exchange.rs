@@ -258,5 +258,8 @@ fn named_as(parser: Parser, store: Store, rest: &Text) -> Parsed<Kind> {
 
 fn assign(store: Store, arguments: Vec<Node>) -> Parsed<Kind> {
     let [name, target, value] = each(arguments);
-    Ok(Kind::Assign(store.place(&text_of(&name)), Box::new(converted(value, &text_of(&target))?)))
+    Ok(Kind::Assign(
+        store.fixed_place(&text_of(&name)),
+        Box::new(converted(value, &text_of(&target))?),
+    ))
 }

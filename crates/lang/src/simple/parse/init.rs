@@ -42,7 +42,7 @@ impl Parser<'_> {
                     let value = Box::new(self.assigned(value)?);
                     assignments.push(Node::new(
                         &statement,
-                        Kind::Assign(Store::Variable.place(name), value),
+                        Kind::Assign(Store::Variable.fixed_place(name), value),
                     ));
                     uses.push((format!("${name}"), format!("${{variable.{name}}}")));
                 }

@@ -54,7 +54,7 @@ impl<'a> Parser<'a> {
         let kind = if has_function(name) {
             Kind::Lookup(store, Box::new(self.template(name)?))
         } else {
-            Kind::Read(store.place(name))
+            Kind::Read(store.fixed_place(name))
         };
         Ok(Node::new(name, kind))
     }
