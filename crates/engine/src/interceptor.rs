@@ -22,6 +22,10 @@ type Chooser = dyn Fn(&Uri) -> Option<Arc<dyn Interceptor>> + Send + Sync;
 /// Picks the interceptor of each endpoint. It is [provided](arriero_core::endpoint::Wiring::provide).
 pub struct Interceptors(pub Box<Chooser>);
 
+/// Is awaited before a message leaves a queue and before a copy sets out on its own, so that a test
+/// can keep it waiting. It is [provided](arriero_core::endpoint::Wiring::provide).
+pub struct BeforeBackgroundWork(pub Box<dyn Fn() -> BoxFuture<'static, ()> + Send + Sync>);
+
 /// `op` behind the interceptor of `uri`, if it has one.
 pub(crate) fn intercepted(op: Op, uri: &Uri, machine: &Machine) -> Op {
     match machine.wiring.find::<Interceptors>().and_then(|choose| choose.0(uri)) {

@@ -31,7 +31,7 @@ use arriero_model::check::{MainOptions, Program};
 use arriero_syntax::source::Files;
 use ecow::eco_format;
 use entry::Entry;
-pub use interceptor::{Interceptor, Interceptors};
+pub use interceptor::{BeforeBackgroundWork, Interceptor, Interceptors};
 use machine::Machine;
 pub use machine::find_stack_limit;
 pub use observer::{Event, Observer};

@@ -47,6 +47,10 @@ pub struct Address {
 }
 
 impl Address {
+    pub(super) fn is_in_memory(&self) -> bool {
+        self.dialect == Dialect::Sqlite && self.database.is_empty()
+    }
+
     /// The driver's default address.
     pub(super) fn local(dialect: Dialect) -> Address {
         let is_postgres = dialect == Dialect::Postgres;

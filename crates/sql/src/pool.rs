@@ -33,6 +33,8 @@ const PING_TIMEOUT: Duration = Duration::from_secs(5);
 pub struct Databases {
     redirected: HashMap<EcoString, Address>,
     opened: Mutex<HashMap<EcoString, Arc<Database>>>,
+    /// The beans whose own URL puts them in the application's memory.
+    volatile: Mutex<Vec<EcoString>>,
     hook: Option<Arc<OperationHook>>,
 }
 
@@ -47,21 +49,26 @@ impl Databases {
         self.opened.get_mut().insert(bean.into(), database);
     }
 
-    /// The same databases for another run of the application, in which `hook` is asked before each
-    /// statement and commit.
-    pub fn with_hook(&self, hook: Option<Arc<OperationHook>>) -> Databases {
+    /// The databases that outlast a run of the application, for its next one. In that run, `hook` is
+    /// asked before each statement and commit.
+    pub fn for_next_run(&self, hook: Option<Arc<OperationHook>>) -> Databases {
         let mut opened = self.opened.lock().clone();
+        opened.retain(|bean, _| !self.volatile.lock().contains(bean));
         for database in opened.values_mut() {
             let (pool, writer) = (database.pool.clone(), database.writer.clone());
             *database = Arc::new(Database { pool, writer, hook: hook.clone() });
         }
-        Databases { redirected: self.redirected.clone(), opened: opened.into(), hook }
+        let (redirected, volatile) = (self.redirected.clone(), Mutex::default());
+        Databases { redirected, opened: opened.into(), volatile, hook }
     }
 
     /// The database behind a bean. Nothing connects until a statement runs.
     pub fn open(&self, source: &NamedSource, context: &Arc<Context>) -> Arc<Database> {
         let mut opened = self.opened.lock();
         let database = opened.entry(source.name.clone()).or_insert_with(|| {
+            if source.bean.address.is_in_memory() {
+                self.volatile.lock().push(source.name.clone());
+            }
             let address = match self.redirected.get(&source.name) {
                 Some(address) => address.clone(),
                 // Routes that are not trusted get an empty one in memory, whatever they ask for.
@@ -106,10 +113,6 @@ impl Connector {
             Dialect::Postgres | Dialect::Mariadb => self.context.clock.hold(call).await,
         }
     }
-
-    fn is_in_memory(&self) -> bool {
-        self.address.dialect == Dialect::Sqlite && self.address.database.is_empty()
-    }
 }
 
 impl managed::Manager for Connector {
@@ -122,7 +125,7 @@ impl managed::Manager for Connector {
             // Boxed, or every statement's future would be as large as a TLS handshake's.
             self.hold(Box::pin(open))
         };
-        if self.is_in_memory() {
+        if self.address.is_in_memory() {
             self.keep_alive.get_or_try_init(|| async { open().await.map(Mutex::new) }).await?;
         }
         open().await
@@ -244,8 +247,7 @@ impl Database {
     /// Waits for a connection. Virtual time runs meanwhile, since its holder may be asleep.
     pub(super) async fn acquire(&self, writes: bool) -> Result<PooledConnection, Fault> {
         // In memory, an open transaction locks readers out too.
-        let queues =
-            self.dialect() == Dialect::Sqlite && (writes || self.pool.manager().is_in_memory());
+        let queues = self.dialect() == Dialect::Sqlite && (writes || self.address().is_in_memory());
         let acquiring = async {
             let writer = if queues { Some(self.writer.clone().lock_owned().await) } else { None };
             Ok(PooledConnection::new(

@@ -169,3 +169,22 @@ fn a_search_that_takes_too_long_fails_and_says_what_to_change() {
     run.assert_status(1);
     assert!(run.stdout.contains("The search for faults ran out of time"), "{}", run.stdout);
 }
+
+#[test]
+fn a_crash_empties_a_database_only_if_its_url_puts_it_in_memory() {
+    let routes = "
+- beans: [{name: shop, type: org.sqlite.SQLiteDataSource, properties: {url: 'jdbc:sqlite:{{place}}'}}]
+- from:
+    uri: direct:count
+    steps:
+      - to: sql:CREATE TABLE IF NOT EXISTS orders (id text PRIMARY KEY)
+      - to: sql:INSERT INTO orders VALUES (:#${body}) ON CONFLICT DO NOTHING
+      - to: sql:SELECT count(*) FROM orders?outputType=SelectOne";
+    let steps = "{send: 'direct:count', body: a}, reply: {body: 1}, {send: 'direct:count', body: b}, reply: {body: 2}";
+    for (place, status) in [("shop.db", 0), (":memory:", 1)] {
+        let case = format!("{{name: it, faults: {{kinds: crash, pairs: 0}}, steps: [{steps}]}}");
+        let suite = format!("properties: {{place: '{place}'}}\ncases: [{case}]");
+        let home = folder(&[("a.camel.yaml", routes), ("a.test.yaml", &suite)]);
+        test_in(home.path(), &[]).assert_status(status);
+    }
+}

@@ -56,7 +56,7 @@ pub(super) fn around(
     let mut hooks = Vec::new();
     for model in &route.hooks {
         let Some(options) = model.completion().cloned() else { continue };
-        let side_steps = SideSteps::new(lowering.block(&model.steps)?);
+        let side_steps = SideSteps::new(lowering.block(&model.steps)?, lowering.machine);
         hooks.push(Arc::new(Completion {
             model: model.clone(),
             options,

@@ -7,10 +7,10 @@ use arriero_core::exchange::{Exchange, UnitOfWork};
 use tokio::sync::Semaphore;
 
 use super::copies;
-use crate::Event;
 use crate::code::Block;
 use crate::entry::report_unseen_failure;
 use crate::machine::Machine;
+use crate::{BeforeBackgroundWork, Event};
 
 /// The limits of Camel's default pool of threads, and of its queue.
 const RUNNING: usize = 20;
@@ -21,13 +21,19 @@ pub(crate) struct SideSteps {
     pub block: Block,
     running: Semaphore,
     room: Arc<Semaphore>,
+    hook: Option<Arc<BeforeBackgroundWork>>,
 }
 
 impl SideSteps {
     /// Steps that nothing runs in yet.
-    pub(crate) fn new(block: Block) -> Arc<SideSteps> {
+    pub(crate) fn new(block: Block, machine: &Machine) -> Arc<SideSteps> {
         let room = Arc::new(Semaphore::new(RUNNING + WAITING));
-        Arc::new(SideSteps { block, running: Semaphore::new(RUNNING), room })
+        Arc::new(SideSteps {
+            block,
+            running: Semaphore::new(RUNNING),
+            room,
+            hook: machine.wiring.find(),
+        })
     }
 
     /// Runs `copy` through the steps, and logs a failure that nothing else has.
@@ -61,6 +67,9 @@ impl SideSteps {
         copies::spawn(machine, async move |machine| {
             let _place = place;
             let _running = side_steps.running.acquire().await;
+            if let Some(hook) = &side_steps.hook {
+                hook.0().await;
+            }
             if let Some(copy) = &mut unfinished.0 {
                 side_steps.run(&machine, copy).await;
             }

@@ -28,7 +28,7 @@ pub(crate) fn wire_tap(
 ) -> Result<Op, Fault> {
     // The route's error handler watches the send, even from inside a `doTry`.
     let send = lowering.with_route_guard().instruction(send(&model.send, lowering.machine)?, span);
-    let side_steps = SideSteps::new(vec![send]);
+    let side_steps = SideSteps::new(vec![send], lowering.machine);
     let retries = SideRetries::new(side_steps.clone());
     Ok(Op::Scope(Box::new(WireTap { side_steps, retries, copies: model.options.copies })))
 }

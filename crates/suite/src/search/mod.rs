@@ -97,8 +97,12 @@ impl<'a> Search<'a> {
     fn faults_at(&self, points: &[FaultPoint]) -> Vec<Injection> {
         let mut faults = Vec::new();
         for kind in FaultKind::ALL.into_iter().filter(|kind| self.plan.kinds.contains(kind)) {
-            let fitting = points.iter().filter(|point| self.fits(kind, point));
-            faults.extend(fitting.map(|point| Injection { kind, moment: point.moment.clone() }));
+            let mut fitting = Vec::from_iter(points.iter().filter(|point| self.fits(kind, point)));
+            // A finding is clearer where it names the statement or the call that was not made.
+            fitting.sort_by_key(|point| point.operation == Operation::BackgroundWork);
+            faults.extend(
+                fitting.into_iter().map(|point| Injection { kind, moment: point.moment.clone() }),
+            );
         }
         faults
     }

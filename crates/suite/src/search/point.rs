@@ -16,6 +16,8 @@ pub(crate) enum Operation {
     StubCall,
     /// A message goes into a queue in the service's memory.
     HandOff,
+    /// A message leaves such a queue, or the copy of a `wireTap` or an `onCompletion` sets out.
+    BackgroundWork,
     ReplyToSuite,
     ReplyToService,
     Server(ServerOperation),
@@ -43,10 +45,11 @@ impl Operation {
                 &[Crash, Refused, Timeout, LateReply, Unavailable, LostReply, Reorder]
             }
             Operation::StubCall => &[Crash, Refused, LostReply, Reorder],
-            Operation::HandOff => &[Crash, Reorder],
+            Operation::BackgroundWork => &[Crash, Reorder],
             Operation::ReplyToSuite => &[Crash, LostReply],
             // The calling service has its own point, at which the reply is lost.
-            Operation::ReplyToService | Operation::End => &[Crash],
+            Operation::ReplyToService => &[Crash],
+            Operation::HandOff | Operation::End => &[Crash],
             Operation::Server(operation) => match operation {
                 Statement { writes: true, is_in_transaction: false } | CommitTransaction => {
                     &[Crash, LostReply, FailedStatement, Reorder]

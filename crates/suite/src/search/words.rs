@@ -17,6 +17,9 @@ impl FaultPoint {
                 translated!(language, "call to {it}", "llamada a {it}")
             }
             Operation::HandOff => translated!(language, "hand-off to {it}", "entrega a {it}"),
+            Operation::BackgroundWork => {
+                translated!(language, "background work", "tarea en segundo plano")
+            }
             Operation::ReplyToSuite | Operation::ReplyToService if it.is_empty() => {
                 translated!(language, "reply", "respuesta")
             }
@@ -27,6 +30,13 @@ impl FaultPoint {
             Operation::Server(operation) => match operation {
                 Statement { .. } => translated!(language, "{it}", "sentencia {it}"),
                 CommitTransaction => translated!(language, "COMMIT", "sentencia COMMIT"),
+                WriteFile | WriteLocalFile if let Some(folder) = it.strip_suffix("/.*") => {
+                    translated!(
+                        language,
+                        "write of a draft in {folder}",
+                        "escritura de un borrador en {folder}"
+                    )
+                }
                 WriteFile | WriteLocalFile => {
                     translated!(language, "write of {it}", "escritura de {it}")
                 }

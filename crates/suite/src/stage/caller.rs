@@ -54,8 +54,8 @@ impl Stage {
         let (place, title, language) =
             (self.place(step), step.title.clone(), self.submission.suite.language);
         let target = title.trim_start_matches("send ");
-        let is_doubled =
-            injector.arrive(None, place.as_str().into(), Operation::Send, target).is_some();
+        let point = injector.point(place.as_str().into(), Operation::Send, target);
+        let is_doubled = point.and_then(|point| injector.arrive(None, point)).is_some();
         let (first, double) = (attempt(), is_doubled.then(&attempt));
         let (journal, clock, hold) = (self.journal.clone(), self.clock, injector.hold());
         let reply = in_flight(async move {

@@ -9,7 +9,7 @@ use arriero_http::Server;
 use arriero_sql::Databases;
 
 use super::Stage;
-use super::injector::Process;
+use super::process::Process;
 use crate::suite::{Change, Command, Host};
 
 /// One of the suite's services, over all of its runs in a case.

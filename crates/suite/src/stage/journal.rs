@@ -14,7 +14,8 @@ use ecow::EcoString;
 use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 
-use super::injector::{FaultRecord, Process};
+use super::injector::FaultRecord;
+use super::process::Process;
 use super::timeline::Timeline;
 use super::unhandled::Unhandled;
 use crate::coverage::Points;

@@ -12,7 +12,7 @@ use arriero_runtime::operation_hook::{OperationHook, ServerOperation};
 use serde_json::{Value as Json, json};
 
 use super::Stage;
-use super::injector::Process;
+use super::process::Process;
 use crate::suite::{Case, Glob, Host, Message, RecordOptions, ServerKind, Suite};
 use crate::verdict::Kind;
 use crate::{Language, translated};

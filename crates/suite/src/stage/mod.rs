@@ -10,6 +10,7 @@ mod memory_servers;
 mod network;
 mod observe;
 mod play;
+mod process;
 mod recovery;
 mod timeline;
 mod unhandled;
@@ -22,7 +23,7 @@ use arriero_core::endpoint::Dialect;
 use arriero_core::exchange::{Clock, Context, Permissions, TracingLog};
 use arriero_core::options::Config;
 use arriero_core::value::Fault;
-use arriero_engine::{Environment, Interceptors, Tracer};
+use arriero_engine::{BeforeBackgroundWork, Environment, Interceptors, Tracer};
 use arriero_http::{Server, Transport};
 use arriero_model::check::Program;
 use arriero_sql::{Address, Database, Databases};
@@ -32,10 +33,11 @@ pub(crate) use journal::Journal;
 use parking_lot::Mutex;
 
 use self::control::Service;
-use self::injector::{Injector, Process};
+use self::injector::Injector;
 use self::journal::Recorder;
 use self::memory_servers::Servers;
 use self::network::{Client, Network};
+use self::process::Process;
 use super::suite::{Case, DatabasePlan, Host, Suite};
 
 /// When every case begins: 2026-01-01T12:00:00Z.
@@ -162,7 +164,7 @@ impl Stage {
         let hook = Arc::new(self.operation_hook(service, process.clone()));
         let mut state = self.services[service].lock();
         state.databases =
-            Arc::new(state.databases.with_hook(process.as_ref().map(|_| hook.clone())));
+            Arc::new(state.databases.for_next_run(process.as_ref().map(|_| hook.clone())));
         let databases = state.databases.clone();
         // A service that starts again must not repeat its ids.
         let run = state.earlier_runs << 32;
@@ -183,6 +185,9 @@ impl Stage {
             prepare: Box::new(move |wiring| {
                 if let Some(process) = process {
                     process.lifecycle.get_or_init(|| Arc::downgrade(&wiring.lifecycle));
+                    wiring.provide(Arc::new(BeforeBackgroundWork(Box::new(move || {
+                        Box::pin(process.clone().before_background_work())
+                    }))));
                 }
                 wiring.provide(server);
                 wiring.provide(Arc::new(interceptors));

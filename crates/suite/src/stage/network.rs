@@ -18,8 +18,8 @@ use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 
 use super::fields::{http_fields, message_fields, table_fields};
-use super::injector::Process;
 use super::journal::{Call, Journal};
+use super::process::Process;
 use crate::search::Operation;
 use crate::suite::{Case, FaultKind, Glob, Message, Stub, StubError, StubReply, Suite};
 use crate::verdict::Kind;

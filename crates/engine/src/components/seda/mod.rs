@@ -22,6 +22,8 @@ use parking_lot::Mutex;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 use waiting::WaitingSenders;
 
+use crate::BeforeBackgroundWork;
+
 const DEFAULT_SIZE: usize = 1000;
 
 pub static COMPONENT: Component = Component {
@@ -205,7 +207,7 @@ impl ConsumerConfig for Seda {
         queue.is_read.store(true, Relaxed);
         let detaches = wiring.find::<Detaching>().is_some();
         for _ in 0..self.options.consumers {
-            wiring.lifecycle.spawn(consume(queue.clone(), inlet.clone(), detaches));
+            wiring.lifecycle.spawn(consume(queue.clone(), inlet.clone(), detaches, wiring.find()));
         }
         Ok(())
     }
@@ -215,9 +217,17 @@ impl ConsumerConfig for Seda {
     }
 }
 
-async fn consume(queue: Arc<Queue>, inlet: Inlet, detaches: bool) {
+async fn consume(
+    queue: Arc<Queue>,
+    inlet: Inlet,
+    detaches: bool,
+    hook: Option<Arc<BeforeBackgroundWork>>,
+) {
     loop {
         let Some(mut queued) = queue.receive().await else { return };
+        if let Some(hook) = &hook {
+            hook.0().await;
+        }
         if detaches {
             let own = inlet.clone();
             until_detached(&inlet.lifecycle, async move { queued.process(&own).await }).await;
