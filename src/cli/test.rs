@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use arriero_suite::report::{Class, Format, Report};
 use arriero_suite::suite::{SUFFIX, Suite};
 use arriero_suite::{
-    Answers, FaultMode, Graded, Grader, GraderError, Roster, Schedule, Servers, worker,
+    Answers, Graded, Grader, GraderError, Replay, Roster, Schedule, Servers, worker,
 };
 use arriero_syntax::source::nearest;
 
@@ -73,7 +73,7 @@ pub(super) struct Test {
     /// A PostgreSQL or MariaDB server to create databases on [env: ARRIERO_DATABASE_URL]
     #[arg(long, value_name = "JDBC_URL")]
     database_url: Vec<String>,
-    /// How many submissions or mutants are graded at once [default: one for each core]
+    /// How many submissions, mutants or runs with faults are played at once [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[arg(long, hide = true)]
@@ -155,10 +155,9 @@ impl Test {
             suites,
             servers,
             answers: Answers::default(),
-            faults: self.replay.clone().map_or(FaultMode::Search, |schedule| FaultMode::Replay {
-                schedule,
-                is_traced: self.trace,
-            }),
+            replay: self.replay.clone().map(|schedule| Replay { schedule, is_traced: self.trace }),
+            // A class already keeps every core busy.
+            search_jobs: if self.submissions.is_some() { 1 } else { self.jobs() },
             unseen: handed_in.into_iter().chain(&self.output).cloned().collect(),
         })
     }

@@ -10,7 +10,7 @@ use arriero_core::parallel;
 use super::Servers;
 use super::coverage::Point;
 use super::judge::{Answers, Run};
-use super::search::FaultMode;
+use super::search::Replay;
 use super::suite::{Case, Suite};
 use super::verdict::{CaseTrace, Failure};
 use super::worker::{Job, WorkerEvent};
@@ -27,7 +27,10 @@ pub struct Grader {
     /// Folders that no submission may see: the submissions, and their reports.
     pub unseen: Vec<PathBuf>,
     pub answers: Answers,
-    pub faults: FaultMode,
+    /// The one run to play, in place of each search for faults.
+    pub replay: Option<Replay>,
+    /// How many workers one search may have.
+    pub search_jobs: usize,
 }
 
 /// How one submission did in one suite.

@@ -25,5 +25,5 @@ pub use hand_in::{Roster, Student};
 pub use judge::{Answers, Mistake};
 pub use language::Language;
 pub use mutate::MutationReport;
-pub use search::{FaultMode, Schedule, Tried};
+pub use search::{Candidates, Replay, Schedule, Tried};
 pub use servers::Servers;

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::differences::MetDifference;
 use crate::judge::Mistake;
-use crate::search::Tried;
+use crate::search::{Candidates, Tried};
 
 /// Why a case failed.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -69,6 +69,8 @@ pub struct CaseTrace {
     pub reached: BTreeSet<usize>,
     pub observations: Vec<Observation>,
     pub differences: BTreeSet<MetDifference>,
+    /// What its search for faults is to try next.
+    pub candidates: Option<Box<Candidates>>,
     /// What its search for faults tried, if it had one.
     pub tried: Option<Tried>,
     /// With `--trace`, a line for each step that a message took.

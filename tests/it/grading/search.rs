@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use arriero_core::parallel;
 use regex::Regex;
 use serde_json::json;
 use tempfile::TempDir;
@@ -186,5 +187,37 @@ fn a_crash_empties_a_database_only_if_its_url_puts_it_in_memory() {
         let suite = format!("properties: {{place: '{place}'}}\ncases: [{case}]");
         let home = folder(&[("a.camel.yaml", routes), ("a.test.yaml", &suite)]);
         test_in(home.path(), &[]).assert_status(status);
+    }
+}
+
+/// One fault breaks nothing here and several pairs do, so the seed decides which is the finding.
+#[test]
+fn the_same_seed_gives_the_same_report_a_hundred_times() {
+    let report = |seed: u64, jobs: usize| {
+        let faults = format!("{{kinds: [crash, failedStatement], seed: {seed}}}");
+        let mistake = Mistake::named("a fallback that can fail too");
+        let home = mistake.project(Twin::Faulty, "sqlite", &faults);
+        let run = test_in(home.path(), &["--format=json", &format!("--jobs={jobs}")]);
+        run.assert_status(1);
+        run.stdout
+    };
+    let first = report(1, 1);
+    let repeat = |run: &usize| Ok::<_, ()>(report(1, 1 + run % 3));
+    let reports = parallel::try_map(&Vec::from_iter(1..100), 2, |_| (), repeat).unwrap();
+    reports.iter().for_each(|report| assert_eq!(*report, first));
+    assert!((2..10).any(|seed| report(seed, 1) != first));
+}
+
+#[test]
+fn a_report_is_the_same_however_many_workers_share_the_search() {
+    for (title, twin, status) in [
+        ("a fallback that can fail too", Twin::Faulty, 1),
+        ("a count that is read and then written", Twin::Mended, 0),
+    ] {
+        let home = Mistake::named(title).project(twin, "sqlite", "{pairs: 60}");
+        let [one, three] =
+            ["--jobs=1", "--jobs=3"].map(|jobs| test_in(home.path(), &["--format=json", jobs]));
+        three.assert_status(status);
+        assert_eq!(one.stdout, three.stdout);
     }
 }

@@ -19,6 +19,7 @@ pub use mistake::Mistake;
 pub(crate) use run::{Outcome, Run};
 
 use crate::mutate::Mutation;
+use crate::search::{FaultTask, Search};
 use crate::suite::{Boundaries, Suite, Trial, Visibility};
 use crate::{Graded, Grader, GraderError};
 
@@ -71,8 +72,20 @@ impl Grader {
         Ok(Plan { suite, cases: cases.to_vec(), trials, boundaries })
     }
 
-    /// Plays a plan, and then the trials that the submission's own boundaries add to it.
+    /// Plays a plan. Its searches for faults take many runs, so they come last.
     pub(crate) fn play_plan<'a>(
+        &self,
+        plan: &Plan<'a>,
+        submission: Option<&Path>,
+        mutation: Option<&Mutation>,
+    ) -> Result<(Graded<'a>, Vec<Outcome>), GraderError> {
+        let (graded, mut outcomes) = self.play_trials(plan, submission, mutation)?;
+        Search { grader: self, suite: plan.suite, submission, mutation }.complete(&mut outcomes)?;
+        Ok((graded, outcomes))
+    }
+
+    /// Plays a plan's trials, and then those that the submission's own boundaries add to it.
+    fn play_trials<'a>(
         &self,
         plan: &Plan<'a>,
         submission: Option<&Path>,
@@ -95,7 +108,7 @@ impl Grader {
         let mut run = Run {
             expected,
             mutation: mutation.cloned(),
-            faults: self.faults.clone(),
+            faults: self.replay.clone().map_or(FaultTask::List, FaultTask::Replay),
             ..Run::of(plan.trials.clone())
         };
         let graded = self.play(suite, submission, &mut run)?;

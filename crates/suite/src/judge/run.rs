@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::answer::Expected;
 use super::difference::first_difference;
 use crate::mutate::{Mutant, Mutation};
-use crate::search::FaultMode;
+use crate::search::FaultTask;
 use crate::suite::{Boundaries, Trial};
 use crate::verdict::{CaseTrace, Failure};
 
@@ -16,7 +16,7 @@ pub(crate) struct Run {
     pub outcomes: Vec<Outcome>,
     /// What the answer gives in the trials that ask.
     pub expected: Expected,
-    pub faults: FaultMode,
+    pub faults: FaultTask,
     /// A mistake to make in the files. With one, the run ends at its first failure.
     pub mutation: Option<Mutation>,
     /// Whether the worker is to list the mistakes that could be made.

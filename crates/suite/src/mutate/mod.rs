@@ -171,7 +171,6 @@ impl Grader {
 
 impl Baseline<'_> {
     /// Every trial: first those whose input the change names, then those that reach its line.
-    /// A search takes many runs, so it comes last.
     fn likeliest_first(&self, mutant: &Mutant) -> Vec<Trial> {
         let line_of = |point: &Point| {
             let (file, line) = point.place.rsplit_once(':')?;
@@ -187,7 +186,7 @@ impl Baseline<'_> {
         outcomes.sort_by_key(|Outcome { trial, trace, .. }| {
             let is_named = trial.values.iter().any(|value| words.contains(&value.as_str()));
             let is_reached = nearest.is_some_and(|(_, point)| trace.reached.contains(&point));
-            (self.plan.suite.scenario(trial).is_searched, !is_named, !is_reached)
+            (!is_named, !is_reached)
         });
         outcomes.into_iter().map(|outcome| outcome.trial.clone()).collect()
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Candidates;
 use crate::suite::FaultKind;
 use crate::{Language, translated};
 
@@ -23,6 +24,23 @@ pub struct Tried {
 }
 
 impl Tried {
+    /// That of a search with these two rounds.
+    pub(super) fn of(singles: &Candidates, pairs: &Candidates) -> Tried {
+        let mut kinds = BTreeMap::new();
+        for fault in singles.schedules().iter().flat_map(|schedule| &schedule.0) {
+            *kinds.entry(fault.kind.to_string()).or_default() += 1;
+        }
+        let played = pairs.schedules().len();
+        Tried {
+            points: singles.points,
+            kinds,
+            pairs: played,
+            possible_pairs: pairs.possible,
+            seed: singles.seed,
+            runs: singles.possible + played,
+        }
+    }
+
     /// Both together.
     pub(crate) fn plus(mut self, other: Tried) -> Tried {
         for (kind, runs) in other.kinds {

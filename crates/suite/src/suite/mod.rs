@@ -130,7 +130,7 @@ options! {
         "steps" => steps: u64 = "100000",
         /// Processor time. Virtual waits cost none.
         "time" => time: Millis = "1s",
-        /// Processor time for all the runs of one search for `faults`.
+        /// Processor time for each of the two rounds of a search for `faults`.
         "search" => search: Millis = "1m",
         /// Memory, in megabytes.
         "memory" => megabytes: u32 = "100",

@@ -29,7 +29,7 @@ use self::workspace::Workspace;
 use super::coverage::{Point, Points};
 use super::judge::find_boundaries;
 use super::mutate::{Mutant, Mutation, find_mutants};
-use super::search::FaultMode;
+use super::search::FaultTask;
 use super::stage::Submission;
 use super::suite::{Boundaries, Suite, Trial};
 use super::verdict::{CaseTrace, Failure};
@@ -51,7 +51,7 @@ pub(super) struct Job {
     /// The JDBC URL of each of the suite's databases.
     pub databases: Vec<String>,
     pub trials: Vec<Trial>,
-    pub faults: FaultMode,
+    pub faults: FaultTask,
     /// A mistake to make in the files before they are loaded.
     pub mutation: Option<Mutation>,
     /// Whether to send the mistakes that could be made.
@@ -157,7 +157,7 @@ fn work(registry: &Registry) -> Result<(), Box<dyn Error>> {
     let (points, time) = (Arc::new(points), suite.limits.time_after(job.overruns));
     let submission = Arc::new(Submission { suite, programs, root, sqlite_folder, addresses });
     let mut player =
-        Player { submission, points: points.clone(), workspace, watchdog, time, mode: job.faults };
+        Player { submission, points: points.clone(), workspace, watchdog, time, task: job.faults };
     let mut failed: Vec<&Trial> = Vec::new();
     for (index, (trial, case)) in job.trials.iter().zip(&cases).enumerate() {
         if failed.iter().any(|failed| failed.settles(trial)) {

@@ -9,9 +9,9 @@ use arriero_core::endpoint::Dialect;
 use super::watchdog::Watchdog;
 use super::workspace::Workspace;
 use crate::coverage::Points;
-use crate::search::{FaultMode, Search, Tried};
+use crate::search::{Candidates, FaultTask, Picker, Replay, Schedule, Tried};
 use crate::stage::{FaultRun, Journal, Stage, StartError, Submission};
-use crate::suite::{Case, FaultPlan};
+use crate::suite::Case;
 use crate::verdict::{CaseTrace, Failure};
 use crate::{differences, judge, translated};
 
@@ -23,7 +23,7 @@ pub(super) struct Player {
     pub watchdog: Arc<Watchdog>,
     /// The processor time for one run.
     pub time: Duration,
-    pub mode: FaultMode,
+    pub task: FaultTask,
 }
 
 /// How one run ended.
@@ -44,10 +44,20 @@ impl Player {
         let Some(plan) = case.faults.as_ref().filter(|_| plain.failure.is_none()) else {
             return Ok((plain, trace));
         };
-        let decisive = match self.mode.clone() {
-            FaultMode::Skip => None,
-            FaultMode::Search => self.search(case, plan, &plain, &mut trace)?,
-            FaultMode::Replay { schedule, is_traced } => {
+        let databases = &self.submission.suite.databases;
+        let is_all_sqlite = databases.iter().all(|it| it.dialect == Dialect::Sqlite);
+        let picker = Picker { plan, may_hold_up_transactions: is_all_sqlite };
+        let decisive = match self.task.clone() {
+            FaultTask::List => {
+                let singles = picker.singles(&plain.journal.record.lock().faults.points);
+                trace.candidates = Some(Box::new(singles));
+                None
+            }
+            FaultTask::Share { schedules, time } => {
+                self.watchdog.limit_search(time);
+                self.play_share(case, &picker, schedules, &plain, &mut trace)?
+            }
+            FaultTask::Replay(Replay { schedule, is_traced }) => {
                 let run = FaultRun { schedule: schedule.clone(), is_traced, ..plain.as_model() };
                 let played = self.run_with_faults(case, run, &mut trace)?;
                 let is_same_run = played.journal.record.lock().faults.injected == schedule;
@@ -60,31 +70,28 @@ impl Player {
         Ok((decisive, CaseTrace { timeline, steps, ..trace }))
     }
 
-    /// The first run to fail, if any does.
-    fn search(
+    /// The first run to fail, if any does. The pairs that can follow the others go to `trace`.
+    fn play_share(
         &mut self,
         case: &Case,
-        plan: &FaultPlan,
+        picker: &Picker,
+        schedules: Vec<Schedule>,
         plain: &Played,
         trace: &mut CaseTrace,
     ) -> io::Result<Option<Played>> {
-        let suite = &self.submission.suite;
-        let is_all_sqlite = suite.databases.iter().all(|it| it.dialect == Dialect::Sqlite);
-        let mut search =
-            Search::new(plan, &plain.journal.record.lock().faults.points, is_all_sqlite);
-        self.watchdog.limit_search(Some(suite.limits.search.duration()));
-        let mut failed = None;
-        while failed.is_none()
-            && let Some(schedule) = search.next_schedule()
-        {
+        let mut pairs = Candidates::default();
+        for schedule in schedules {
             let run = FaultRun { schedule: schedule.clone(), ..plain.as_model() };
             let played = self.run_with_faults(case, run, trace)?;
-            search.passed(&schedule, &played.journal.record.lock().faults.points);
-            failed = played.failure.is_some().then_some(played);
+            if played.failure.is_some() {
+                return Ok(Some(played));
+            }
+            if let [first] = &schedule.0[..] {
+                pairs.add(picker.pairs(first, &played.journal.record.lock().faults.points));
+            }
         }
-        self.watchdog.limit_search(None);
-        trace.tried = Some(search.tried);
-        Ok(failed)
+        trace.candidates = Some(Box::new(pairs));
+        Ok(None)
     }
 
     /// A run after the one with no fault, to whose `trace` it adds what it reaches and meets.

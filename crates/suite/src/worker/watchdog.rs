@@ -28,7 +28,7 @@ const BLOCK_BYTES: u64 = 4096;
 /// The limits on the case in progress.
 pub(super) struct Watchdog {
     budget: Mutex<Budget>,
-    /// For all the runs of the search in progress.
+    /// For all the runs of this worker's share of a search.
     search: Mutex<Option<Budget>>,
     /// Holds all that the routes can write.
     folder: PathBuf,
@@ -102,9 +102,9 @@ impl Watchdog {
         *self.budget.lock() = Budget::new(limit, Some(journal));
     }
 
-    /// Starts the time for a search, or with `None` ends it.
-    pub(super) fn limit_search(&self, limit: Option<Duration>) {
-        *self.search.lock() = limit.map(|limit| Budget::new(limit, None));
+    /// Starts the time for a share of a search, which is the last thing that a worker plays.
+    pub(super) fn limit_search(&self, limit: Duration) {
+        *self.search.lock() = Some(Budget::new(limit, None));
     }
 
     fn stop_search(&self) -> ! {
