@@ -31,6 +31,7 @@ use sftp::LoginOptions;
 pub use self::append::Appender;
 pub use self::content::Content;
 pub use self::durable::Syncer;
+pub use self::path::is_draft;
 pub use self::sftp::SFTP_FEATURE;
 pub use self::sftp::memory::{
     MemoryFile, MemoryServer, MemoryServers, MemoryTree, ServerCredentials,

@@ -28,7 +28,7 @@ pub(crate) fn hidden_beside(path: &str) -> EcoString {
 }
 
 /// Whether [`hidden_beside`] could have made this last name.
-pub(crate) fn is_draft(name: &str) -> bool {
+pub fn is_draft(name: &str) -> bool {
     let number = name.strip_prefix(".arriero-").and_then(|rest| rest.strip_suffix(".tmp"));
     number.is_some_and(|it| it.len() == 16 && it.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }

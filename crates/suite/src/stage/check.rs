@@ -11,7 +11,7 @@ use super::fields::to_json;
 use super::play::{Mismatch, TICK};
 use super::recovery::PATIENCE;
 use super::wording::Wording;
-use crate::suite::{Check, Pattern, Subject};
+use crate::suite::{Check, Glob, Pattern, Subject};
 use crate::translated;
 use crate::worker::list_files;
 
@@ -94,7 +94,7 @@ impl Stage {
                 let files = files.map_err(|error| error.to_string())?;
                 let files = files
                     .iter()
-                    .filter(|it| it.metadata.is_file() && pattern.matches(&it.name))
+                    .filter(|it| it.metadata.is_file() && finds_file(pattern, &it.name))
                     .map(|file| {
                         let body = std::fs::read(&file.path).unwrap_or_default();
                         json!({"name": file.name, "body": String::from_utf8_lossy(&body)})
@@ -103,6 +103,12 @@ impl Stage {
             }
         })
     }
+}
+
+/// Whether a `files` check finds a path. A draft that a crash has left is not the routes' doing, and
+/// its name is random.
+pub(super) fn finds_file(pattern: &Glob, path: &str) -> bool {
+    pattern.matches(path) && !path.rsplit('/').next().is_some_and(arriero_file::is_draft)
 }
 
 fn compare(wording: Wording, found: Json) -> Result<(), Mismatch> {

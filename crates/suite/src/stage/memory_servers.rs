@@ -12,6 +12,7 @@ use arriero_runtime::operation_hook::{OperationHook, ServerOperation};
 use serde_json::{Value as Json, json};
 
 use super::Stage;
+use super::check::finds_file;
 use super::process::Process;
 use crate::suite::{Case, Glob, Host, Message, RecordOptions, ServerKind, Suite};
 use crate::verdict::Kind;
@@ -112,7 +113,7 @@ impl Servers {
 
     /// What a `files` check finds on a server.
     pub(super) fn files(&self, index: usize, pattern: &Glob) -> Vec<Json> {
-        let files = self.sftp(index).map(|it| it.tree.files(|path| pattern.matches(path)));
+        let files = self.sftp(index).map(|it| it.tree.files(|path| finds_file(pattern, path)));
         let files = files.into_iter().flatten().map(|(name, file)| {
             let (body, temporary) = (String::from_utf8_lossy(&file.bytes), &file.temporary_name);
             json!({"name": &*name, "body": body, "temporaryName": temporary.as_deref()})
