@@ -9,6 +9,7 @@ mod combinations;
 mod consumers;
 mod crash;
 mod disk;
+mod findings;
 mod lesson;
 mod peers;
 pub mod proxy;
