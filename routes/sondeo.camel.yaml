@@ -22,4 +22,27 @@
                     - throwException:
                         exceptionType: java.lang.IllegalArgumentException
                         message: "Item ${exchangeProperty.CamelSplitIndex} of ${file:name} is not an order"
-              - to: direct:aceptar-orden
+              # A database that fails is no fault of the file, so each order gets six attempts.
+              - setVariable:
+                  name: guardada
+                  constant: false
+              - loop:
+                  doWhile: true
+                  simple: "${variable.guardada} == false"
+                  steps:
+                    - doTry:
+                        steps:
+                          - to: direct:aceptar-orden
+                          - setVariable:
+                              name: guardada
+                              constant: true
+                        doCatch:
+                          - exception: [java.lang.Exception]
+                            onWhen:
+                              simple: "${exchangeProperty.CamelLoopIndex} < 5"
+                            steps:
+                              - log:
+                                  loggingLevel: WARN
+                                  message: "orden=${variable.orden} is not stored yet: ${exception.class.simpleName}"
+                              - delay:
+                                  constant: "{{reintentos.espera}}"

@@ -43,3 +43,11 @@ cases:
       - *ask
       - log: the circuit is CLOSED
         count: 2
+
+  - name: the caller gets a rate, whatever fails
+    faults: all
+    stubs:
+      http://carrier/quote: {body: {rate: 12}}
+    steps:
+      - send: GET /rate
+      - reply: {status: 200, body: {rate: {$matches: "^(12|99)$"}}}

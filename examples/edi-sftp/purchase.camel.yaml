@@ -24,4 +24,4 @@
               knownHostsFile: known_hosts
               strictHostKeyChecking: "yes"
               tempFileName: ${file:onlyname.noext}.tmp
-              fileExist: Fail
+              fileExist: Ignore # a caller that got no reply sends the order again

@@ -1,4 +1,7 @@
 name: EDI over SFTP
+properties: {partner: me@partner}
+servers:
+  partner: {kind: sftp, key: ssh-ed25519 b3Vycw==}
 excuses:
   "`outputType`": The next step reads the same JSON from either type.
 cases:
@@ -39,10 +42,19 @@ cases:
             knownHostsFile: known_hosts
             strictHostKeyChecking: "yes"
             tempFileName: {$contains: .tmp}
-            fileExist: Fail
+            fileExist: Ignore
             password: {$not: null}
 
   - name: only POST is served
     steps:
       - send: GET /purchases
       - reply: {status: 405}
+
+  - name: the partner gets one whole file, whatever fails
+    faults: all
+    steps:
+      - {send: "file:known_hosts", body: partner ssh-ed25519 b3Vycw==}
+      - *order
+      - reply: {status: 200}
+      - files: sftp://partner/inbox/*
+        is: [{name: inbox/850-7.edi, body: {$contains: SE*5*0001~}}]

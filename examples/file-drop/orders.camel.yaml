@@ -4,6 +4,11 @@
 #   arriero run .
 #   echo '{"orders": [{"id": 1, "sku": "TEA"}]}' > inbox/monday.json
 
+# A write that fails is no fault of the batch.
+- onException:
+    exception: [org.apache.camel.component.file.GenericFileOperationFailedException]
+    redeliveryPolicy: {maximumRedeliveries: 3}
+
 - route:
     id: batches
     from:

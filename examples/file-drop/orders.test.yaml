@@ -1,8 +1,10 @@
 name: File drop
 excuses:
+  "`maximumRedeliveries`": One retry more or fewer is right too.
   "`readLock`": A suite drops each file whole, so none is ever still being written.
 cases:
-  - name: a batch becomes one file for each order
+  - name: a batch becomes one file for each order, whatever fails
+    faults: {pairs: 20}
     steps:
       - send: file:inbox/monday.json
         body: {orders: [{id: 1, sku: TEA}, {id: 2, sku: MUG}]}

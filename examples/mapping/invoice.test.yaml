@@ -20,3 +20,10 @@ cases:
     steps:
       - send: GET /invoices
       - reply: {status: 405}
+
+  - name: an order that is sent again gets the same invoice
+    faults: all
+    steps:
+      - send: POST /invoices
+        body: {id: 8, lines: [{sku: TEA, quantity: 2, price: 4.5}]}
+      - reply: {status: 200, body: {number: INV-00008, total: 9}}

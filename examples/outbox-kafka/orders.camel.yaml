@@ -28,8 +28,12 @@
         - transacted: {}
         - convertBodyTo: {type: String}
         - setVariable: {name: id, jsonpath: $.id}
-        - to: sql:INSERT INTO orders VALUES (:#${variable.id})
-        - to: sql:INSERT INTO outbox (order_id, event) VALUES (:#${variable.id}, :#${body})
+        - to: sql:INSERT INTO orders VALUES (:#${variable.id}) ON CONFLICT DO NOTHING
+        # A caller that got no reply sends the order again, and its event is already there.
+        - filter:
+            simple: ${header.CamelSqlUpdateCount} == 1
+            steps:
+              - to: sql:INSERT INTO outbox (order_id, event) VALUES (:#${variable.id}, :#${body})
         - setHeader: {name: CamelHttpResponseCode, constant: 202}
 
 - route:

@@ -1,6 +1,9 @@
 name: Outbox on Kafka
 databases:
   shop: {engine: sqlite}
+servers:
+  kafka: {kind: kafka}
+properties: {brokers: "kafka:9092"}
 excuses:
   "`repeatCount`": Creating a table that exists does nothing.
 cases:
@@ -23,13 +26,13 @@ cases:
       - sql: SELECT * FROM outbox
         count: 0
 
-  - name: an order that is refused has no event
+  - name: an order that is sent again has no second event
     stubs:
       "kafka:orders": {}
     steps:
       - {send: POST /orders, body: {id: 7}}
       - {send: POST /orders, body: {id: 7}}
-      - reply: {status: 500}
+      - reply: {status: 202}
       - wait: 5s
       - calls: "kafka:orders"
         count: 1
@@ -57,3 +60,14 @@ cases:
     steps:
       - send: GET /orders
       - reply: {status: 405}
+
+  - name: the event of an order reaches the broker, whatever fails
+    faults: {pairs: 20, settle: 5s}
+    steps:
+      - {send: POST /orders, body: {id: 7}}
+      - reply: {status: 202}
+      - records: orders
+        is: {key: order-7, body: {id: 7}}
+        within: 2s
+      - sql: SELECT * FROM outbox
+        count: 0

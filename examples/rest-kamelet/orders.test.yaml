@@ -31,3 +31,10 @@ cases:
     steps:
       - send: GET /openapi
       - reply: {status: 200, body: {$contains: Takes an order}}
+  - name: the warehouse hears of an order at least once, whatever fails
+    faults: all
+    steps:
+      - {send: POST /orders, body: {sku: A-1, units: 2}}
+      - reply: {status: 201}
+      - calls: http://warehouse/events
+        is: {body: {sku: A-1, units: 2}}

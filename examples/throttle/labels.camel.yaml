@@ -4,6 +4,11 @@
 #   arriero run . --prop=printer=localhost:9090
 #   for n in 1 2 3 4 5; do curl localhost:8080/labels --json "{\"order\": $n}"; done
 
+# The caller has its 202 by the time the printer fails, so nobody else will try again.
+- onException:
+    exception: [java.lang.Exception]
+    redeliveryPolicy: {maximumRedeliveries: 3}
+
 - route:
     id: accept
     from:

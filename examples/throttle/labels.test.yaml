@@ -2,6 +2,8 @@ name: Throttle
 properties: {printer: printer}
 stubs:
   http://printer/print: {}
+excuses:
+  "`maximumRedeliveries`": One retry more or fewer is right too.
 cases:
   - name: the third label waits, and its caller does not
     steps:
@@ -26,3 +28,12 @@ cases:
     steps:
       - send: GET /labels
       - reply: {status: 405}
+
+  - name: a label is printed, whatever fails but the process that holds the queue
+    faults: [refused, timeout, lateReply, 503, lostReply, duplicate, reorder]
+    steps:
+      - {send: POST /labels, body: {order: 1}}
+      - reply: {status: 202}
+      - wait: idle
+      - calls: http://printer/print
+        is: {body: {order: 1}}

@@ -26,10 +26,14 @@
       steps:
         - transacted: {}
         - setVariable: {name: id, jsonpath: $.id}
-        - to: sql:INSERT INTO orders VALUES (:#${variable.id})
-        - split:
-            jsonpath: $.lines[*]
-            stopOnException: true
+        - to: sql:INSERT INTO orders VALUES (:#${variable.id}) ON CONFLICT DO NOTHING
+        # A caller that got no reply sends the order again, and its lines are already there.
+        - filter:
+            simple: ${header.CamelSqlUpdateCount} == 1
             steps:
-              - to: sql:INSERT INTO lines VALUES (:#${variable.id}, :#${body[sku]}, :#${body[quantity]})
+              - split:
+                  jsonpath: $.lines[*]
+                  stopOnException: true
+                  steps:
+                    - to: sql:INSERT INTO lines VALUES (:#${variable.id}, :#${body[sku]}, :#${body[quantity]})
         - setHeader: {name: CamelHttpResponseCode, constant: 201}

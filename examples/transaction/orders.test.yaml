@@ -4,7 +4,8 @@ databases:
 excuses:
   "`repeatCount`": Creating a table that exists does nothing.
 cases:
-  - name: a good order is stored whole
+  - name: a good order is stored whole and once, whatever fails
+    faults: all
     steps:
       - send: POST /orders
         body: {id: 7, lines: [{sku: TEA, quantity: 2}, {sku: MUG, quantity: 1}]}

@@ -8,7 +8,7 @@ use arriero_suite::suite::Suite;
 
 use crate::process::{Process, Runtime, free_address, repository};
 
-pub(crate) const THEMES: [&str; 8] = [
+pub(crate) const THEMES: [&str; 9] = [
     "file-drop",
     "mapping",
     "transaction",
@@ -16,16 +16,23 @@ pub(crate) const THEMES: [&str; 8] = [
     "breaker",
     "throttle",
     "outbox-kafka",
+    "lost-order",
     "rest-kamelet",
 ];
 
+/// Whether the suite of an example passes, and its report.
+fn test(example: &str, arguments: &[&str]) -> (bool, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_arriero"));
+    command.current_dir(repository("examples").join(example)).arg("test").args(arguments);
+    let output = command.output().unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
 #[test]
-fn each_example_passes_its_suite() {
-    for theme in THEMES {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_arriero"));
-        let output = command.arg("test").arg(repository("examples").join(theme)).output().unwrap();
-        let report = [output.stdout, output.stderr].concat();
-        assert!(output.status.success(), "{theme}:\n{}", String::from_utf8_lossy(&report));
+fn each_example_passes_its_suite_and_its_search_for_faults() {
+    for example in THEMES.into_iter().chain(["one-order"]) {
+        let (has_passed, report) = test(example, &[]);
+        assert!(has_passed && report.contains("Runs with faults"), "{example}:\n{report}");
     }
 }
 
@@ -43,6 +50,13 @@ fn each_lessons_suite_loads_and_is_in_the_guide() {
         assert!(suite.language == Language::Spanish && !suite.editable.is_empty(), "{lesson}");
         assert!(guide.contains(&format!("(../examples/{lesson})")), "{lesson}");
     }
+}
+
+#[test]
+fn only_the_search_fails_the_faulty_route() {
+    let (has_passed, report) = test("lost-order", &["--submission=faulty"]);
+    assert!(!has_passed && report.contains("✓ an accepted order is stored"), "{report}");
+    assert!(report.contains("crash after the 202 reply"), "{report}");
 }
 
 #[test]

@@ -63,6 +63,32 @@ fn an_order_is_finished_with_no_restart_on_camel() {
     finishes_an_order_after_its_database_failed(Runtime::Camel, Stores::servers());
 }
 
+/// Drops a file while the router's database refuses to store an order's operations.
+fn takes_a_file_after_its_database_failed(runtime: Runtime, stores: Stores) {
+    let mut system = System::start(runtime, &repository("routes"), &stores);
+    system.mode(json!({"modo": "normal"}));
+    stores.state.query("ALTER TABLE operacion RENAME TO away");
+    let order = fs::read_to_string(repository("examples/orden.json")).unwrap();
+    let mailbox = stores.home.path().join("datos/buzon");
+    fs::write(mailbox.join("lote.json"), format!("[{order}]")).unwrap();
+    system.process.wait_for("orden=4001 is not stored yet");
+
+    stores.state.query("ALTER TABLE away RENAME TO operacion");
+    assert_eq!(stores.outcome(4001), "aceptada 201:aceptada");
+    stores.history_once(4001, |_| mailbox.join(".camel/lote.json").exists());
+}
+
+#[test]
+fn a_good_file_is_not_set_aside_because_the_database_failed() {
+    takes_a_file_after_its_database_failed(Runtime::Arriero, Stores::embedded());
+}
+
+#[test]
+#[ignore = "needs a JVM, PostgreSQL, MariaDB and sshd"]
+fn a_good_file_is_not_set_aside_on_camel() {
+    takes_a_file_after_its_database_failed(Runtime::Camel, Stores::servers());
+}
+
 #[test]
 fn an_order_that_is_queued_or_on_its_way_is_not_sent_again() {
     let stores = Stores::embedded().with("reanudar.cada", 5).with("api.limite", 60_000);
