@@ -44,6 +44,7 @@ pub const ALL: &[(&str, Scenario)] = &[
     ("lint", tools::lint),
     ("grading", tools::grading),
     ("mutate", tools::mutate),
+    ("search", tools::search),
     ("library", library::embedded),
     ("reload", reload::save),
     ("editor", editor::keystroke),

@@ -69,6 +69,22 @@ pub fn grading(bench: &mut Bench) {
     assert_eq!(table.matches("\",9,9,").count(), if bench.quick { 2 } else { 50 }, "{table}");
 }
 
+/// The first case of `examples/one-order`, with more pairs.
+pub fn search(bench: &mut Bench) {
+    let pairs = bench.size(1000);
+    let suite = fs::read_to_string(repository("examples/one-order/one-order.test.yaml")).unwrap();
+    assert!(suite.contains("{pairs: 20}"));
+    let suite = suite.replace("{pairs: 20}", &format!("{{pairs: {pairs}}}"));
+    let home = folders::folder([("examples/one-order/one-order.test.yaml", suite)]);
+    folders::write(&home.path().join("routes"), lesson());
+    let project = home.path().join("examples/one-order");
+    let case = "--case=an order reaches each channel once";
+    let arguments = [Path::new("test"), &project, case.as_ref(), "--jobs=2".as_ref()];
+    let title =
+        format!("`test` of one order through `routes/`, with every fault and {pairs} pairs");
+    measure(bench, &title, 3, &arguments.map(Path::as_os_str), 0);
+}
+
 pub fn mutate(bench: &mut Bench) {
     for (scale, runs) in scales(bench).into_iter().take(2) {
         let projects = [
