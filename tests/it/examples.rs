@@ -69,8 +69,9 @@ fn each_example_starts_on_camel() {
                 fs::copy(file.path(), home.path().join(file.file_name())).unwrap();
             }
         }
-        let nobody = [format!("brokers={}", free_address())];
-        let mut command = Runtime::Camel.command(home.path(), free_address(), &nobody);
+        let nobody = format!("brokers={}", free_address());
+        let properties = [nobody, "camel.component.kamelet.location=file:.".into()];
+        let mut command = Runtime::Camel.command(home.path(), free_address(), &properties);
         Process::spawn(&mut command, home.path()).wait_for("Routes startup");
     }
 }
