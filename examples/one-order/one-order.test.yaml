@@ -12,7 +12,8 @@ databases:
 
 cases:
   - name: an order reaches each channel once
-    faults: {pairs: 20}
+    # The router looks for unfinished orders every five seconds.
+    faults: &faults {pairs: 20, settle: 12s}
     steps:
       - send: POST /ordenes
         body: &order
@@ -34,7 +35,7 @@ cases:
       - &edi {files: "routes/datos/socio/850-*.edi", count: 1}
 
   - name: so does an order in a file
-    faults: {pairs: 20}
+    faults: *faults
     steps:
       - {send: "file:routes/datos/buzon/ordenes.json", body: [*order]}
       - *idle

@@ -73,8 +73,8 @@ pub fn grading(bench: &mut Bench) {
 pub fn search(bench: &mut Bench) {
     let pairs = bench.size(1000);
     let suite = fs::read_to_string(repository("examples/one-order/one-order.test.yaml")).unwrap();
-    assert!(suite.contains("{pairs: 20}"));
-    let suite = suite.replace("{pairs: 20}", &format!("{{pairs: {pairs}}}"));
+    assert!(suite.contains("pairs: 20,"));
+    let suite = suite.replace("pairs: 20,", &format!("pairs: {pairs},"));
     let home = folders::folder([("examples/one-order/one-order.test.yaml", suite)]);
     folders::write(&home.path().join("routes"), lesson());
     let project = home.path().join("examples/one-order");
