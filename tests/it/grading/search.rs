@@ -221,3 +221,41 @@ fn a_report_is_the_same_however_many_workers_share_the_search() {
         assert_eq!(one.stdout, three.stdout);
     }
 }
+
+#[test]
+fn a_class_is_searched_for_each_input_with_the_answer_as_the_judge() {
+    let mistake = Mistake::named("two writes with no transaction");
+    let teacher = mistake.project(Twin::Mended, "sqlite", "{kinds: crash, pairs: 0}");
+    edit(&teacher, "cases:", "editable: [shop.camel.yaml]\ncases:");
+    edit(&teacher, "    steps:", "    for: {order: [a, b]}\n    steps:");
+    edit(&teacher, "\"4001\"", "<order>");
+    edit(&teacher, "is: [{units: 9}]", "sameAsAnswer: true");
+    let class = folder(&[]);
+    for (student, twin) in [("ana", Twin::Mended), ("beto", Twin::Faulty)] {
+        let routes =
+            fs::read(mistake.project(twin, "sqlite", "all").path().join("shop.camel.yaml"));
+        write(class.path(), [(format!("{student}/shop.camel.yaml"), routes.unwrap())]);
+    }
+    let submissions = format!("--submissions={}", class.path().display());
+    let grades = tempfile::tempdir().unwrap();
+    let output = format!("--output={}", grades.path().display());
+    test_in(teacher.path(), &[&submissions, &output, "--format=json"]).assert_status(1);
+    let [ana, beto] = ["ana", "beto"].map(|student| {
+        let report = fs::read_to_string(grades.path().join(format!("reports/{student}.json")));
+        report.unwrap().parse::<serde_json::Value>().unwrap()
+    });
+    assert_eq!(ana["cases"][0]["search"]["kinds"], json!({"crash": 10}));
+    assert!(finding(&beto).ends_with("before the UPDATE at line 10"), "{beto}");
+}
+
+#[test]
+fn a_case_that_stops_its_own_service_is_searched_too() {
+    let steps = "      - restart: localhost\n      - kill: localhost\n      - start: localhost\n      - wait: idle\n";
+    for (twin, status) in [(Twin::Mended, 0), (Twin::Faulty, 1)] {
+        let home = early_reply(twin, "{pairs: 20}");
+        edit(&home, "      - wait: idle\n", steps);
+        let run = test_in(home.path(), &["--format=json"]);
+        run.assert_status(status);
+        assert_eq!(finding(&run.json()).is_empty(), twin == Twin::Mended, "{}", run.stdout);
+    }
+}
