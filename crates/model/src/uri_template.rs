@@ -61,7 +61,9 @@ impl UriTemplate {
         let parameters = parameters
             .into_iter()
             .map(|(name, value)| Some((name, mark(&value, &mut functions, loader)?)));
-        let parameters = parameters.collect::<Option<_>>()?;
+        let mut parameters: Vec<_> = parameters.collect::<Option<_>>()?;
+        // Camel adds them to the address in this order.
+        parameters.sort_by(|(a, _), (b, _)| str::cmp(a, b));
         let shape = match marked.strip_prefix(|first| function_index(first).is_some()) {
             Some(rest) => Shape::Open { rest: marked.part(rest), parameters },
             None => Shape::Known(parse_uri(&marked, parameters, loader)?),

@@ -47,7 +47,7 @@ pub(crate) struct Binding {
 }
 
 /// The kind of text that some media types name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Syntax {
     Json,
     Xml,
@@ -179,6 +179,25 @@ impl Binding {
         }
     }
 
+    /// Of the types in `produces`, the first of the wanted syntax, or else the first of all.
+    fn reply_type(&self, wanted: Syntax) -> Option<&str> {
+        let produces = self.media.produces.as_deref();
+        let syntax = match wanted {
+            _ if self.json.is_some() => Syntax::Json,
+            Syntax::Other => Syntax::of(produces),
+            wanted => wanted,
+        };
+        let Some(produces) = produces else {
+            return match syntax {
+                Syntax::Json => Some("application/json"),
+                Syntax::Xml => Some("application/xml"),
+                Syntax::Other => None,
+            };
+        };
+        let mut types = produces.split(',').map(str::trim);
+        types.clone().find(|it| Syntax::of(Some(it)) == syntax).or(types.next())
+    }
+
     /// Gives the reply its type, and writes its body.
     pub(crate) fn after(&self, wanted: Syntax, exchange: &mut Exchange) {
         let status = exchange.message.headers.get(&names::HTTP_RESPONSE_CODE);
@@ -190,14 +209,7 @@ impl Binding {
             return;
         }
         if exchange.message.headers.get(&names::CONTENT_TYPE).is_none() {
-            let produces = self.media.produces.as_deref();
-            let content_type = match (&self.json, wanted, Syntax::of(produces)) {
-                (Some(_), ..) | (_, Syntax::Json, _) | (_, Syntax::Other, Syntax::Json) => {
-                    Some("application/json")
-                }
-                (_, Syntax::Xml, _) | (_, _, Syntax::Xml) => Some("application/xml"),
-                _ => produces,
-            };
+            let content_type = self.reply_type(wanted);
             exchange.message.headers.set_or_remove(&names::CONTENT_TYPE, content_type.into());
         }
         let Some([_, writer]) = &self.json else { return };

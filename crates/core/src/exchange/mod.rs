@@ -3,6 +3,7 @@
 mod ack;
 mod changes;
 mod clock;
+pub(crate) mod constants;
 mod context;
 pub mod credentials;
 mod hooks;

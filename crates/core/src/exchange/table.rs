@@ -12,10 +12,8 @@ use super::Origin;
 use crate::value::{Map, Value};
 
 /// The constants of Camel's `Exchange`, by their hashes. A header of such a name is always spelt so.
-static WELL_KNOWN: LazyLock<HashMap<u32, &str>> = LazyLock::new(|| {
-    let names = include_str!("known_headers.txt").split_ascii_whitespace();
-    names.map(|name| (hash(name), name)).collect()
-});
+static WELL_KNOWN: LazyLock<HashMap<u32, &str>> =
+    LazyLock::new(|| super::constants::all().map(|(_, name)| (hash(name), name)).collect());
 
 /// The names that routes have written, each kept once for as long as the process runs.
 static INTERNED: LazyLock<Mutex<HashSet<&'static str>>> = LazyLock::new(Mutex::default);

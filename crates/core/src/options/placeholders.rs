@@ -10,6 +10,7 @@ use arriero_syntax::yaml::{Kind, Node};
 use ecow::EcoString;
 
 use super::{Properties, same_name};
+use crate::exchange::constants;
 
 /// How many placeholders one text may need, counting those inside values. It ends cycles too.
 const MAX_EXPANSIONS: usize = 1_000;
@@ -62,6 +63,9 @@ impl<'a> Resolver<'a> {
 
     /// Resolves the value of `key`, and says whether any is left.
     fn resolve_node(&self, key: &str, node: &mut Node, report: &Report) -> bool {
+        if key == "choice" && node.get("precondition").is_some() {
+            self.show_arguments(node);
+        }
         match &mut node.kind {
             Kind::Scalar { text, .. } if text.contains("{{") => match self.resolve_under(key, text)
             {
@@ -69,6 +73,11 @@ impl<'a> Resolver<'a> {
                 Ok(None) => return false,
                 Err(error) => report.leave_unresolved(text, Some(error)),
             },
+            Kind::Scalar { text, .. } => {
+                if let Some(constant) = exchange_constant(key, text).and_then(|it| report.ok(it)) {
+                    *text = constant;
+                }
+            }
             Kind::List(items) => items.retain_mut(|item| self.resolve_node(key, item, report)),
             Kind::Map(entries) => entries.retain_mut(|(key, value)| {
                 let is_prose = matches!(&**key, "description" | "note");
@@ -77,6 +86,37 @@ impl<'a> Resolver<'a> {
             _ => {}
         }
         true
+    }
+
+    /// Lets the conditions of a `precondition` see the template's arguments as properties.
+    fn show_arguments(&self, node: &mut Node) {
+        match &mut node.kind {
+            Kind::Scalar { text, .. } => *text = self.with_arguments(text),
+            Kind::List(items) => items.iter_mut().for_each(|item| self.show_arguments(item)),
+            Kind::Map(entries) => {
+                let conditions = entries.iter_mut().filter(|(key, _)| key != "steps");
+                conditions.for_each(|(_, value)| self.show_arguments(value));
+            }
+            _ => {}
+        }
+    }
+
+    /// Simple with a literal in place of each `properties` or `propertiesExist` of an argument.
+    fn with_arguments(&self, text: &Text) -> Text {
+        let literal = |call: &str| {
+            let (function, key) = call.split_once(':')?;
+            let value = self.argument(key.trim_start_matches('!'))?;
+            match function {
+                "properties" => Some(format!("${{val({value})}}")),
+                "propertiesExist" => Some(format!("${{val({})}}", !key.starts_with('!'))),
+                _ => None,
+            }
+        };
+        let edits = text.match_indices("${properties").filter_map(|(start, _)| {
+            let end = start + text[start..].find('}')?;
+            Some((start..end + 1, literal(&text[start + 2..end])?))
+        });
+        text.replacing(edits)
     }
 
     fn resolve_under(&self, key: &str, text: &Text) -> Result<Option<Text>, Diagnostic> {
@@ -94,6 +134,19 @@ impl<'a> Resolver<'a> {
         }
         Ok(resolved)
     }
+}
+
+/// The value of a text such as `Exchange.FILE_NAME`, which Camel resolves along with placeholders.
+fn exchange_constant(key: &str, text: &Text) -> Option<Result<Text, Diagnostic>> {
+    let name = text.strip_prefix("Exchange.")?;
+    if let Some((_, value)) = constants::all().find(|(known, _)| *known == name) {
+        return Some(Ok(Text::new(value, text.span())));
+    }
+    (key == "name").then(|| {
+        let message = format!("Camel's `Exchange` has no constant `{name}`");
+        let error = Diagnostic::error(Problem::InvalidValue, text.part(name).span(), message);
+        Err(error.suggest(name, constants::all().map(|(known, _)| known)))
+    })
 }
 
 struct Expansion<'a> {

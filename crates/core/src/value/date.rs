@@ -99,7 +99,11 @@ fn field(time: &ZonedDateTime, letter: char, count: usize, out: &mut EcoString) 
         'z' if time.time_zone().iana_name().is_none() && time.offset().seconds() != 0 => {
             return name("GMT%:z", "GMT%:z");
         }
-        'z' => return name("%Z", "%Z"),
+        'z' => {
+            crate::difference::ZONE_NAMES
+                .announce_if(|| time.strftime("%Z").to_string().starts_with(['+', '-']));
+            return name("%Z", "%Z");
+        }
         'Z' => return name("%z", "%z"),
         'X' if time.offset().seconds() == 0 => return out.write_str("Z"),
         'X' if count == 1 => return write!(out, "{:+03}", time.offset().seconds() / 3600),

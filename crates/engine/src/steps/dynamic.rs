@@ -25,6 +25,8 @@ pub(super) struct Endpoints<T> {
     pub template: UriTemplate,
     options: DynamicOptions,
     poll_timeout: Option<Millis>,
+    /// Whether options are put in the order of their names, as they are in a `to`.
+    sorts_options: bool,
     /// By the data in the address. It is emptied when full: loading an endpoint again is cheap.
     ready: RwLock<HashMap<Vec<EcoString>, Arc<T>, foldhash::fast::RandomState>>,
 }
@@ -39,8 +41,14 @@ impl<T> Endpoints<T> {
             template: template.clone(),
             options: options.clone(),
             poll_timeout,
+            sorts_options: false,
             ready: RwLock::default(),
         }
+    }
+
+    /// The endpoints of a list of recipients.
+    pub(super) fn of_recipients(template: &UriTemplate, options: &DynamicOptions) -> Self {
+        Endpoints { sorts_options: true, ..Endpoints::new(template, options, None) }
     }
 
     /// The way to the address that `data` makes; `None` for a bad one that the step skips.
@@ -55,11 +63,14 @@ impl<T> Endpoints<T> {
         }
         let invalid = |fault| if self.options.ignores_invalid { Ok(None) } else { Err(fault) };
         let config = &machine.wiring.context.config;
-        let uri = match self.template.fill(&data, config) {
+        let mut uri = match self.template.fill(&data, config) {
             Ok(uri) => uri,
             Err(fault) => return invalid(fault),
         };
         self.options.permit(&uri, &self.template, &data, config)?;
+        if self.sorts_options {
+            uri.options.sort_by(|(a, _), (b, _)| str::cmp(a, b));
+        }
         let report = Report::default();
         let loader = Loader { config, report: &report };
         let target = match self.poll_timeout {

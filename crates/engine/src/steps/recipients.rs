@@ -68,7 +68,7 @@ impl<T> Addresses<T> {
     fn new(model: &steps::Recipients, span: Span, lowering: Lowering) -> Self {
         let templates = model.addresses.templates.iter();
         Addresses {
-            pieces: templates.map(|it| Endpoints::new(it, &model.options, None)).collect(),
+            pieces: templates.map(|it| Endpoints::of_recipients(it, &model.options)).collect(),
             delimiter: model.addresses.delimiter.clone(),
             guard: lowering.route_guard,
             span,

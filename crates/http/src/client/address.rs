@@ -7,7 +7,8 @@ use arriero_core::options::{Settings, Uri, same_name};
 use arriero_core::value::{Fault, Value};
 use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
-use arriero_syntax::source::{Diagnostic, Problem, redact};
+use arriero_syntax::source::{Diagnostic, Problem, Text, redact};
+use arriero_syntax::yaml::Node;
 use ecow::EcoString;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
@@ -37,6 +38,8 @@ pub(super) struct Address {
     origin: String,
     path: String,
     query: Option<EcoString>,
+    /// The query in its written order, which only a `toD` keeps.
+    written_query: Option<EcoString>,
 }
 
 /// The headers with which a message changes the address of a call.
@@ -100,12 +103,16 @@ impl Address {
         }
 
         let mut parameters = settings.take_where(|key| !is_camel_option(key));
+        let joined = |parameters: &[(Text, Node)]| {
+            let mut query = form_urlencoded::Serializer::new(String::new());
+            for (key, node) in parameters {
+                query.append_pair(key, &loader.text(key, node)?);
+            }
+            Some((!parameters.is_empty()).then(|| EcoString::from(query.finish())))
+        };
+        let written_query = joined(&parameters)?;
         parameters.sort_by(|(a, _), (b, _)| str::cmp(a, b));
-        let mut query = form_urlencoded::Serializer::new(String::new());
-        for (key, node) in &parameters {
-            query.append_pair(key, &loader.text(key, node)?);
-        }
-        let query = (!parameters.is_empty()).then(|| EcoString::from(query.finish()));
+        let query = joined(&parameters)?;
 
         let origin = format!("{scheme}://{authority}");
         let path = encode(path);
@@ -117,7 +124,7 @@ impl Address {
             );
             return loader.report.refuse(error.help("write one such as `http://host:8080/path`"));
         };
-        Some(Address { uri: whole, origin, path, query })
+        Some(Address { uri: whole, origin, path, query, written_query })
     }
 
     pub(super) fn has_query(&self) -> bool {
@@ -134,7 +141,7 @@ impl Address {
         if !self.path.is_empty() {
             control.path = Some(self.path.as_str().into());
         }
-        control.query = self.query.clone().or(control.query.take());
+        control.query = self.written_query.clone().or(control.query.take());
     }
 
     /// The URI to call. A dynamic address has its path in `control`.

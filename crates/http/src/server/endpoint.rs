@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::{
     AS_WRITTEN, Arrival, ArrivingBody, Component, ConsumerConfig, DataPolicy, Inlet, Side, Traits,
     Wiring,
@@ -105,6 +106,19 @@ fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ConsumerConfig>> {
     Some(Arc::new(Endpoint { path, options, methods }))
 }
 
+impl Endpoint {
+    /// Announces a request that Camel would not have given to this endpoint.
+    fn announce_differences(&self, head: &Parts) {
+        difference::HTTP_DASHED_PARAMETER.announce_if(|| self.path.has_odd_name());
+        difference::HTTP_MISSING_TYPE.announce_if(|| {
+            // A missing type fits only a type such as `text/*`.
+            let needs_type = self.options.consumes.as_ref().is_some_and(|it| !it.contains('*'));
+            let has_cors = self.methods.len() > 1 && self.methods.contains(&Method::OPTIONS);
+            needs_type && !has_cors && !head.headers.contains_key(CONTENT_TYPE)
+        });
+    }
+}
+
 impl ConsumerConfig for Endpoint {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
         Server::add(Route { endpoint: self, inlet }, wiring);
@@ -133,6 +147,9 @@ pub(super) fn choose<'a>(
         } else if !media_types_match(options.produces.as_deref(), head, &ACCEPT) {
             mismatch = Some(Refusal::NotProduced);
         } else {
+            if route.inlet.watch.is_on() {
+                route.inlet.watch.during(|| route.endpoint.announce_differences(head));
+            }
             return Ok(route);
         }
     }

@@ -300,8 +300,8 @@ impl Service {
         }
         // The request's map is used again, which spares the reply its allocations.
         head.headers.clear();
-        let reply =
-            watch.during(|| reply::build(&exchange, &route.endpoint, head.headers, &self.left_out));
+        let reply = watch
+            .during(|| reply::build(&exchange, &route.endpoint, &mut head.headers, &self.left_out));
         reply.unwrap_or_else(|fault| {
             let route = exchange.route_name();
             self.context.log(
@@ -309,7 +309,9 @@ impl Service {
                 LOGGER,
                 format_args!("Cannot write the reply of route {route}: {fault}"),
             );
-            Refusal::Unwritable.reply()
+            let mut reply = Refusal::Unwritable.reply();
+            *reply.headers_mut() = head.headers;
+            reply
         })
     }
 }

@@ -80,6 +80,12 @@ impl PathPattern {
         }
     }
 
+    /// Whether Vert.x would end a parameter's name before its end.
+    pub(super) fn has_odd_name(&self) -> bool {
+        let is_odd = |name: &Name| **name != *REST && name.contains(ends_name);
+        matches!(self, Self::Template(_, names) if names.iter().any(is_odd))
+    }
+
     pub(super) fn has_parameter(&self, name: &str) -> bool {
         match self {
             Self::Exact(_) => false,
@@ -89,15 +95,17 @@ impl PathPattern {
     }
 }
 
+fn ends_name(character: char) -> bool {
+    !character.is_ascii_alphanumeric() && character != '_'
+}
+
 /// What stands before the first parameter, its name, and what follows it.
 fn next_parameter(path: &str) -> Option<(&str, &str, &str)> {
     path.match_indices(['{', ':']).find_map(|(at, mark)| {
         let rest = &path[at + 1..];
         let (name, after) = match mark {
             "{" => rest.split_once('}')?,
-            _ => rest.split_at(
-                rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len()),
-            ),
+            _ => rest.split_at(rest.find(ends_name).unwrap_or(rest.len())),
         };
         (!name.is_empty()).then_some((&path[..at], name, after))
     })

@@ -11,11 +11,11 @@ use http::{HeaderMap, HeaderName, Response, StatusCode};
 use super::endpoint::Endpoint;
 use crate::{charset, headers};
 
-/// The reply, with its headers in the empty map `wire`.
+/// The reply. Its headers are gathered in the empty map `wire`, and stay there if it fails.
 pub(super) fn build(
     exchange: &Exchange,
     endpoint: &Endpoint,
-    mut wire: HeaderMap,
+    wire: &mut HeaderMap,
     left_out: &LeftOutWarning,
 ) -> Result<Response<EcoBytes>, Fault> {
     let mut content_type = None;
@@ -69,14 +69,16 @@ pub(super) fn build(
             difference::HTTP_REPLY_BODY.announce();
             number.to_bytes()?
         }
-        (None, other) => other.to_payload()?,
+        (None, other) => other.to_payload().inspect_err(|_| {
+            wire.extend(content_type.as_ref().map(|it| (CONTENT_TYPE, headers::wire_value(it))));
+        })?,
     };
     if let Some(content_type) = content_type {
         wire.insert(CONTENT_TYPE, headers::wire_value(&content_type));
     }
     let mut reply = Response::new(body);
     *reply.status_mut() = status(exchange)?;
-    *reply.headers_mut() = wire;
+    *reply.headers_mut() = std::mem::take(wire);
     Ok(reply)
 }
 

@@ -145,6 +145,7 @@ impl HeaderBuilder<'_> {
         let Some(Upload { name, content_type, content }) = form.upload else {
             return (as_body && !map.is_empty()).then_some(map).into();
         };
+        self.table.set(&const { Name::known("CamelAttachmentsSize") }, 1);
         self.table.set(&names::FILE_NAME, name);
         self.table.set(&names::FILE_LENGTH, content.len() as i64);
         self.table.set_or_remove(&FILE_CONTENT_TYPE, content_type.into());

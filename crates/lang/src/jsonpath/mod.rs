@@ -207,6 +207,9 @@ impl Evaluate for JsonPath {
     /// Camel converts each match, and unpacks a single one.
     fn convert(&self, found: Value, target: JavaType) -> Result<Value, Fault> {
         let Value::List(items) = &found else { return found.convert(target) };
+        if target == JavaType::List {
+            return Ok(found);
+        }
         let items = items.iter().filter(|item| !item.is_null());
         let mut items: Vec<_> =
             items.map(|item| item.clone().convert(target)).collect::<Result<_, _>>()?;

@@ -168,9 +168,42 @@ fn to_sqlx(error: rusqlite::Error) -> sqlx::Error {
         rusqlite::Error::SqlInputError { error, msg, .. } => (error, msg),
         other => return sqlx::Error::Encode(other.into()),
     };
+    let message = match described(code.extended_code) {
+        Some(description) => format!("{description} ({message})"),
+        None => message,
+    };
     // The low byte of the extended code is the primary one.
     let fault = faults::driver(Dialect::Sqlite, "", code.extended_code & 0xff, message.into());
     ServerFailure { fault, is_fatal: false, undid_transaction: false }.into()
+}
+
+/// How the JDBC driver starts the message of an error, which routes match with `contains`.
+fn described(extended_code: i32) -> Option<&'static str> {
+    use rusqlite::ffi;
+    Some(match extended_code {
+        ffi::SQLITE_ERROR => "[SQLITE_ERROR] SQL error or missing database",
+        ffi::SQLITE_BUSY => "[SQLITE_BUSY] The database file is locked",
+        ffi::SQLITE_LOCKED => "[SQLITE_LOCKED] A table in the database is locked",
+        ffi::SQLITE_READONLY => "[SQLITE_READONLY] Attempt to write a readonly database",
+        ffi::SQLITE_FULL => "[SQLITE_FULL] Insertion failed because database is full",
+        ffi::SQLITE_MISMATCH => "[SQLITE_MISMATCH] Data type mismatch",
+        ffi::SQLITE_CONSTRAINT_CHECK => "[SQLITE_CONSTRAINT_CHECK] A CHECK constraint failed",
+        ffi::SQLITE_CONSTRAINT_FOREIGNKEY => {
+            "[SQLITE_CONSTRAINT_FOREIGNKEY] A foreign key constraint failed"
+        }
+        ffi::SQLITE_CONSTRAINT_NOTNULL => {
+            "[SQLITE_CONSTRAINT_NOTNULL] A NOT NULL constraint failed"
+        }
+        ffi::SQLITE_CONSTRAINT_PRIMARYKEY => {
+            "[SQLITE_CONSTRAINT_PRIMARYKEY] A PRIMARY KEY constraint failed"
+        }
+        ffi::SQLITE_CONSTRAINT_TRIGGER => {
+            "[SQLITE_CONSTRAINT_TRIGGER] A RAISE function within a trigger fired, causing the SQL \
+             statement to abort"
+        }
+        ffi::SQLITE_CONSTRAINT_UNIQUE => "[SQLITE_CONSTRAINT_UNIQUE] A UNIQUE constraint failed",
+        _ => return None,
+    })
 }
 
 fn is_busy(error: &sqlx::Error) -> bool {

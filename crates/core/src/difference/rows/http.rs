@@ -118,4 +118,15 @@ differences! {
         instead: "End the route with `convertBodyTo`: to `String` for a number, and to `byte[]` \
             with a `charset` for text",
     }
+    HTTP_MISSING_TYPE = "http-missing-type" {
+        camel: "An endpoint with `consumes` answers 415 to a request with no `Content-Type`, even \
+            to a GET",
+        arriero: "It takes the request",
+        instead: "Send `Content-Type`, and write `consumes` only on operations that take a body",
+    }
+    HTTP_DASHED_PARAMETER = "http-dashed-parameter" {
+        camel: "A path with a parameter such as `{order-id}` answers 404",
+        arriero: "It is served",
+        instead: "Name the parameter with letters, digits and `_` only",
+    }
 }

@@ -134,4 +134,15 @@ differences! {
         arriero: "It is empty then",
         instead: "Test `CamelJdbcRowCount` first",
     }
+    ZONE_NAMES = "zone-names" {
+        camel: "The `z` of a date pattern gives Java's own abbreviation, such as `ART` or `GST`",
+        arriero: "For a zone that has none in the time zone database, it gives the offset, such \
+            as `-03`",
+        instead: "Write `Z` or `XXX` in the pattern",
+    }
+    PRETTY_XML = "pretty-xml" {
+        camel: "`${prettyBody}` and `${pretty(…)}` also indent XML",
+        arriero: "XML stays as it is",
+        instead: "Write `${body}`",
+    }
 }
