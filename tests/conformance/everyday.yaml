@@ -101,3 +101,26 @@
   cases:
     - { name: XML, message: { body: "<a><b>1</b></a>" }, differs: pretty-xml }
     - { name: text, message: { body: "a < b" } }
+
+- name: options that change no result
+  message: { body: in }
+  cases:
+    - name: http
+      steps: [to: "http://<peer>/a?maxTotalConnections=5&connectionsPerRoute=2&clearExpiredCookies=false&lazyStartProducer=true"]
+      properties: { camel.component.http.maxTotalConnections: 10 }
+    - { name: timer, routes: [from: { uri: "timer:t?delay=0&repeatCount=1&daemon=false", steps: [log: tick] }], script: [wait: { logs: 1 }] }
+    - { name: main, properties: { camel.main.jmxEnabled: false, camel.main.messageHistory: true }, steps: [log: "${body}"] }
+    - { name: json, steps: [marshal: { json: { autoDiscoverObjectMapper: true, useDefaultObjectMapper: false } }] }
+    - { name: log, steps: [to: "log:a?showFuture=true&showException=true"] }
+    - name: log in a clause
+      routes: [onException: { exception: [java.io.IOException], handled: { constant: "true" }, steps: &show [to: "log:a?showException=true"] }]
+      steps: [&fail { throwException: { exceptionType: java.io.IOException, message: boom } }]
+    - { name: log in doFinally, steps: [doTry: { steps: [*fail], doFinally: { steps: *show } }] }
+
+- name: a file in the log
+  files: { in/a.txt: año }
+  script: [wait: { gone: in/a.txt }]
+  cases:
+    - { name: is named, routes: [from: { uri: &in "file:<dir>/in?initialDelay=0&delay=10&delete=true", steps: [to: "log:a"] }] }
+    - { name: plainly, routes: [from: { uri: *in, steps: [to: "log:a?plain=true"] }] }
+    - { name: is shown, routes: [from: { uri: *in, steps: [to: "log:a?showFiles=true"] }] }

@@ -64,6 +64,8 @@ options! {
         "exchangePattern" => pattern: Pattern = "InOnly",
         /// Whether a tick waits for the last one even past a `threads` step.
         "synchronous" => is_synchronous: bool = "false",
+        /// Has no effect: a timer has no thread of its own.
+        "daemon" => _is_daemon: bool = "true",
     }
 }
 

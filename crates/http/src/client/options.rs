@@ -62,6 +62,8 @@ options! {
         "authPassword" => password: Option<Secret>,
         /// Whether to log in without waiting for a 401.
         "authenticationPreemptive" => is_preemptive: bool = "false",
+        /// Has no effect: no cookie is kept.
+        "clearExpiredCookies" => _clears_cookies: bool = "true",
         /// Another name for `connectTimeout`.
         "httpClient.connectTimeout" => client_connect_timeout: Option<Timeout>,
         /// Another name for `responseTimeout`.
@@ -108,6 +110,12 @@ inherited! {
     "soTimeout" => socket_timeout: Timeout = "180000",
     /// Has no effect: the pool has no maximum size, so no call waits for a free connection.
     "connectionRequestTimeout" => _pool_timeout: Timeout = "180000",
+    /// Has no effect: the pool has no maximum size. `throttle` limits the calls in progress.
+    "maxTotalConnections" => _most_connections: i32 = "200",
+    /// Has no effect: the pool has no maximum size.
+    "connectionsPerRoute" => _most_for_a_host: i32 = "20",
+    /// Has no effect: a producer always connects at its first send.
+    "lazyStartProducer" => _is_lazy: bool = "false",
 }
 
 options! {

@@ -46,6 +46,10 @@ options! {
         "unmarshalType" => shape: Shape = "java.lang.Object",
         /// Whether `unmarshal` expects a list of the `unmarshalType`.
         "useList" => use_list: bool = "false",
+        /// Has no effect: no bean is an `ObjectMapper`.
+        "autoDiscoverObjectMapper" => _finds_mapper: bool = "false",
+        /// Has no effect: no bean is an `ObjectMapper`.
+        "useDefaultObjectMapper" => _uses_default_mapper: bool = "true",
     }
     with { limits: Limits }
 }

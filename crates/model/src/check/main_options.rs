@@ -50,6 +50,10 @@ options! {
         "camel.main.useBreadcrumb" => leaves_breadcrumb: bool = "false",
         /// Accepted: the file and line of each step are always known.
         "camel.main.sourceLocationEnabled" => _knows_places: bool = "true",
+        /// Has no effect: there is no JMX.
+        "camel.main.jmxEnabled" => _has_jmx: bool = "true",
+        /// Has no effect: the log of a failure names its step, and lists no earlier ones.
+        "camel.main.messageHistory" => _keeps_history: bool = "false",
     }
 }
 

@@ -11,8 +11,8 @@ use arriero_core::endpoint::{
 use arriero_core::exchange::{Exchange, Level, sorted_text};
 use arriero_core::options;
 use arriero_core::options::same_name;
-use arriero_core::value::{Fault, strings};
-use ecow::EcoString;
+use arriero_core::value::{Fault, Value, strings};
+use ecow::{EcoString, eco_format};
 
 use self::throughput::Throughput;
 
@@ -78,6 +78,12 @@ options! {
         "showBody" => shows_body: bool = "true",
         /// Has no effect: a stream has always been read.
         "showStreams" => _shows_streams: bool = "false",
+        /// Shows the content of a file, and not only its name.
+        "showFiles" => shows_files: bool = "false",
+        /// Has no effect: no body is a future.
+        "showFuture" => _shows_future: bool = "false",
+        /// Has no effect: a failed exchange reaches no `log`. See `showCaughtException`.
+        "showException" => _shows_exception: bool = "false",
         /// Shows the exception that was caught.
         "showCaughtException" => shows_caught: bool = "false",
         /// Whether line breaks in the body are left out.
@@ -128,7 +134,12 @@ impl Processor for Logger {
 impl Logger {
     fn line(&self, exchange: &Exchange) -> String {
         let options = &self.options;
-        let body = || exchange.display(exchange.body()).unwrap_or_else(|| "[Body is null]".into());
+        let body = || match exchange.body() {
+            Value::File(file) if !options.shows_files => {
+                eco_format!("[Body is file based: {file}]")
+            }
+            body => exchange.display(body).unwrap_or_else(|| "[Body is null]".into()),
+        };
         if options.is_plain {
             return body().into();
         }
