@@ -33,11 +33,17 @@ pub struct Progress {
     reported: bool,
     /// What a `rollback` step has asked for.
     undo: Option<Undo>,
-    /// A `doCatch` has taken a failure from a called route's error handler. Camel handles no more.
-    caught_from_handler: bool,
-    /// The steps of a clause have changed the original message, which in Camel is no copy.
-    changed_original: bool,
+    /// What earlier failures have left behind in Camel, as the two bits below.
+    left_behind: u8,
 }
+
+/// A `doCatch` has taken a failure from a called route's error handler. Camel handles no more.
+const CAUGHT_FROM_HANDLER: u8 = 1;
+/// The steps of a clause have changed the original message, which in Camel is no copy.
+const CHANGED_ORIGINAL: u8 = 2;
+
+// One byte more would make each exchange a word larger.
+const _: () = assert!(size_of::<Progress>() <= 20);
 
 /// Routing.
 impl Progress {
@@ -173,10 +179,11 @@ impl Progress {
     /// Camel keeps the flags of a called route's error handler here, which turns off all error
     /// handling for the rest of the exchange. They are cleared instead.
     pub fn enter_catch(&mut self, before_try: Progress) -> Progress {
-        let caught_from_handler = self.caught_from_handler || self.failure_handled;
+        let caught = if self.failure_handled { CAUGHT_FROM_HANDLER } else { 0 };
+        let left_behind = self.left_behind | caught;
         std::mem::replace(
             self,
-            Progress { in_try: true, exhausted: false, caught_from_handler, ..before_try },
+            Progress { in_try: true, exhausted: false, left_behind, ..before_try },
         )
     }
 
@@ -198,7 +205,7 @@ impl Progress {
 
     /// Leaves a `doFinally`, and puts back the flags of an earlier failure or `rollback`.
     pub fn leave_finally(&mut self, before_finally: Progress, had_failed: bool) {
-        self.caught_from_handler |= before_finally.caught_from_handler;
+        self.left_behind |= before_finally.left_behind;
         if had_failed || before_finally.is_handled() {
             *self = Progress { stopped: self.stopped, ..before_finally };
         }
@@ -247,16 +254,16 @@ impl Progress {
 impl Progress {
     /// Whether a `doCatch` has taken a failure that a called route's error handler had seen.
     pub fn has_caught_from_handler(&self) -> bool {
-        self.caught_from_handler
+        self.left_behind & CAUGHT_FROM_HANDLER != 0
     }
 
     /// Notes that steps which ran on the original message have changed it.
     pub fn note_changed_original(&mut self) {
-        self.changed_original = true;
+        self.left_behind |= CHANGED_ORIGINAL;
     }
 
     /// Whether that has been [noted](Progress::note_changed_original).
     pub fn has_changed_original(&self) -> bool {
-        self.changed_original
+        self.left_behind & CHANGED_ORIGINAL != 0
     }
 }
