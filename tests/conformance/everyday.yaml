@@ -100,6 +100,7 @@
   expression: ${prettyBody}
   cases:
     - { name: XML, message: { body: "<a><b>1</b></a>" }, differs: pretty-xml }
+    - { name: a map, message: { body: { Map: { a: 42 } } }, differs: pretty-xml }
     - { name: text, message: { body: "a < b" } }
 
 - name: options that change no result
@@ -124,3 +125,9 @@
     - { name: is named, routes: [from: { uri: &in "file:<dir>/in?initialDelay=0&delay=10&delete=true", steps: [to: "log:a"] }] }
     - { name: plainly, routes: [from: { uri: *in, steps: [to: "log:a?plain=true"] }] }
     - { name: is shown, routes: [from: { uri: *in, steps: [to: "log:a?showFiles=true"] }] }
+
+- name: nested JSON in a property
+  steps: [setBody: { constant: "{{json}}" }]
+  cases:
+    - { name: with two braces together, properties: { json: '{"a":{"b":1}}' }, differs: braces-in-property }
+    - { name: with a space between them, properties: { json: '{"a":{"b":1} }' } }

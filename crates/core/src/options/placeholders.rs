@@ -10,6 +10,7 @@ use arriero_syntax::yaml::{Kind, Node};
 use ecow::EcoString;
 
 use super::{Properties, same_name};
+use crate::difference;
 use crate::exchange::constants;
 
 /// How many placeholders one text may need, counting those inside values. It ends cycles too.
@@ -189,6 +190,9 @@ impl Expansion<'_> {
             }
             let value = match name.map(|name| self.look_up(name, span)).transpose()?.flatten() {
                 Some(value) if verbatim.is_none() => {
+                    if value.contains("}}") && !value.contains("{{") {
+                        difference::BRACES_IN_PROPERTY.announce_at(span);
+                    }
                     self.expand(&value, depth + 1).map_err(|error| Diagnostic { span, ..error })?
                 }
                 value => value,

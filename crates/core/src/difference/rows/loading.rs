@@ -40,4 +40,9 @@ differences! {
         instead: "Write the value as `RAW(a+b)`. Put a query with such a name in the header \
             `CamelHttpQuery`",
     }
+    BRACES_IN_PROPERTY = "braces-in-property" {
+        camel: "Does not start if a placeholder's value has `}}`, as nested JSON does",
+        arriero: "Takes the value as written",
+        instead: "Put a space between the two braces",
+    }
 }

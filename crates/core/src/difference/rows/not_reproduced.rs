@@ -141,8 +141,9 @@ differences! {
         instead: "Write `Z` or `XXX` in the pattern",
     }
     PRETTY_XML = "pretty-xml" {
-        camel: "`${prettyBody}` and `${pretty(…)}` also indent XML",
-        arriero: "XML stays as it is",
+        camel: "`${prettyBody}` and `${pretty(…)}` also indent XML, and give nothing for text in \
+            brackets that is no JSON, such as that of a map",
+        arriero: "Both stay as they are",
         instead: "Write `${body}`",
     }
 }

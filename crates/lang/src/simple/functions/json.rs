@@ -137,7 +137,8 @@ fn laid_out(text: EcoString) -> EcoString {
         && text.ends_with(['}', ']'])
         && json::parse(text.as_bytes()).is_ok();
     if !is_json {
-        difference::PRETTY_XML.announce_if(|| text.starts_with('<') && text.ends_with('>'));
+        difference::PRETTY_XML
+            .announce_if(|| text.starts_with(['<', '{', '[']) && text.ends_with(['>', '}', ']']));
         return text;
     }
     let mut out = EcoString::new();
