@@ -131,3 +131,14 @@
   cases:
     - { name: with two braces together, properties: { json: '{"a":{"b":1}}' }, differs: braces-in-property }
     - { name: with a space between them, properties: { json: '{"a":{"b":1} }' } }
+
+- name: jq
+  language: jq
+  options: { resultType: String }
+  message: { body: '{"total":200,"if":1}' }
+  expressions:
+    - { expression: 'if .total > 100 then "big" end', differs: jq-missing-else }
+    - 'if .total > 100 then "big" elif .total > 9 then "an \"if\"" else . end'
+    - '.["if"]'
+    - { expression: .id, message: { body: "" }, differs: jq-empty-input }
+    - { expression: .id, message: { body: "{}" } }

@@ -53,10 +53,23 @@ pub(crate) fn compile(
     config: &Config,
 ) -> Result<Expression, Diagnostic> {
     let filter = compile::filter(text)?;
+    if lacks_else(text) {
+        difference::JQ_MISSING_ELSE.announce_at(text.span());
+    }
     Ok(Expression::new(
         text,
         Jq { filter, input, patterns: Patterns::new(config.limits.regex_steps.most) },
     ))
+}
+
+/// Whether, outside its strings, a filter has the word `if` more often than `else`.
+fn lacks_else(filter: &str) -> bool {
+    let unescaped = filter.replace(r"\\", "").replace(r#"\""#, "");
+    let code = unescaped.split('"').step_by(2);
+    let is_in_word = |it: char| it.is_alphanumeric() || "_.$:".contains(it);
+    let words = code.flat_map(|part| part.split(|it| !is_in_word(it)));
+    let count = |keyword| words.clone().filter(|word| *word == keyword).count();
+    count("if") > count("else")
 }
 
 struct Jq {
@@ -107,7 +120,10 @@ impl Jq {
             .map(|it| &it[..])
             .or(text.as_str().map(str::as_bytes))
         {
-            Some(json) if json.trim_ascii().is_empty() => Ok(Value::Null),
+            Some(json) if json.trim_ascii().is_empty() => {
+                difference::JQ_EMPTY_INPUT.announce();
+                Ok(Value::Null)
+            }
             _ => json::parse_body(text, deepest),
         };
         let value = match &self.input {

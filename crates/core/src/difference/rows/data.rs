@@ -116,6 +116,16 @@ differences! {
         arriero: "They become doubles, as in jq",
         instead: "Multiply by `1.0` first",
     }
+    JQ_EMPTY_INPUT = "jq-empty-input" {
+        camel: "A filter that reads a field, such as `.id`, fails on an empty body",
+        arriero: "The input is `null`",
+        instead: "Test `${bodyAs(String)} != ''` first",
+    }
+    JQ_MISSING_ELSE = "jq-missing-else" {
+        camel: "Does not start if an `if` has no `else`",
+        arriero: "As in jq 1.7, the input is passed on",
+        instead: "Write `else . end`",
+    }
     CSV_TEXT = "csv-text" {
         camel: "A byte order mark joins the first cell, and bytes that are not UTF-8 become `�`",
         arriero: "The mark is dropped, and such bytes fail the exchange",
