@@ -22,12 +22,14 @@ const SIZES: [usize; 2] = [50, 5000];
 /// A path of `benches/routes/jobs`, and what makes its input.
 type Job = (&'static str, fn(usize) -> String);
 
-const PROFILED: [Job; 20] = [
+const PROFILED: [Job; 22] = [
     ("sqlite-insert", sales),
     ("sqlite-batch", sales),
     ("sqlite-export", |_| String::new()),
     ("jq-report", sales),
     ("jq-reshape", order),
+    ("jq-index", sales),
+    ("jq-filter", order),
     ("jsonata-report", sales),
     ("jsonata-mapping", order),
     ("jsonpath-fields", order),
@@ -48,8 +50,8 @@ const PROFILED: [Job; 20] = [
 const UNTUNED: [Job; 10] = [
     ("csv-labels", sales_csv),
     ("json-lines", sales_json_lines),
-    ("jq-index", sales),
-    ("jq-filter", order),
+    ("jq-stores", sales),
+    ("jq-text", order),
     ("jsonata-labels", order),
     ("xml-routing", order_xml),
     ("zip-round-trip", sales_csv),

@@ -18,6 +18,24 @@
       - marshal: { json: {} }
 
 - from:
+    uri: platform-http:/jq-index
+    steps:
+      - transform:
+          jq: >-
+            reduce .[] as $sale ({}; .[$sale.region][$sale.product] += $sale.units)
+            | map_values(to_entries | sort_by(-.value, .key) | .[:3] | from_entries)
+      - marshal: { json: {} }
+
+- from:
+    uri: platform-http:/jq-filter
+    steps:
+      - filter:
+          jq: any(.lines[]; .quantity > 9)
+          steps:
+            - transform: { jq: 'del(.customer.email) | .lines |= map(del(.price)) | .checked = true' }
+      - marshal: { json: {} }
+
+- from:
     uri: platform-http:/jsonata-report
     steps:
       - to: jsonata:report.jsonata?inputType=JsonString&outputType=JsonString

@@ -27,22 +27,19 @@
       - setBody: { simple: "${body[id]} is in ${lowercase(${body[region]})}" }
 
 - from:
-    uri: platform-http:/jq-index
+    uri: platform-http:/jq-stores
     steps:
-      - transform:
-          jq: >-
-            reduce .[] as $sale ({}; .[$sale.region][$sale.product] += $sale.units)
-            | map_values(to_entries | sort_by(-.value, .key) | .[:3] | from_entries)
+      - setHeader: { name: stores, jq: { expression: '[.[].store] | unique | length', resultType: java.lang.String } }
+      - transform: { jq: 'map(select(.units >= 9) | .product |= ascii_downcase) | {stores: header("stores"), large: .}' }
       - marshal: { json: {} }
 
 - from:
-    uri: platform-http:/jq-filter
+    uri: platform-http:/jq-text
     steps:
-      - filter:
-          jq: any(.lines[]; .quantity > 9)
-          steps:
-            - transform: { jq: 'del(.customer.email) | .lines |= map(del(.price)) | .checked = true' }
-      - marshal: { json: {} }
+      - transform:
+          jq:
+            expression: '[.lines[] | [.sku, .description, .quantity] | @csv] | join("\n")'
+            resultType: java.lang.String
 
 - from:
     uri: platform-http:/jsonata-labels
