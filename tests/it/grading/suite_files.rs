@@ -86,3 +86,38 @@ fn the_routes_may_lie_outside_the_suites_folder() {
     run.assert_status(2);
     assert!(run.stderr.contains("nowhere is not a folder"), "{}", run.stderr);
 }
+
+#[test]
+fn each_case_finds_the_files_as_the_project_has_them() {
+    let routes = "
+- from:
+    uri: direct:spoil
+    steps:
+      - to: file:data?fileName=changed.txt
+      - to: file:data/new?fileName=added.txt
+      - pollEnrich: { constant: 'file:data?fileName=moved.txt&move=${file:parent}/replaced.txt' }
+";
+    let suite = "
+cases:
+  - name: first
+    steps: &steps
+      - files: data/*
+        is: [{body: one}, {body: six}, {body: two}, {body: ten}]
+      - {files: data/new/*, count: 0}
+      - {send: 'direct:spoil', body: new}
+      - wait: idle
+      - files: data/*.txt
+        is: [{body: new}, {body: six}, {body: new}, {body: two}]
+  - name: second
+    steps: *steps
+";
+    let home = folder(&[
+        ("a.camel.yaml", routes),
+        ("a.test.yaml", suite),
+        ("data/changed.txt", "one"),
+        ("data/kept.txt", "six"),
+        ("data/moved.txt", "two"),
+        ("data/replaced.txt", "ten"),
+    ]);
+    assert_eq!(test_in(home.path(), &["--format=json"]).messages(), ["", ""]);
+}

@@ -1,6 +1,7 @@
 //! The copy of the project that the routes see: the teacher's files, and the student's over them.
 
-use std::fs::{self, Metadata};
+use std::collections::BTreeMap;
+use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -20,6 +21,15 @@ pub struct Entry {
     pub path: PathBuf,
     /// Of the entry itself, so a link is a link.
     pub metadata: Metadata,
+}
+
+/// What shows that an entry has changed: its length, its time and its permissions.
+type Stamp = (u64, Option<SystemTime>, Permissions);
+
+impl Entry {
+    fn stamp(&self) -> Stamp {
+        (self.metadata.len(), self.metadata.modified().ok(), self.metadata.permissions())
+    }
 }
 
 /// What is under `folder`, in order of name. `wanted` is asked about each file and folder, with
@@ -45,9 +55,9 @@ pub fn list_files(folder: &Path, wanted: &dyn Fn(&str, &Path) -> bool) -> io::Re
 pub(super) struct Workspace {
     root: PathBuf,
     folders: Vec<PathBuf>,
-    files: Vec<(String, Vec<u8>)>,
+    files: BTreeMap<String, Vec<u8>>,
     /// What the folder held when it was last restored.
-    snapshot: Option<Vec<(String, u64, Option<SystemTime>)>>,
+    snapshot: Option<BTreeMap<String, Stamp>>,
     /// What the student should know about the files that were handed in.
     pub problems: Vec<String>,
     /// Which of them stood for which.
@@ -82,45 +92,60 @@ impl Workspace {
             hand_in = HandIn::read(suite, &names, submission)?;
         }
         let HandIn { files: handed, problems, origins } = hand_in;
-        files.extend(handed);
+        let files = files.into_iter().chain(handed).collect();
         let folders = suite.services.iter().map(|(_, folder)| root.join(folder)).collect();
         Ok(Workspace { root, folders, files, snapshot: None, problems, origins, answers })
     }
 
     /// Takes a file as it now is in the folder, so that `restore` does not undo the change.
     pub(super) fn keep_change(&mut self, name: &str) -> io::Result<()> {
-        if let Some((_, content)) = self.files.iter_mut().find(|(other, _)| other == name) {
+        if let Some(content) = self.files.get_mut(name) {
             *content = fs::read(self.root.join(name))?;
         }
         Ok(())
     }
 
-    /// Makes the folder hold these files and no others. It is cheap if no case has changed it.
+    /// Makes the folder hold these files and no others. Only what a case has changed is written again.
     pub(super) fn restore(&mut self) -> io::Result<()> {
-        let state = |root: &Path| {
-            let files = list_files(root, &|_, _| true).ok()?.into_iter();
-            Some(
-                files.map(|it| (it.name, it.metadata.len(), it.metadata.modified().ok())).collect(),
-            )
+        let stamps = |entries: &[Entry]| -> BTreeMap<_, _> {
+            entries.iter().map(|entry| (entry.name.clone(), entry.stamp())).collect()
         };
-        if self.snapshot.is_some() && self.snapshot == state(&self.root) {
+        let entries = list_files(&self.root, &|_, _| true)?;
+        if self.snapshot == Some(stamps(&entries)) {
             return Ok(());
         }
-        for item in fs::read_dir(&self.root)? {
-            let path = item?.path();
-            if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
+        // Last to first, so that what a folder holds goes before the folder does.
+        for entry in entries.iter().rev().filter(|entry| !self.is_intact(entry)) {
+            let path = &entry.path;
+            if entry.metadata.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
         }
         self.folders.iter().try_for_each(fs::create_dir_all)?;
         for (name, content) in &self.files {
             let path = self.root.join(name);
+            if path.exists() {
+                continue;
+            }
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             let mut file = fs::File::create(path)?;
             io::Write::write_all(&mut file, content)?;
             // Long ago, so that any change shows, and so that routes see the same date each time.
             file.set_modified(SystemTime::UNIX_EPOCH)?;
         }
-        self.snapshot = state(&self.root);
+        self.snapshot = Some(stamps(&list_files(&self.root, &|_, _| true)?));
         Ok(())
+    }
+
+    /// Whether an entry is as it was restored. A file that was moved keeps its stamp, so the content
+    /// counts too.
+    fn is_intact(&self, entry: &Entry) -> bool {
+        let before = self.snapshot.as_ref().and_then(|snapshot| snapshot.get(&entry.name));
+        let Some(before @ (_, _, permissions)) = before else { return false };
+        match self.files.get(&entry.name) {
+            Some(content) => {
+                *before == entry.stamp() && fs::read(&entry.path).is_ok_and(|now| now == *content)
+            }
+            None => entry.metadata.is_dir() && *permissions == entry.metadata.permissions(),
+        }
     }
 }
 
