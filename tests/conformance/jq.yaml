@@ -69,6 +69,8 @@
     - '[[1,2,3],[4,5,6]] | del(.[1:][0][0])'
     - '[null | del(.a), del(.[0]), del(.)]'
     - '.numbers | del(.[] | select(. > 1))'
+    - { expression: '[{tags: ["red", "red"]}] | any(.tags[] == "red")', differs: jq-any }
+    - '[{tags: ["red", "red"]}] | any(.[].tags[]; . == "red")'
     - '[any(empty; true), all(empty; false)]'
     - '[try any(1, error("next"); . == 1) catch ., try all(1, error("next"); . == 2) catch .]'
     - '[try any(1, 2, error("later"); . == 1) catch ., try all(1, 2, error("later"); . == 2) catch .]'

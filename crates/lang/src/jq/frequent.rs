@@ -2,6 +2,7 @@
 
 use std::iter::{empty, once};
 
+use arriero_core::difference;
 use arriero_core::value::{Map, Value};
 use ecow::EcoString;
 use jaq_core::box_iter::box_once;
@@ -57,8 +58,10 @@ fn finds<'a>(wanted: bool, (mut context, input): Cv<'a, Kinds>) -> ValX<'a, bool
     let (generator, generator_context) = context.pop_fun();
     let mut items = generator.run((generator_context, input));
     while let Some(item) = items.next() {
-        for truth in condition.run((condition_context.clone(), item?)) {
+        let mut truths = condition.run((condition_context.clone(), item?));
+        while let Some(truth) = truths.next() {
             if truth?.as_bool() == wanted {
+                difference::JQ_ANY.announce_if(|| wanted && truths.next().is_some());
                 // As in Camel, the first filter gives one more output, and so may still fail.
                 items.next().transpose()?;
                 return Ok(true);

@@ -106,6 +106,12 @@ differences! {
         arriero: "As in jq: some output is neither `false` nor `null`",
         instead: "Make the filter give one `true` or `false`, as `any(…)` does",
     }
+    JQ_ANY = "jq-any" {
+        camel: "Where its condition gives several outputs for an item, `any` can be `false` \
+            because more than one is true",
+        arriero: "As in jq: it is `true` if some output is true",
+        instead: "Give the condition one output, as in `any(.lines[].tags[]; . == \"red\")`",
+    }
     JQ_RESULTS = "jq-results" {
         camel: "Several outputs with a `resultType` other than `String` give null",
         arriero: "A list, with each output converted",
