@@ -187,8 +187,9 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     /// Sets a name that is known not to be there, with no search for it.
     #[inline(always)]
     pub fn add(&mut self, name: &Name, value: Value) {
-        // Each arm writes its entry straight into the table. A name that is cloned first and then
-        // moved there makes the processor wait for its own stores, which takes several times as long.
+        // With the room made first, each arm writes its entry straight into the table. One that is
+        // built elsewhere and then moved makes the processor wait for its own stores.
+        self.0.reserve(1);
         match &name.0 {
             &Spelling::Known(hash, origin, text) => {
                 self.0.push((Name(Spelling::Known(hash, origin, text)), value));
@@ -209,9 +210,10 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
     /// Sets `name`, or removes it if the value is null, as Camel does with properties.
     #[inline]
     pub fn set_or_remove(&mut self, name: &Name, value: Value) {
-        match value {
-            Value::Null => drop(self.remove(name)),
-            value => self.set(name, value),
+        if value.is_null() {
+            self.remove(name);
+        } else {
+            self.set(name, value);
         }
     }
 
