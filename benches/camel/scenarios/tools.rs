@@ -69,9 +69,14 @@ pub fn grading(bench: &mut Bench) {
     assert_eq!(table.matches("\",9,9,").count(), if bench.quick { 2 } else { 50 }, "{table}");
 }
 
-/// The first case of `examples/one-order`, with more pairs.
 pub fn search(bench: &mut Bench) {
-    let pairs = bench.size(1000);
+    for pairs in [100, 1000] {
+        search_pairs(bench, bench.size(pairs));
+    }
+}
+
+/// The first case of `examples/one-order`, with more pairs.
+fn search_pairs(bench: &mut Bench, pairs: usize) {
     let suite = fs::read_to_string(repository("examples/one-order/one-order.test.yaml")).unwrap();
     assert!(suite.contains("pairs: 20,"));
     let suite = suite.replace("pairs: 20,", &format!("pairs: {pairs},"));
