@@ -388,7 +388,8 @@ async fn a_large_file_makes_the_round_trip_on_virtual_time() {
     let steps = format!("to: '{uri}', pollEnrich: {{ constant: '{uri}', timeout: 0 }}");
     let application = Application::paused(&folder, &route("direct:in", &steps)).await;
     let text: String = (0..300_000).map(|line| format!("{line}\r\n")).collect();
-    assert!(*application.send("a", &text).await.body() == text.as_bytes().into());
+    let exchange = application.send("a", &text).await;
+    assert!(exchange.body().as_bytes().is_some_and(|bytes| bytes[..] == *text.as_bytes()));
 }
 
 #[tokio::test]
