@@ -145,6 +145,22 @@ impl Comparison {
 
     #[inline]
     fn test(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
+        match (left, right) {
+            // Most comparisons are of these, and they meet no difference from Camel.
+            (Value::Int(_), Value::Int(_)) | (Value::Str(_), Value::Str(_)) => {
+                self.apply(left, right, exchange)
+            }
+            _ => self.test_other_kinds(left, right, exchange),
+        }
+    }
+
+    #[inline]
+    fn test_other_kinds(
+        &self,
+        left: &Value,
+        right: &Value,
+        exchange: &Exchange,
+    ) -> EvalResult<bool> {
         let is_plain =
             |value: &Value| !matches!(value, Value::Object(_)) && value.as_bytes().is_none();
         if is_plain(left) && is_plain(right) {
@@ -213,16 +229,18 @@ impl Comparison {
 
     #[inline]
     fn test_as_is(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
-        let holds = match &self.prepared {
+        let holds = self.apply(left, right, exchange)?;
+        difference::DECIMAL_COMPARISON
+            .announce_if(|| cut_numbers::test(self.operator, left, right) == Some(!holds));
+        Ok(holds)
+    }
+
+    #[inline]
+    fn apply(&self, left: &Value, right: &Value, exchange: &Exchange) -> EvalResult<bool> {
+        match &self.prepared {
             Some(prepared) => prepared.accepts(left),
             None => self.operator.test(left, right, exchange),
-        }?;
-        if !matches!((left, right), (Value::Int(_), Value::Int(_)) | (Value::Str(_), Value::Str(_)))
-        {
-            difference::DECIMAL_COMPARISON
-                .announce_if(|| cut_numbers::test(self.operator, left, right) == Some(!holds));
         }
-        Ok(holds)
     }
 
     /// Whether bytes must be read as text to compare them. Any bytes can be compared with other
