@@ -10,10 +10,26 @@ databases:
   erp: {engine: sqlite}
   api: {engine: sqlite}
 
+# `--mutate` does not count these changes.
+excuses:
+  "'199..299'": No reply ends with a 1xx status.
+  "`removeHeaders *`": Only Camel's own headers get that far, and those are not sent.
+  "`httpMethod`": A message with a body is sent with POST anyway.
+  "reintentos.camel.yaml:*`handled`": &only-the-log If the failure is left unhandled, only the log differs.
+  "reintentos.camel.yaml:*`true` to `false`": *only-the-log
+  "`useCollisionAvoidance`": Waits with no random part are right too.
+  "drop the condition `${variable.codigo} in": Obeying the Retry-After of a 5xx is right too.
+
 cases:
-  - name: an order reaches each channel once
-    # The router looks for unfinished orders every five seconds.
-    faults: &faults {pairs: 20, settle: 12s}
+  - name: whatever a channel answers, it is sorted and retried as in routes/
+    for: {status: {boundaries: 200..599}}
+    stubs:
+      "*/canales/rest":
+        - {status: <status>, headers: {Retry-After: 7}}
+        - {status: <status>, headers: {Retry-After: "Thu, 01 Jan 2026 12:00:01 GMT"}}
+        - {status: <status>, headers: {Retry-After: 60}}
+        - {error: cut}
+        - {status: <status>}
     steps:
       - send: POST /ordenes
         body: &order
@@ -22,8 +38,35 @@ cases:
           renglones:
             - {sku: CAFE-500, cantidad: 2, precio: 149.9}
             - {sku: TAZA-AZUL, cantidad: 1, precio: 85}
-      - reply: {status: 202}
       - &idle {wait: idle}
+      - {calls: POST */canales/rest, sameAsAnswer: [gap, body, headers]}
+      - &operations {sql: "SELECT * FROM operacion ORDER BY orden, canal", sameAsAnswer: true}
+      - &attempts
+        sql: SELECT orden, canal, n, sha256, codigo, desenlace FROM intento ORDER BY orden, canal, n
+        sameAsAnswer: true
+    also:
+      # Orders that queue up and end in different ways, with a crash while the last is retried.
+      - stubs:
+          "*/canales/rest": [{delay: 1s}, &down {status: 503}, *down, *down, *down, *down, *down, {status: 201}, *down, {status: 422}]
+        steps:
+          - {send: POST /ordenes, body: *order}
+          - {send: POST /ordenes, body: {<<: *order, orden: "4002"}}
+          - {send: POST /ordenes, body: {<<: *order, orden: "4003"}}
+          - *idle
+          - {send: POST /ordenes, body: {<<: *order, orden: "4004"}}
+          - kill: localhost
+          - start: localhost
+          - *idle
+          - *operations
+          - *attempts
+
+  - name: an order reaches each channel once
+    # The router looks for unfinished orders every five seconds.
+    faults: &faults {pairs: 20, settle: 12s}
+    steps:
+      - {send: POST /ordenes, body: *order}
+      - reply: {status: 202}
+      - *idle
       - &accepted
         sql: SELECT canal, estado FROM operacion ORDER BY canal
         is: [{canal: bd, estado: aceptada}, {canal: edi, estado: aceptada}, {canal: rest, estado: aceptada}]

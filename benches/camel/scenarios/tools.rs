@@ -75,7 +75,7 @@ pub fn search(bench: &mut Bench) {
     }
 }
 
-/// The first case of `examples/one-order`, with more pairs.
+/// The first search of `examples/one-order`, with more pairs.
 fn search_pairs(bench: &mut Bench, pairs: usize) {
     let suite = fs::read_to_string(repository("examples/one-order/one-order.test.yaml")).unwrap();
     assert!(suite.contains("pairs: 20,"));
