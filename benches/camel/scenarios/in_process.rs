@@ -33,21 +33,21 @@ pub fn seda(bench: &mut Bench) {
 }
 
 pub fn waiting(bench: &mut Bench) {
-    let count = bench.size(100_000);
-    let mut all = bench.start(&routes("waiting"), &[format!("count={count}")]);
-    for program in &mut all {
-        assert_eq!(received(program), count);
-    }
-    bench.report.cost("Memory with 100,000 messages awaiting redelivery, MB", &peaks(&all));
+    hold(bench, "Memory with 100,000 messages awaiting redelivery, MB", "waiting", 100_000);
 }
 
 pub fn groups(bench: &mut Bench) {
-    let count = bench.size(500_000);
-    let mut all = bench.start(&routes("groups"), &[format!("count={count}")]);
+    hold(bench, "Memory with 500,000 open groups, MB", "groups", 500_000);
+}
+
+/// Reports the peak memory once the routes of `folder` hold `count` messages.
+fn hold(bench: &mut Bench, title: &str, folder: &str, count: usize) {
+    let count = bench.size(count);
+    let mut all = bench.start(&routes(folder), &[format!("count={count}")]);
     for program in &mut all {
         assert_eq!(received(program), count);
     }
-    bench.report.cost("Memory with 500,000 open groups, MB", &peaks(&all));
+    bench.report.cost(title, &peaks(&all));
 }
 
 /// Repeats one route of `benches/routes/work` on `body`, with a line for every `group` messages.
