@@ -38,8 +38,16 @@ pub struct HeldAcks {
     shares: Vec<Share>,
     /// Whether some message came with no ack, so that its only copy is here.
     has_unacked: bool,
-    /// The `split` that undoes the group, and the shares of each message in turn.
-    members: Option<(Span, Vec<Range<usize>>)>,
+    /// Boxed, since few groups have them.
+    members: Option<Box<Members>>,
+}
+
+/// The messages of a group that a `split` takes apart again.
+#[derive(Debug)]
+struct Members {
+    split: Span,
+    /// The shares of each message in turn.
+    shares: Vec<Range<usize>>,
 }
 
 /// The consumer's end of an [`Ack`]. Awaiting it gives the first failure among the copies.
@@ -215,10 +223,8 @@ impl Ack {
     /// One ack for each message of a group, if the `split` at `span` undoes it and has `count` parts.
     pub fn of_members(&self, span: Span, count: usize) -> Option<Vec<Ack>> {
         let group = &self.0.group;
-        let (_, members) = group
-            .members
-            .as_ref()
-            .filter(|(split, members)| *split == span && members.len() == count)?;
+        let members = group.members.as_ref();
+        let members = members.filter(|it| it.split == span && it.shares.len() == count)?;
         // The members' own acks now tell whether they get anywhere.
         self.0.is_held_again.store(true, Relaxed);
         let of_member = |range: &Range<usize>| {
@@ -228,7 +234,7 @@ impl Ack {
             shares.group.has_unacked = group.has_unacked;
             Ack(Arc::new(shares))
         };
-        Some(members.iter().map(of_member).collect())
+        Some(members.shares.iter().map(of_member).collect())
     }
 
     fn chain(&self) -> impl Iterator<Item = &Shares> {
@@ -249,7 +255,8 @@ impl Ack {
 impl HeldAcks {
     /// Acks that the `split` at `span` can [tell apart](Ack::of_members) again.
     pub fn undone_by(span: Span) -> HeldAcks {
-        HeldAcks { members: Some((span, Vec::new())), ..HeldAcks::default() }
+        let members = Members { split: span, shares: Vec::new() };
+        HeldAcks { members: Some(Box::new(members)), ..HeldAcks::default() }
     }
 
     /// Adds the ack of one more message, if it has one.
@@ -271,8 +278,8 @@ impl HeldAcks {
                 self.shares.push(share.hold(is_side_effect));
             }
         }
-        if let Some((_, members)) = &mut self.members {
-            members.push(start..self.shares.len());
+        if let Some(members) = &mut self.members {
+            members.shares.push(start..self.shares.len());
         }
     }
 

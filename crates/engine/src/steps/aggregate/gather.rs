@@ -43,7 +43,12 @@ pub(super) fn add(
         }
         (Value::List(items), _) => {
             let before = items.len();
-            Arc::make_mut(items).extend(Some(item).filter(|item| !item.is_null()));
+            let items = Arc::make_mut(items);
+            // Most open groups hold one message, and a list would start with room for four.
+            if is_first {
+                items.reserve_exact(1);
+            }
+            items.extend(Some(item).filter(|item| !item.is_null()));
             before
         }
         _ => 0,
