@@ -180,19 +180,22 @@ impl Machine {
 
     /// Gives a failed instruction to the error handler, which may run it again from the message
     /// as it was `before`. Returns the index of the next.
-    pub(crate) async fn recover(
-        &self,
-        instruction: &Instruction,
+    pub(crate) fn recover<'a>(
+        &'a self,
+        instruction: &'a Instruction,
         at: usize,
         before: Option<Message>,
-        exchange: &mut Exchange,
-    ) -> usize {
+        exchange: &'a mut Exchange,
+    ) -> impl Future<Output = usize> {
+        // An `async fn` would keep room for the message twice, all through the wait.
         let mut attempts = Attempts::new(self, instruction, before, exchange);
-        let mut next = self.finish(instruction, at, Reason::Failed, exchange).await;
-        while needs_recovery(instruction, exchange) && attempts.recover(exchange).await {
-            next = self.finish(instruction, at, Reason::Waits, exchange).await;
+        async move {
+            let mut next = self.finish(instruction, at, Reason::Failed, exchange).await;
+            while needs_recovery(instruction, exchange) && attempts.recover(exchange).await {
+                next = self.finish(instruction, at, Reason::Waits, exchange).await;
+            }
+            next
         }
-        next
     }
 
     /// Runs an instruction that never waits, and returns the index of the next.
