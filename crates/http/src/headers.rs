@@ -67,12 +67,13 @@ pub(crate) fn frequent(name: &HeaderName) -> Option<Name> {
 pub(crate) fn spelt(name: &HeaderName) -> Name {
     frequent(name).unwrap_or_else(|| {
         let mut spelt = EcoString::from(name.as_str());
-        let letters = spelt.make_mut();
-        let dashes = name.as_str().match_indices('-').map(|(at, _)| at + 1);
-        for start in std::iter::once(0).chain(dashes) {
-            if let Some(letter) = letters.get_mut(start..=start) {
+        let (mut rest, mut starts_word) = (spelt.make_mut(), true);
+        while let Some((letter, later)) = rest.split_at_mut_checked(1) {
+            if starts_word {
                 letter.make_ascii_uppercase();
             }
+            starts_word = letter == "-";
+            rest = later;
         }
         Name::new(spelt)
     })

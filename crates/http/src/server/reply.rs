@@ -42,11 +42,14 @@ pub(super) fn build(
             content_type = value.to_text();
             continue;
         }
-        for text in headers::texts(value) {
-            difference::HTTP_HEADER_TEXT.announce_if(|| text.contains(['\r', '\n']));
-            wire.try_append(&wire_name, headers::wire_value(&text)).map_err(|_| {
-                fault!("java.lang.IllegalArgumentException", "The reply has too many headers")
-            })?;
+        match value {
+            // One text needs no copy of itself or of its name.
+            Value::Str(text) => append(wire, wire_name, text)?,
+            _ => {
+                for text in headers::texts(value) {
+                    append(wire, wire_name.clone(), &text)?;
+                }
+            }
         }
     }
     let body = match (&exchange.fault, exchange.body()) {
@@ -80,6 +83,16 @@ pub(super) fn build(
     *reply.status_mut() = status(exchange)?;
     *reply.headers_mut() = std::mem::take(wire);
     Ok(reply)
+}
+
+fn append(wire: &mut HeaderMap, name: HeaderName, text: &str) -> Result<(), Fault> {
+    difference::HTTP_HEADER_TEXT.announce_if(|| text.contains(['\r', '\n']));
+    match wire.try_append(name, headers::wire_value(text)) {
+        Ok(_) => Ok(()),
+        Err(_) => {
+            Err(fault!("java.lang.IllegalArgumentException", "The reply has too many headers"))
+        }
+    }
 }
 
 /// Tells an author who may have meant a secret for the caller how to send it.
