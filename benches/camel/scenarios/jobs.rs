@@ -22,7 +22,7 @@ const SIZES: [usize; 2] = [50, 5000];
 /// A path of `benches/routes/jobs`, and what makes its input.
 type Job = (&'static str, fn(usize) -> String);
 
-const PROFILED: [Job; 22] = [
+const PROFILED: [Job; 23] = [
     ("sqlite-insert", sales),
     ("sqlite-batch", sales),
     ("sqlite-export", |_| String::new()),
@@ -30,6 +30,7 @@ const PROFILED: [Job; 22] = [
     ("jq-reshape", order),
     ("jq-index", sales),
     ("jq-filter", order),
+    ("jq-text", order),
     ("jsonata-report", sales),
     ("jsonata-mapping", order),
     ("jsonpath-fields", order),
@@ -51,7 +52,7 @@ const UNTUNED: [Job; 10] = [
     ("csv-labels", sales_csv),
     ("json-lines", sales_json_lines),
     ("jq-stores", sales),
-    ("jq-text", order),
+    ("jq-summary", order),
     ("jsonata-labels", order),
     ("xml-routing", order_xml),
     ("zip-round-trip", sales_csv),

@@ -77,3 +77,11 @@
           otherwise:
             steps: [setVariable: { name: desk, constant: standard }]
       - setBody: { simple: '{"order": "${body[id]}", "desk": "${variable.desk}"}' }
+
+- from:
+    uri: platform-http:/jq-text
+    steps:
+      - transform:
+          jq:
+            expression: '[.lines[] | [.sku, .description, .quantity] | @csv] | join("\n")'
+            resultType: java.lang.String

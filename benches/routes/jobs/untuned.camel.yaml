@@ -34,12 +34,13 @@
       - marshal: { json: {} }
 
 - from:
-    uri: platform-http:/jq-text
+    uri: platform-http:/jq-summary
     steps:
       - transform:
-          jq:
-            expression: '[.lines[] | [.sku, .description, .quantity] | @csv] | join("\n")'
-            resultType: java.lang.String
+          jq: >-
+            {order: .id, units: ([.lines[].quantity] | add), categories: ([.lines[].category] | unique),
+             coffee: [.lines[] | select(.description | startswith("Caf")) | .sku | ascii_downcase]}
+      - marshal: { json: {} }
 
 - from:
     uri: platform-http:/jsonata-labels

@@ -15,6 +15,14 @@ use super::value::{JqResult, Json};
 use super::{Kinds, check_stack};
 use crate::budget;
 
+/// Characters, each with what is written in its place.
+type Escapes = &'static [(char, &'static str)];
+
+const CSV_ESCAPES: Escapes = &[('"', "\"\"")];
+const TSV_ESCAPES: Escapes = &[('\\', r"\\"), ('\t', r"\t"), ('\r', r"\r"), ('\n', r"\n")];
+const HTML_ESCAPES: Escapes =
+    &[('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('\'', "&apos;"), ('"', "&quot;")];
+
 /// The functions.
 pub(super) fn natives() -> impl Iterator<Item = Fun<Kinds>> {
     let simple = functions! { it, _run;
@@ -31,8 +39,17 @@ pub(super) fn natives() -> impl Iterator<Item = Fun<Kinds>> {
         "from_entries"() => {
             Json::from_map(it.values().map(|entry| from_entry(entry?)).collect::<JqResult<Vec<_>>>()?)?
         },
-        "join"(separator) => join(it, &separator)?,
-        "_replace"(old, new) => it.text()?.replace(old.text()?, new.text()?).into(),
+        "tostring"() => it.into_string(),
+        "join"(separator) => join(it, &separator, EcoString::push_str)?,
+        "@csv"() => join(it, &Json::of(","), push_quoted)?,
+        "@tsv"() => {
+            join(it, &Json::of("\t"), |line, text| push_escaped(line, text, TSV_ESCAPES))?
+        },
+        "@html"() => {
+            let mut html = EcoString::new();
+            push_escaped(&mut html, it.into_string().text()?, HTML_ESCAPES);
+            Json::of(html)
+        },
     };
     let nothing = Native::new(|_| Box::new(empty()))
         .with_paths(|_| Box::new(empty()))
@@ -83,7 +100,8 @@ fn from_entry(entry: Json) -> JqResult<(Json, Json)> {
     Ok((key.unwrap_or(Json(Value::Null)), value.unwrap_or(Json(Value::Null))))
 }
 
-fn join(items: Json, separator: &Json) -> JqResult {
+/// Joins plain values, of which the strings are written by `push_string`.
+fn join(items: Json, separator: &Json, push_string: fn(&mut EcoString, &str)) -> JqResult {
     let mut joined = EcoString::new();
     for (index, item) in items.values().enumerate() {
         budget::step();
@@ -91,8 +109,9 @@ fn join(items: Json, separator: &Json) -> JqResult {
             joined.push_str(separator.text()?);
         }
         let item = item?;
-        match item.0 {
+        match &item.0 {
             Value::Null => {}
+            Value::Str(text) => push_string(&mut joined, text),
             Value::List(_) | Value::Map(_) => {
                 return Err(Error::str(format_args!("cannot write {item} as text")));
             }
@@ -100,6 +119,23 @@ fn join(items: Json, separator: &Json) -> JqResult {
         }
     }
     Ok(Json::of(joined))
+}
+
+fn push_quoted(line: &mut EcoString, text: &str) {
+    line.push('"');
+    push_escaped(line, text, CSV_ESCAPES);
+    line.push('"');
+}
+
+fn push_escaped(out: &mut EcoString, text: &str, escapes: Escapes) {
+    let mut written = 0;
+    for (at, letter) in text.char_indices() {
+        if let Some((_, escape)) = escapes.iter().find(|(special, _)| *special == letter) {
+            out.extend([&text[written..at], escape]);
+            written = at + letter.len_utf8();
+        }
+    }
+    out.push_str(&text[written..]);
 }
 
 fn delete_paths<'a>(whole: Json, paths: Json) -> ValX<'a, Json> {

@@ -27,7 +27,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
 
 /// jaq's definitions that rest on functions which are left out here.
 const UNUSED: &str = "stderr debug halt halt_error logb significand drem nexttoward scalb gamma \
-    @html @htmld @urid";
+    @htmld @urid";
 
 /// Functions written as `name(arguments) => result`, with the input and the run in scope.
 macro_rules! functions {

@@ -32,12 +32,3 @@ def test($pattern): . as $text | $pattern | _flagged(. as [$p, $flags] | $text |
 def match($pattern): . as $text | $pattern | _flagged(. as [$p, $flags] | $text | match($p; $flags));
 
 def @json: tojson;
-def @csv: map(if isstring then "\"\(_replace("\""; "\"\""))\"" end) | join(",");
-def @tsv:
-  map(if isstring then
-    _replace("\\"; "\\\\") | _replace("\t"; "\\t") | _replace("\r"; "\\r") | _replace("\n"; "\\n")
-  end)
-  | join("\t");
-def @html:
-  tostring | _replace("&"; "&amp;") | _replace("<"; "&lt;") | _replace(">"; "&gt;")
-  | _replace("'"; "&apos;") | _replace("\""; "&quot;");
