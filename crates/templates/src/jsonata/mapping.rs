@@ -15,7 +15,7 @@ use jsonata_core::parser::{ParserError, parse};
 use jsonata_core::value::JValue;
 
 use super::copies::Copies;
-use super::linear;
+use super::replacements;
 use super::values::Converter;
 use crate::resource::Compiler;
 
@@ -28,8 +28,8 @@ pub(super) struct Mapping {
     copies: Copies,
     /// Whether it may read the clock or draw random numbers.
     is_impure: bool,
-    /// Whether it may call a function that [`linear`] replaces.
-    needs_linear: bool,
+    /// Whether it may call a function that has one of the [`replacements`].
+    needs_replacements: bool,
 }
 
 impl Compiler for Jsonata {
@@ -45,8 +45,8 @@ impl Compiler for Jsonata {
         })?;
         let impure = ["$now", "$millis", "$random", "$shuffle", "$eval"];
         let is_impure = impure.iter().any(|name| source.contains(name));
-        let needs_linear = linear::USERS.iter().any(|name| source.contains(name));
-        Ok(Mapping { tree, copies: Copies::find(&source), is_impure, needs_linear })
+        let needs_replacements = replacements::USERS.iter().any(|name| source.contains(name));
+        Ok(Mapping { tree, copies: Copies::find(&source), is_impure, needs_replacements })
     }
 }
 
@@ -75,12 +75,12 @@ impl Mapping {
 
     fn run(&self, input: &JValue, context: &Context) -> Result<JValue, EvaluatorError> {
         let mut variables = evaluator::Context::new();
-        if self.needs_linear {
-            linear::bind(&mut variables)?;
+        if self.needs_replacements {
+            replacements::bind(&mut variables)?;
         }
         let mut evaluator = Evaluator::with_options(variables, bounds(&context.config.limits));
-        if self.needs_linear {
-            linear::register(&mut evaluator)?;
+        if self.needs_replacements {
+            replacements::register(&mut evaluator)?;
         }
         if self.is_impure {
             use_context(&mut evaluator, context)?;
@@ -171,10 +171,42 @@ mod tests {
         }
     }
 
+    #[track_caller]
+    fn assert_same_as_built_in(source: &str, input: &JValue) {
+        let config = Arc::new(Config::default());
+        let mapping = Jsonata.compile(&Text::unplaced(source), &config).unwrap();
+        let context = Context::new(config, Clock::real(), 1, Arc::new(TracingLog));
+        let built_in = Evaluator::new().evaluate(&mapping.tree, input);
+        assert_eq!(mapping.run(input, &context).ok(), built_in.ok(), "{source}");
+    }
+
+    #[test]
+    fn replace_gives_what_the_built_in_one_does() {
+        let input = r#"{"text": "a*ñ~A", "empty": "", "n": 7, "list": ["a*"], "nothing": null}"#;
+        let input = JValue::from_json_str(input).unwrap();
+        let calls = ["$replace(V, R)", "V.$replace(R)", "V ~> $replace(R)", "$replace(?, R)(V)"];
+        let rests = [
+            "/[*~]/, ' '",
+            "/a/i, ''",
+            "/(a)/, '[$1]'",
+            "/a/i, 'b', 1",
+            "/a/, 'b', absent",
+            "/x*/, '-'",
+            "/a/, function($m) { $uppercase($m.match) }",
+            "'*', '-'",
+            "'', '-'",
+            "/a/, 1",
+            "/a/",
+        ];
+        for value in ["text", "empty", "n", "list", "nothing", "absent"] {
+            for (call, rest) in calls.iter().flat_map(|call| rests.map(|rest| (call, rest))) {
+                assert_same_as_built_in(&call.replace('V', value).replace('R', rest), &input);
+            }
+        }
+    }
+
     #[test]
     fn the_linear_functions_give_what_the_built_in_ones_do() {
-        let config = Arc::new(Config::default());
-        let context = Context::new(config.clone(), Clock::real(), 1, Arc::new(TracingLog));
         let input = r#"{"n": [1, 2, 1, "1", 0, -0.0, null, null, true, [1, 2], [2, 1], [1, 2]],
             "o": [{"a": 1, "b": 2}, {"b": 2, "a": 1}, 7, {"c": 3, "a": 1}], "one": [{"k": 1}],
             "same": [5, 5], "none": [], "text": "t", "nothing": null}"#;
@@ -184,11 +216,7 @@ mod tests {
         let more = ["{'a': F(V)}", "$map([1], function($n) { F(V) })", "$eval('F(V)')"];
         for function in ["$distinct", "$keys"] {
             for (call, value) in calls.iter().chain(&more).flat_map(|it| values.map(|v| (it, v))) {
-                let source = call.replace('F', function).replace('V', value);
-                let mapping = Jsonata.compile(&Text::unplaced(&*source), &config).unwrap();
-                let ours = mapping.run(&input, &context).ok();
-                let built_in = Evaluator::new().evaluate(&mapping.tree, &input).ok();
-                assert_eq!(ours, built_in, "{source}");
+                assert_same_as_built_in(&call.replace('F', function).replace('V', value), &input);
             }
         }
     }

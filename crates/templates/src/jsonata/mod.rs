@@ -4,6 +4,8 @@ mod copies;
 mod expression;
 mod linear;
 mod mapping;
+mod replace;
+mod replacements;
 mod values;
 
 use std::sync::Arc;
