@@ -2,4 +2,5 @@
 
 pub mod console;
 pub mod driver;
+pub mod message_server;
 pub mod operation_hook;

@@ -59,8 +59,9 @@ impl Operation {
                 WriteFile | RenameFile | RemoveFile | SendRecord | CommitOffsets => {
                     &[Crash, Refused, LostReply]
                 }
+                SendMessage | AcknowledgeMessage => &[Crash, Refused, LostReply],
                 WriteLocalFile | RenameLocalFile | RemoveLocalFile => &[Crash, Refused],
-                ReceiveRecord => &[Crash, Duplicate],
+                ReceiveRecord | ReceiveMessage => &[Crash, Duplicate],
             },
         };
         kinds.contains(&kind)

@@ -46,8 +46,15 @@ impl FaultPoint {
                 RemoveFile | RemoveLocalFile => {
                     translated!(language, "deletion of {it}", "eliminación de {it}")
                 }
-                SendRecord => translated!(language, "send to {it}", "publicación en {it}"),
-                ReceiveRecord => translated!(language, "delivery of {it}", "recepción de {it}"),
+                SendRecord | SendMessage => {
+                    translated!(language, "send to {it}", "publicación en {it}")
+                }
+                ReceiveRecord | ReceiveMessage => {
+                    translated!(language, "delivery of {it}", "recepción de {it}")
+                }
+                AcknowledgeMessage => {
+                    translated!(language, "acknowledgement of {it}", "confirmación de {it}")
+                }
                 CommitOffsets => translated!(language, "commit of {it}", "confirmación de {it}"),
             },
         }

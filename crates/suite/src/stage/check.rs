@@ -88,6 +88,7 @@ impl Stage {
             }
             Subject::RemoteFiles(server, pattern) => self.servers.files(*server, pattern),
             Subject::Records(topic) => self.servers.records(topic),
+            Subject::Messages(server, address) => self.servers.messages(*server, address),
             Subject::Offsets(group) => self.servers.offsets(group),
             Subject::Files(pattern) => {
                 let files = list_files(&self.submission.root, &|_, _| true);

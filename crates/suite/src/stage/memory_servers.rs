@@ -1,18 +1,20 @@
-//! The SFTP servers and the Kafka broker of one case. They outlast any stop of a service.
+//! The servers in memory of one case. They outlast any stop of a service.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arriero_core::endpoint::Wiring;
-use arriero_core::exchange::Clock;
+use arriero_core::exchange::{self, Clock, Name};
 use arriero_file::{MemoryServer, MemoryServers};
 use arriero_kafka::{MemoryBroker, RecordContent};
+use arriero_runtime::message_server::MessageServer;
 use arriero_runtime::operation_hook::{OperationHook, ServerOperation};
 use serde_json::{Value as Json, json};
 
 use super::Stage;
 use super::check::finds_file;
+use super::fields::{table_fields, to_json};
 use super::process::Process;
 use crate::suite::{Case, Glob, Host, Message, RecordOptions, ServerKind, Suite};
 use crate::verdict::Kind;
@@ -21,6 +23,7 @@ use crate::{Language, translated};
 enum Server {
     Sftp(Arc<MemoryServer>),
     Kafka(Arc<MemoryBroker>),
+    Messages(Arc<dyn MessageServer>),
 }
 
 /// One server for each of the suite's.
@@ -44,6 +47,7 @@ impl Servers {
             ServerKind::Kafka { partitions } => {
                 Server::Kafka(Arc::new(MemoryBroker::new(&plan.host, *partitions, clock)))
             }
+            ServerKind::Messages(kind) => Server::Messages((kind.new)(clock)),
         });
         let servers = Servers { all: all.collect(), operations: AtomicU64::new(0) };
         for index in 0..servers.all.len() {
@@ -52,12 +56,15 @@ impl Servers {
         servers
     }
 
-    /// Has a service's `sftp` and `kafka` endpoints use them.
+    /// Has a service's endpoints use them.
     pub(super) fn provide(&self, wiring: &Wiring) {
         let sftp = (0..self.all.len()).filter_map(|index| self.sftp(index).cloned());
         wiring.provide(Arc::new(MemoryServers(sftp.collect())));
         if let Some(broker) = self.broker() {
             wiring.provide(broker.clone());
+        }
+        for server in (0..self.all.len()).filter_map(|index| self.message_server(index)) {
+            server.clone().provide(wiring);
         }
     }
 
@@ -66,6 +73,7 @@ impl Servers {
         match &self.all[index] {
             Server::Sftp(server) => server.set_up(is_up),
             Server::Kafka(broker) => broker.set_up(is_up),
+            Server::Messages(server) => server.set_up(is_up),
         }
     }
 
@@ -109,6 +117,35 @@ impl Servers {
         };
         let broker = self.broker().expect("the suite has checked that there is one");
         broker.append(topic, options.partition, content).map(drop).map_err(|fault| fault.brief())
+    }
+
+    pub(super) fn add_message(
+        &self,
+        index: usize,
+        address: &str,
+        message: &Message,
+    ) -> Result<(), String> {
+        let mut sent = exchange::Message::default();
+        if message.body.as_ref().is_some_and(|body| !body.is_null()) {
+            sent.set_body(&*message.text);
+        }
+        for (name, value) in &message.headers {
+            sent.headers.set(&Name::new(name.value().clone()), value.value().clone());
+        }
+        self.message_server(index).expect("the suite has checked its kind").add(address, sent)
+    }
+
+    /// What a `messages` check finds.
+    pub(super) fn messages(&self, index: usize, address: &str) -> Vec<Json> {
+        let found = self.message_server(index).into_iter().flat_map(|it| it.messages(address));
+        let found = found.map(|it| {
+            json!({
+                "headers": table_fields(&it.message.headers, str::to_ascii_lowercase),
+                "body": to_json(it.message.body()),
+                "pending": it.is_pending,
+            })
+        });
+        found.collect()
     }
 
     /// What a `files` check finds on a server.
@@ -158,14 +195,21 @@ impl Servers {
     fn sftp(&self, index: usize) -> Option<&Arc<MemoryServer>> {
         match &self.all[index] {
             Server::Sftp(server) => Some(server),
-            Server::Kafka(_) => None,
+            _ => None,
+        }
+    }
+
+    fn message_server(&self, index: usize) -> Option<&Arc<dyn MessageServer>> {
+        match &self.all[index] {
+            Server::Messages(server) => Some(server),
+            _ => None,
         }
     }
 
     fn broker(&self) -> Option<&Arc<MemoryBroker>> {
         self.all.iter().find_map(|server| match server {
             Server::Kafka(broker) => Some(broker),
-            Server::Sftp(_) => None,
+            _ => None,
         })
     }
 }
@@ -212,7 +256,13 @@ fn describe(operation: ServerOperation, subject: &str, language: Language) -> Op
         ServerOperation::SendRecord => {
             translated!(language, "sends a record to {subject}", "publica un registro en {subject}")
         }
-        ServerOperation::ReceiveRecord => {
+        ServerOperation::SendMessage => {
+            translated!(language, "sends a message to {subject}", "envía un mensaje a {subject}")
+        }
+        ServerOperation::AcknowledgeMessage => {
+            translated!(language, "acknowledges {subject}", "confirma {subject}")
+        }
+        ServerOperation::ReceiveRecord | ServerOperation::ReceiveMessage => {
             translated!(language, "receives {subject}", "recibe {subject}")
         }
         ServerOperation::CommitOffsets => {

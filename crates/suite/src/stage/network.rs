@@ -66,7 +66,7 @@ impl Network {
             hosts: hosts.collect(),
             stubs: Mutex::new(stubs.collect()),
             changing_stubs: case.changing_stubs().into_iter().cloned().collect(),
-            served: suite.servers.iter().map(|server| server.endpoints.clone()).collect(),
+            served: suite.servers.iter().flat_map(|server| server.endpoints.clone()).collect(),
         }
     }
 

@@ -107,6 +107,9 @@ impl Stage {
                     Target::Topic(topic, options) => {
                         self.servers.add_record(topic, options, message).map(|()| None)
                     }
+                    Target::Address(server, address) => {
+                        self.servers.add_message(*server, address, message).map(|()| None)
+                    }
                     Target::Http(method, uri) => Ok(Some(self.request(method, uri, message))),
                     Target::Route(from) => self.enter(from, message).map(Some),
                 };

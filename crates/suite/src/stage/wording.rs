@@ -107,6 +107,7 @@ impl Wording<'_> {
             }
             Subject::Log(_) => translated!(language, "line", "línea"),
             Subject::Records(_) => translated!(language, "record", "registro"),
+            Subject::Messages(..) => translated!(language, "message", "mensaje"),
             Subject::Offsets(_) => translated!(language, "offset", "offset"),
         };
         let plural = format!("{singular}s");

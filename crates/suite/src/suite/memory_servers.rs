@@ -1,13 +1,17 @@
-//! `servers`: the SFTP servers and the Kafka broker that a suite keeps in memory.
+//! `servers`: the servers that a suite keeps in memory.
 
-use arriero_core::options::{Loader, Settings, Uri};
-use arriero_core::{choices, options};
+use arriero_core::options;
+use arriero_core::options::{Loader, Settings, Uri, same_name};
 use arriero_file::ServerCredentials;
+use arriero_runtime::message_server::MessageServerKind;
 use arriero_syntax::source::{Diagnostic, Text};
 use ecow::EcoString;
 
 use super::data::{entries, invalid, map};
 use super::{Glob, Subject, Suite, Target};
+
+/// The kinds of server that `send` and `messages` reach by an endpoint's scheme.
+static MESSAGE_SERVERS: &[&MessageServerKind] = &[];
 
 /// One entry of `servers`.
 #[derive(Debug)]
@@ -15,7 +19,7 @@ pub struct ServerPlan {
     pub host: EcoString,
     pub kind: ServerKind,
     /// The endpoints of its kind. None of them needs a stub.
-    pub endpoints: Glob,
+    pub endpoints: Vec<Glob>,
 }
 
 /// What kind of server it is, and how it is set up.
@@ -23,13 +27,7 @@ pub struct ServerPlan {
 pub enum ServerKind {
     Sftp { credentials: ServerCredentials, folders: Vec<Text> },
     Kafka { partitions: u16 },
-}
-
-choices! {
-    enum Protocol {
-        Sftp = "sftp",
-        Kafka = "kafka",
-    }
+    Messages(&'static MessageServerKind),
 }
 
 options! {
@@ -43,6 +41,23 @@ options! {
 }
 
 impl ServerKind {
+    fn read(settings: &mut Settings) -> Option<ServerKind> {
+        let name: Text = settings.option("kind", None)?;
+        if same_name(&name, "sftp") {
+            return ServerKind::read_sftp(settings);
+        }
+        if same_name(&name, "kafka") {
+            return ServerKind::read_kafka(settings);
+        }
+        if let Some(kind) = MESSAGE_SERVERS.iter().find(|kind| same_name(&name, kind.name)) {
+            return Some(ServerKind::Messages(kind));
+        }
+        let mut names = vec!["sftp", "kafka"];
+        names.extend(MESSAGE_SERVERS.iter().map(|kind| kind.name));
+        let message = format!("`{name}` is not one of `{}`", names.join("`, `"));
+        settings.loader.report.refuse(invalid(name.span(), message).suggest(&name, names))
+    }
+
     fn read_sftp(settings: &mut Settings) -> Option<ServerKind> {
         let loader = settings.loader;
         let password = settings.option("password", None);
@@ -73,6 +88,18 @@ impl ServerKind {
         Some(ServerKind::Kafka { partitions })
     }
 
+    fn schemes(&self) -> &'static [&'static str] {
+        match self {
+            ServerKind::Sftp { .. } => &["sftp"],
+            ServerKind::Kafka { .. } => &["kafka"],
+            ServerKind::Messages(kind) => kind.schemes,
+        }
+    }
+
+    fn is_sftp(&self) -> bool {
+        matches!(self, ServerKind::Sftp { .. })
+    }
+
     fn is_kafka(&self) -> bool {
         matches!(self, ServerKind::Kafka { .. })
     }
@@ -83,11 +110,13 @@ impl Suite {
     pub(super) fn read_servers(&mut self, settings: &mut Settings) {
         let loader = settings.loader;
         for (host, node) in entries(settings, "servers") {
-            let read = |settings: &mut Settings| match settings.option("kind", None)? {
-                Protocol::Sftp => Some((ServerKind::read_sftp(settings)?, "sftp:*")),
-                Protocol::Kafka => Some((ServerKind::read_kafka(settings)?, "kafka:*")),
-            };
-            let Some((kind, endpoints)) = map(loader, &host, node, read) else { continue };
+            let Some(kind) = map(loader, &host, node, ServerKind::read) else { continue };
+            if let ServerKind::Messages(MessageServerKind { name, schemes, .. }) = kind
+                && self.servers.iter().any(|other| other.kind.schemes() == *schemes)
+            {
+                let message = format!("a suite can have only one server of the kind `{name}`");
+                loader.report.add(invalid(host.span(), message));
+            }
             if kind.is_kafka() && self.has_broker() {
                 loader.report.add(invalid(host.span(), "a suite can have only one Kafka broker"));
             }
@@ -96,14 +125,15 @@ impl Suite {
                     .report
                     .add(invalid(host.span(), format!("a service is also named `{host}`")));
             }
-            let (host, endpoints) = (host.value().clone(), Glob::endpoint(endpoints));
+            let endpoints = kind.schemes().iter().map(|it| Glob::endpoint(&format!("{it}:*")));
+            let (host, endpoints) = (host.value().clone(), endpoints.collect());
             self.servers.push(ServerPlan { host, kind, endpoints });
         }
     }
 
     /// Whether an endpoint's server is in memory.
     pub fn serves(&self, uri: &Uri) -> bool {
-        self.servers.iter().any(|server| server.endpoints.scheme() == Some(&uri.scheme))
+        self.servers.iter().any(|server| server.kind.schemes().contains(&&*uri.scheme))
     }
 
     fn has_broker(&self) -> bool {
@@ -115,7 +145,7 @@ impl Suite {
         let address = text.strip_prefix("sftp:")?.trim_start_matches('/');
         let (authority, path) = address.split_once('/').unwrap_or((address, ""));
         let host = authority.rsplit('@').next()?.split(':').next()?;
-        let servers = self.servers.iter().enumerate().filter(|(_, it)| !it.kind.is_kafka());
+        let servers = self.servers.iter().enumerate().filter(|(_, it)| it.kind.is_sftp());
         Some(match servers.clone().find(|(_, it)| it.host.eq_ignore_ascii_case(host)) {
             Some(_) if path.is_empty() => {
                 let help = format!("write it as in `sftp://{host}/folder/name`");
@@ -137,10 +167,38 @@ impl Suite {
         if let Some(topic) = text.strip_prefix("kafka:").filter(|_| self.has_broker()) {
             return Some(Ok(Target::Topic(topic.into(), RecordOptions::read(settings)?)));
         }
-        if self.servers.iter().all(|server| server.kind.is_kafka()) {
+        if let Some((server, address)) = self.message_address(text) {
+            return Some(Ok(Target::Address(server, address)));
+        }
+        if !self.servers.iter().any(|server| server.kind.is_sftp()) {
             return None;
         }
         Some(self.remote_path(text)?.map(|(server, path)| Target::RemoteFile(server, path)))
+    }
+
+    /// The server's index and the address there, for an endpoint such as `jms:orders`.
+    fn message_address(&self, text: &str) -> Option<(usize, EcoString)> {
+        let (scheme, address) = text.split_once(':')?;
+        let index = self.servers.iter().position(|server| {
+            matches!(server.kind, ServerKind::Messages(kind) if kind.schemes.contains(&scheme))
+        })?;
+        Some((index, address.strip_prefix("//").unwrap_or(address).into()))
+    }
+
+    /// What a `messages` check looks at.
+    pub(super) fn messages_subject(&self, text: &Text, loader: Loader) -> Option<Subject> {
+        if let Some((server, address)) = self.message_address(text) {
+            return Some(Subject::Messages(server, address));
+        }
+        let scheme = text.split(':').next().unwrap_or_default();
+        let help = match MESSAGE_SERVERS.iter().find(|kind| kind.schemes.contains(&scheme)) {
+            Some(MessageServerKind { name, .. }) => {
+                format!("add `{name}: {{kind: {name}}}` under `servers`")
+            }
+            None => "write an endpoint of a server under `servers`, as in `jms:orders`".into(),
+        };
+        let message = format!("the suite has no server with the messages of `{text}`");
+        loader.report.refuse(invalid(text.span(), message).help(help))
     }
 
     /// What a `files` check looks at: the project, or a server.

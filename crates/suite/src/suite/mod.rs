@@ -311,7 +311,7 @@ impl Suite {
             has_check = true;
             let is_stubbed = |calls: &Glob| {
                 let stubs = case.stubs.iter().chain(&self.stubs).map(|stub| &stub.endpoint);
-                let served = self.servers.iter().map(|server| &server.endpoints);
+                let served = self.servers.iter().flat_map(|server| &server.endpoints);
                 let mut stubs = stubs.chain(case.changing_stubs()).chain(served);
                 stubs.any(|it| it.scheme() == calls.scheme() || it.matches(&calls.to_string()))
             };

@@ -13,9 +13,9 @@ use super::data::{first_key, invalid, map};
 use super::stub::read_endpoint;
 use super::{Change, Command, Compared, Glob, Message, Pattern, RecordOptions, Suite};
 
-const VERBS: [&str; 15] = [
-    "send", "wait", "reply", "calls", "sql", "files", "log", "records", "offsets", "stop", "kill",
-    "start", "restart", "stubs", "unstub",
+const VERBS: [&str; 16] = [
+    "send", "wait", "reply", "calls", "sql", "files", "log", "records", "offsets", "messages",
+    "stop", "kill", "start", "restart", "stubs", "unstub",
 ];
 /// How long a `reply` or a `wait: idle` waits, unless it says.
 const DEFAULT_WITHIN: &str = "10m";
@@ -56,6 +56,8 @@ pub enum Target {
     RemoteFile(usize, EcoString),
     /// A new record in a topic of the suite's broker.
     Topic(EcoString, RecordOptions),
+    /// A new message, by its server's index and its address there.
+    Address(usize, EcoString),
 }
 
 impl Target {
@@ -91,6 +93,8 @@ pub enum Subject {
     Records(EcoString),
     /// The offsets of a consumer group.
     Offsets(EcoString),
+    /// The messages at an address of one of the suite's servers.
+    Messages(usize, EcoString),
 }
 
 impl Subject {
@@ -107,6 +111,7 @@ impl Subject {
             Subject::RemoteFiles(..) => &["name", "body", "temporaryName"],
             Subject::Records(_) => &["key", "headers", "body", "partition", "offset"],
             Subject::Offsets(_) => &["topic", "partition", "committed", "end", "lag"],
+            Subject::Messages(..) => &["headers", "body", "pending"],
         }
     }
 }
@@ -195,6 +200,7 @@ impl Suite {
             "files" => self.files_subject(&text, loader),
             "records" => self.name_on_broker(&text, loader).map(Subject::Records),
             "offsets" => self.name_on_broker(&text, loader).map(Subject::Offsets),
+            "messages" => self.messages_subject(&text, loader),
             _ => Some(Subject::Log(Glob::anywhere(&text))),
         };
         let fields = subject.as_ref().map_or(&[][..], Subject::fields);
