@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use arriero_core::endpoint::Registry;
-use arriero_lint::{Application, Linted, Options};
+use arriero_lint::{Application, BodyTypes, Linted, Options, body_types};
 use arriero_model::check::{Program, analyze};
 use arriero_syntax::source::{Diagnostic, Severity, Sources};
 use gen_lsp_types::{
@@ -96,11 +96,43 @@ impl Workspace {
     }
 
     pub(crate) fn hover(&self, path: &Path, position: Position) -> Option<Hover> {
+        let parts = [self.help(path, position), self.body_type(path, position)];
+        let parts: Vec<_> = parts.into_iter().flatten().collect();
+        let hover = || Hover { contents: markdown(parts.join("\n\n")).into(), range: None };
+        (!parts.is_empty()).then(hover)
+    }
+
+    /// What the name at a position means.
+    fn help(&self, path: &Path, position: Position) -> Option<String> {
         let (cursor, program) = self.cursor_and_program(path, position)?;
         let candidates = Candidates::at(&cursor, &program)?;
         let (name, choice) = candidates.written()?;
-        let text = format!("**{name}**\n\n{}", choice.help.as_ref()?);
-        Some(Hover { contents: markdown(text).into(), range: None })
+        Some(format!("**{name}**\n\n{}", choice.help.as_ref()?))
+    }
+
+    /// The type of the body around the step whose name is at a position.
+    fn body_type(&self, path: &Path, position: Position) -> Option<String> {
+        let at = offset(self.open.get(path)?, position);
+        let application = Application::around(path);
+        let options = self.options(&application, &mut Sources::default()).ok()?;
+        let (project, surroundings) = application.read(&options);
+        let (program, _) = analyze(project, &self.registry);
+        let is_here = |types: &BodyTypes| {
+            let file = program.sources.get(types.step.file);
+            file.is_some_and(|file| file.path == path) && types.step.range().contains(&at)
+        };
+        let sentence = |BodyTypes { before, after, .. }| match (before, after) {
+            (Some(before), Some(after)) if before != after => {
+                Some(format!("The body is {before} before this step, and {after} after it."))
+            }
+            (Some(both), Some(_)) => Some(format!("The body is {both} here.")),
+            (Some(before), None) => Some(format!("The body is {before} before this step.")),
+            (None, Some(after)) => Some(format!("The body is {after} after this step.")),
+            (None, None) => None,
+        };
+        let mut uses = body_types(&program, surroundings).into_iter().filter(is_here).map(sentence);
+        let first = uses.next()??;
+        uses.all(|other| other.as_ref() == Some(&first)).then_some(first)
     }
 
     pub(crate) fn definitions(&self, path: &Path, position: Position) -> Option<Vec<Location>> {

@@ -60,7 +60,7 @@ pub static FILE: Component = Component {
     traits: Traits {
         fetches_input: true,
         rereads_failed_files: true,
-        arrival: |_| Arrival::CONTENT,
+        arrival: |_| Arrival::FILE,
         input: |_| Input::Bytes,
         reply: |_| Reply::Unchanged,
         reads_simple_in_path: true,

@@ -1,7 +1,7 @@
 //! `constant`: the text itself.
 
 use arriero_core::exchange::Exchange;
-use arriero_core::value::{Fault, Value};
+use arriero_core::value::{Fault, JavaType, StaticType, Value};
 
 use super::{Evaluate, Expression, Form, Language};
 
@@ -23,5 +23,9 @@ impl Evaluate for Constant {
 
     fn constant(&self) -> Option<&Value> {
         Some(&self.0)
+    }
+
+    fn gives(&self, result_type: Option<JavaType>) -> Option<StaticType> {
+        StaticType::converted_to(result_type.or(JavaType::of(&self.0))?)
     }
 }

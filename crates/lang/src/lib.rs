@@ -28,7 +28,7 @@ use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options;
 use arriero_core::options::{Facts, Loader, OptionKind, OptionTables, OptionValue, Settings};
-use arriero_core::value::{Fault, JavaType, Value};
+use arriero_core::value::{Fault, JavaType, StaticType, Value, ValueKind};
 use arriero_syntax::source::{Diagnostic, Problem, Report, Text};
 pub use constant::Constant;
 use ecow::EcoString;
@@ -121,6 +121,16 @@ pub trait Evaluate: Any + fmt::Debug + Send + Sync {
     /// False only if it surely never looks at the body.
     fn may_read_body(&self) -> bool {
         self.constant().is_none()
+    }
+
+    /// False only if it fails on every body of this kind.
+    fn takes_body(&self, _: ValueKind) -> bool {
+        true
+    }
+
+    /// What it gives with this `resultType`, if that is known without a message.
+    fn gives(&self, result_type: Option<JavaType>) -> Option<StaticType> {
+        StaticType::converted_to(result_type?)
     }
 }
 
@@ -297,6 +307,14 @@ struct Converted {
 }
 
 impl Evaluate for Converted {
+    fn takes_body(&self, kind: ValueKind) -> bool {
+        self.inner.takes_body(kind)
+    }
+
+    fn gives(&self, _: Option<JavaType>) -> Option<StaticType> {
+        self.inner.gives(Some(self.target))
+    }
+
     fn may_read_body(&self) -> bool {
         self.inner.may_read_body()
     }

@@ -22,7 +22,7 @@ pub use analysis::choices::Choice;
 use arriero_core::endpoint::Registry;
 use arriero_core::parallel;
 use arriero_model::check::{Program, Project, analyze};
-use arriero_syntax::source::{Diagnostic, Problem, Report, Sources};
+use arriero_syntax::source::{Diagnostic, Problem, Report, Sources, Span};
 pub use config::Options;
 pub use discover::{Application, Surroundings, discover};
 pub use fix::fixed_files;
@@ -30,8 +30,9 @@ pub use loaded::check_loaded;
 pub use output::Format;
 pub use rules::Rule;
 
-use self::analysis::App;
 use self::analysis::names::Mention;
+use self::analysis::state::State;
+use self::analysis::{App, Site};
 
 /// The findings of one application, in the order of their places.
 pub struct Linted {
@@ -89,6 +90,26 @@ pub fn lint(
 pub fn writes(program: &Program) -> Vec<Mention> {
     let sites = App::new(program, &[], true).sites;
     sites.into_iter().flat_map(|site| site.writes).map(|(name, _)| name).collect()
+}
+
+/// What is known of the body around one step, in words.
+pub struct BodyTypes {
+    /// The step's name.
+    pub step: Span,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+/// The type of the body at each step. A step of a template is listed once for each use.
+pub fn body_types(program: &Program, surroundings: Surroundings) -> Vec<BodyTypes> {
+    let named = |state: &State| state.known_body().map(|(body, _)| body.to_string());
+    let sites = App::new(program, &[], surroundings.has_code).sites;
+    let types = |site: &Site| BodyTypes {
+        step: site.step.name.span(),
+        before: named(&site.before),
+        after: site.body_after.map(|body| body.to_string()),
+    };
+    sites.iter().map(types).collect()
 }
 
 /// Reads and lints applications on every core. The results keep their order.

@@ -155,6 +155,11 @@ impl Binding {
         Some(wanted)
     }
 
+    /// Whether it leaves every body as it is.
+    pub(crate) fn is_off(&self) -> bool {
+        self.json.is_none()
+    }
+
     /// Whether the request has a body with nothing in it, where JSON is expected.
     pub(crate) fn has_empty_json(&self, exchange: &Exchange) -> bool {
         self.json.is_some() && !exchange.body().is_null() && is_blank(exchange.body())

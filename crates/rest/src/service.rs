@@ -84,6 +84,10 @@ impl ConsumerConfig for Service {
     fn replies_before_completion(&self) -> bool {
         self.listener.replies_before_completion()
     }
+
+    fn has_binding_off(&self) -> bool {
+        self.binding.is_off()
+    }
 }
 
 /// A route with a binding before and after it.

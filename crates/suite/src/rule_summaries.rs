@@ -55,6 +55,7 @@ const SPANISH: &[(&str, &str)] = &[
     ("unmatched-literal", "Se compara con un valor que nunca se asigna, o uno de los dos está mal escrito."),
     ("spaced-list", "La lista de un `in` tiene espacios junto a sus comas, y cuentan como parte de los valores."),
     ("no-body", "Un paso lee el cuerpo antes de que algo lo ponga."),
+    ("body-type", "El paso no puede usar un cuerpo del tipo que le llega."),
     ("field-on-text", "Se usa `${body[x]}` cuando el cuerpo todavía es texto."),
     ("field-as-method", "Se usa `${body.x}` sobre el mapa que dejó `unmarshal`; va `${body[x]}`."),
     ("sql-result-shape", "La lista de filas que deja una consulta se lee como si fuera otra cosa."),

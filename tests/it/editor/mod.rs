@@ -109,6 +109,7 @@ fn half_written_routes_are_completed() {
 fn hovering_explains_steps_options_functions_and_variables() {
     let cases = [
         ("set‸Variable", "**setVariable**"),
+        ("set‸Variable", "The body is null here."),
         ("per‸iod", "The default is `1000`"),
         ("ti‸mer", "every so often"),
         ("upper‸case", "`${uppercase()}`"),

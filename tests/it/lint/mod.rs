@@ -1,5 +1,6 @@
 //! `arriero lint`: its rules, its command line, and how it fares beside Camel.
 
+mod body_types;
 mod cases;
 mod command;
 mod instead;

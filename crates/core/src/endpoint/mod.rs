@@ -156,6 +156,11 @@ pub trait ConsumerConfig: Any + fmt::Debug + Send + Sync {
         false
     }
 
+    /// Whether it is an operation of a REST service that parses no request and writes no reply.
+    fn has_binding_off(&self) -> bool {
+        false
+    }
+
     /// The difference that each message meets whose exchange fails, if there is one.
     fn difference_on_failure(&self) -> Option<&'static Difference> {
         None

@@ -162,6 +162,9 @@ impl Arrival {
 
     /// The content of a file or a stream, with no header but Camel's.
     pub const CONTENT: Arrival = Arrival { body: ArrivingBody::Text, ..Arrival::TICK };
+
+    /// A file, with no header but Camel's.
+    pub const FILE: Arrival = Arrival { body: ArrivingBody::File, ..Arrival::TICK };
 }
 
 /// The body of a new message.
@@ -171,8 +174,12 @@ pub enum ArrivingBody {
     Null,
     /// Text or bytes.
     Text,
-    /// Text or bytes, or a map if a form was posted.
-    TextOrForm,
+    /// A file, which is not text until a step converts it.
+    File,
+    /// A stream.
+    Stream,
+    /// A stream, or a map if a form was posted.
+    StreamOrForm,
 }
 
 /// What a producer needs the body to be.

@@ -30,6 +30,15 @@ pub enum ValueKind {
 }
 
 impl ValueKind {
+    /// Every kind but null, in the order in which a message lists them.
+    pub(super) const NOT_NULL: [ValueKind; 13] = {
+        use ValueKind::*;
+        [
+            Text, Bytes, Stream, File, JsonNode, Map, List, Xml, Number, Boolean, Date, Exception,
+            Other,
+        ]
+    };
+
     /// The kind of a value.
     #[inline]
     pub fn of(value: &Value) -> ValueKind {

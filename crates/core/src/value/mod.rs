@@ -17,6 +17,7 @@ mod list;
 mod map;
 mod numbers;
 mod shared;
+mod static_type;
 mod stored;
 mod stream;
 pub mod strings;
@@ -42,6 +43,7 @@ pub use kind::ValueKind;
 pub use list::{List, ListClass};
 pub use map::Map;
 pub use shared::Shared;
+pub use static_type::StaticType;
 pub use stored::Stored;
 pub use stream::Stream;
 

@@ -42,8 +42,8 @@ pub static PLATFORM_HTTP: Component = Component {
 fn arrival(uri: &Uri) -> Arrival {
     let body = match (uri.option("httpMethodRestrict"), uri.option("consumes")) {
         (Some(methods), _) if methods.eq_ignore_ascii_case("GET") => ArrivingBody::Null,
-        (_, Some(types)) if !types.contains("form") && !types.contains('*') => ArrivingBody::Text,
-        _ => ArrivingBody::TextOrForm,
+        (_, Some(types)) if !types.contains("form") && !types.contains('*') => ArrivingBody::Stream,
+        _ => ArrivingBody::StreamOrForm,
     };
     // A proxy means its calls to follow the request.
     let is_proxy = uri.is_on("matchOnUriPrefix") || uri.path.starts_with("proxy");

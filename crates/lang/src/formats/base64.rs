@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arriero_core::difference;
 use arriero_core::exchange::Message;
 use arriero_core::value::Fault;
+use arriero_core::value::StaticType;
 use arriero_core::{fault, options};
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -45,6 +46,10 @@ impl Base64 {
 }
 
 impl Codec for Base64 {
+    fn gives(&self) -> Option<StaticType> {
+        Some(StaticType::STREAM)
+    }
+
     fn marshal(&self, message: &mut Message) -> Result<(), Fault> {
         let engine = if self.is_url_safe { &BASE64_URL_SAFE_NO_PAD } else { &BASE64_STANDARD };
         let mut text = engine.encode(&body_bytes(message.body())?[..]).into_bytes();

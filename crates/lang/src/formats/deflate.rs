@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use arriero_core::exchange::Message;
+use arriero_core::value::StaticType;
 use arriero_core::value::{Fault, Stored};
 use arriero_core::{fault, options};
 use arriero_syntax::limits::Limit;
@@ -91,6 +92,10 @@ fn gzip_file(stored: &Stored) -> io::Result<Stored> {
 }
 
 impl Codec for Gzip {
+    fn gives(&self) -> Option<StaticType> {
+        Some(StaticType::STREAM)
+    }
+
     fn marshals_stored_body(&self) -> bool {
         true
     }
@@ -121,6 +126,10 @@ impl Codec for Gzip {
 }
 
 impl Codec for Zlib {
+    fn gives(&self) -> Option<StaticType> {
+        Some(StaticType::STREAM)
+    }
+
     fn marshal(&self, message: &mut Message) -> Result<(), Fault> {
         let body = body_bytes(message.body())?;
         message.set_body(&read_all(ZlibEncoder::new(&body[..], self.level))?[..]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arriero_core::exchange::{Message, names};
 use arriero_core::options::{Loader, OptionKind, OptionValue};
 use arriero_core::value::json::{JsonNode, Style};
-use arriero_core::value::{Charset, Fault, Value, json};
+use arriero_core::value::{Charset, Fault, StaticType, Value, ValueKind, json};
 use arriero_core::{choices, fault, options};
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::{Diagnostic, Text};
@@ -101,6 +101,21 @@ impl Shape {
 impl Codec for Json {
     fn content(&self) -> Content {
         Content::Utf8Text
+    }
+
+    fn marshals(&self, kind: ValueKind) -> bool {
+        !matches!(kind, ValueKind::Stream | ValueKind::File)
+    }
+
+    fn gives(&self) -> Option<StaticType> {
+        Some(match self.shape {
+            Shape::Map if self.use_list => StaticType::list_of(ValueKind::Map),
+            _ if self.use_list => StaticType::of(&[ValueKind::List]),
+            Shape::Any => StaticType::PARSED,
+            Shape::Map => StaticType::of(&[ValueKind::Map]),
+            Shape::List => StaticType::of(&[ValueKind::List]),
+            Shape::Node => StaticType::of(&[ValueKind::JsonNode]).with_parts(ValueKind::JsonNode),
+        })
     }
 
     fn marshal(&self, message: &mut Message) -> Result<(), Fault> {

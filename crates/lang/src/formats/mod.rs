@@ -13,7 +13,7 @@ use std::sync::Arc;
 use arriero_core::difference;
 use arriero_core::exchange::{Exchange, Message};
 use arriero_core::options::{OptionTables, Settings};
-use arriero_core::value::{Charset, Fault, Value};
+use arriero_core::value::{Charset, Fault, StaticType, Value, ValueKind};
 use ecow::EcoBytes;
 pub use zip::ZipEntry;
 
@@ -65,6 +65,16 @@ pub trait Codec: fmt::Debug + Send + Sync {
     /// Whether `marshal` may use it.
     fn can_marshal(&self) -> bool {
         true
+    }
+
+    /// False only if `marshal` fails on every body of this kind. Packing and encoding need bytes.
+    fn marshals(&self, kind: ValueKind) -> bool {
+        self.content() != Content::Binary || kind.is_payload()
+    }
+
+    /// What `unmarshal` gives, if that is known without a message.
+    fn gives(&self) -> Option<StaticType> {
+        None
     }
 
     /// Replaces the body with its bytes in this format.

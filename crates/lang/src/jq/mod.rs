@@ -15,7 +15,7 @@ use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Config;
 use arriero_core::value::json::JsonNode;
-use arriero_core::value::{Fault, JavaType, MAX_DEPTH, Value, ValueKind, json};
+use arriero_core::value::{Fault, JavaType, MAX_DEPTH, StaticType, Value, ValueKind, json};
 use arriero_core::{fault, options};
 use arriero_syntax::source::{Diagnostic, Text};
 use jaq_core::data::HasLut;
@@ -136,9 +136,7 @@ impl Jq {
         };
         match ValueKind::of(&value) {
             ValueKind::JsonNode | ValueKind::Map => Ok(Json::of(value)),
-            kind if kind.is_payload() && kind != ValueKind::Xml => {
-                parse(&value).map(Json).map_err(unread)
-            }
+            kind if is_readable(kind) => parse(&value).map(Json).map_err(unread),
             _ => Err(fault!(
                 "org.apache.camel.InvalidPayloadException",
                 "jq reads JSON text or a map; marshal anything else first"
@@ -176,12 +174,32 @@ impl Jq {
     }
 }
 
+fn is_readable(kind: ValueKind) -> bool {
+    kind == ValueKind::Map || (kind.is_payload() && kind != ValueKind::Xml)
+}
+
 fn unread(cause: Fault) -> Fault {
     fault!("org.apache.camel.TypeConversionException", "The input of jq is not JSON: {cause}")
         .caused_by(cause)
 }
 
 impl Evaluate for Jq {
+    fn takes_body(&self, kind: ValueKind) -> bool {
+        !matches!(self.input, Input::Body) || is_readable(kind)
+    }
+
+    fn gives(&self, result_type: Option<JavaType>) -> Option<StaticType> {
+        let several = StaticType::of(&[ValueKind::List]);
+        match result_type {
+            None => {
+                let one = StaticType::of(&[ValueKind::JsonNode]);
+                Some(one.or(several).with_parts(ValueKind::JsonNode))
+            }
+            Some(JavaType::String) => Some(StaticType::TEXT),
+            Some(target) => Some(StaticType::converted_to(target)?.or(several)),
+        }
+    }
+
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         let mut outputs = self.outputs(exchange)?;
         outputs.iter().try_for_each(|output| output.0.check_depth())?;

@@ -175,6 +175,16 @@ impl JsonPath {
 }
 
 impl Evaluate for JsonPath {
+    fn takes_body(&self, kind: ValueKind) -> bool {
+        let Options { source, jayway: Jayway { flags, .. }, .. } = &self.options;
+        !matches!(source, Input::Body)
+            || match kind {
+                ValueKind::Null => flags.suppress_exceptions || flags.leaf_to_null,
+                ValueKind::Boolean | ValueKind::Number | ValueKind::Date => false,
+                _ => true,
+            }
+    }
+
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         let found = self.read(exchange).map_err(evaluation_failure)?;
         let found = if self.options.write_as_string { written(&found) } else { found };

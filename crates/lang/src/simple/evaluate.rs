@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use arriero_core::exchange::{Exchange, Variable};
-use arriero_core::value::{Shared, Value, strings};
+use arriero_core::value::{JavaType, Shared, StaticType, Value, strings};
 use ecow::EcoString;
 
 use super::functions::Arguments;
@@ -73,6 +73,18 @@ impl Evaluate for Node {
 
     fn constant(&self) -> Option<&Value> {
         self.literal()
+    }
+
+    fn gives(&self, result_type: Option<JavaType>) -> Option<StaticType> {
+        match &self.kind {
+            _ if let Some(target) = result_type => StaticType::converted_to(target),
+            Kind::Literal(Value::Null) => Some(StaticType::NULL),
+            Kind::Literal(value) => StaticType::converted_to(JavaType::of(value)?),
+            Kind::Template(_) => Some(StaticType::TEXT),
+            Kind::Convert(node, target) => node.gives(Some(*target)),
+            Kind::Embedded(expression) => expression.gives(None),
+            _ => None,
+        }
     }
 
     fn may_read_body(&self) -> bool {

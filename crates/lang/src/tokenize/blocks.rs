@@ -3,7 +3,7 @@
 use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Config;
-use arriero_core::value::{Fault, JavaType, Stored, Value, xml};
+use arriero_core::value::{Fault, JavaType, StaticType, Stored, Value, ValueKind, xml};
 use arriero_core::{fault, options};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
@@ -68,6 +68,10 @@ impl Blocks {
 }
 
 impl Evaluate for Block {
+    fn gives(&self, result_type: Option<JavaType>) -> Option<StaticType> {
+        result_type.is_none().then_some(StaticType::list_of(ValueKind::Text))
+    }
+
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         let input = self.common.source.require(exchange)?;
         let mut cutter = self.cutter(exchange)?;

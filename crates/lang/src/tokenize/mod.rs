@@ -9,7 +9,7 @@ use std::sync::Arc;
 use arriero_core::difference;
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Settings;
-use arriero_core::value::{Fault, JavaType, Value};
+use arriero_core::value::{Fault, JavaType, StaticType, Value, ValueKind};
 use arriero_core::{fault, options};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
@@ -123,6 +123,10 @@ impl Tokenize {
 }
 
 impl Evaluate for Tokenize {
+    fn gives(&self, result_type: Option<JavaType>) -> Option<StaticType> {
+        result_type.is_none().then_some(StaticType::list_of(ValueKind::Text))
+    }
+
     fn may_read_body(&self) -> bool {
         matches!(self.options.source, Input::Body)
     }

@@ -6,7 +6,7 @@ mod tree;
 
 use arriero_core::exchange::Exchange;
 use arriero_core::options::{Config, OptionKind, OptionSpec, Settings};
-use arriero_core::value::{Fault, JavaType, Value, ValueKind, xml};
+use arriero_core::value::{Fault, JavaType, StaticType, Value, ValueKind, xml};
 use arriero_core::{choices, fault, options};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
@@ -190,6 +190,20 @@ fn invalid(why: impl std::fmt::Display) -> Fault {
 }
 
 impl Evaluate for XPath {
+    fn takes_body(&self, kind: ValueKind) -> bool {
+        !matches!(self.input, Input::Body) || kind.converts_to(JavaType::Document)
+    }
+
+    fn gives(&self, result_type: Option<JavaType>) -> Option<StaticType> {
+        match (result_type, self.shape) {
+            (Some(target), _) => StaticType::converted_to(target),
+            (None, None | Some(Shape::NodeSet)) => {
+                Some(StaticType::of(&[ValueKind::Xml]).with_parts(ValueKind::Xml))
+            }
+            (None, Some(_)) => None,
+        }
+    }
+
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         self.select(exchange, self.shape.unwrap_or(Shape::NodeSet))
     }

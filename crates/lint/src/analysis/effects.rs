@@ -1,35 +1,31 @@
 //! What consumers and simple steps do to a message. A step whose effect is not known may do anything.
 
 use arriero_core::endpoint::{ArrivingBody, Reply, Traits};
-use arriero_core::exchange::{Message, Pattern};
+use arriero_core::exchange::Pattern;
 use arriero_core::options::Uri;
-use arriero_core::value::{JavaType, Value};
-use arriero_lang::Expression;
-use arriero_lang::formats::Codec;
-use arriero_lang::simple::{Kind, Node};
+use arriero_core::value::{JavaType, StaticType};
 use arriero_model::StepKind;
-use arriero_model::steps::{Category, ClaimOperation, Place, Store};
+use arriero_model::steps::{Category, ClaimOperation, Convert, DataType, Place, Store};
 use arriero_syntax::source::Span;
 
-use super::Site;
-use super::state::{Body, Fact, State};
-use super::values::holds_message_data;
+use super::body::{Body, Made};
+use super::state::{Fact, State};
+use super::{Site, Unit};
 
 /// The headers by which a request steers a later HTTP call.
 const CONTROL_HEADERS: [&str; 2] = ["CamelHttpUri", "CamelHttpPath"];
 
 /// A message as a consumer makes it.
-pub(super) fn arrival(uri: &Uri, traits: &Traits) -> State {
+pub(super) fn arrival(unit: &Unit, uri: &Uri, traits: &Traits) -> State {
     let arrival = (traits.arrival)(uri);
     let span = uri.span();
     let known_if = |holds| if holds { Fact::Known((), span) } else { Fact::Unknown };
+    let body = match arrival.body {
+        ArrivingBody::Unknown if unit.has_binding_off() => ArrivingBody::StreamOrForm,
+        body => body,
+    };
     State {
-        body: match arrival.body {
-            ArrivingBody::Unknown => Fact::Unknown,
-            ArrivingBody::Null => Fact::Known(Body::Null, span),
-            ArrivingBody::Text => Fact::Known(Body::Text, span),
-            ArrivingBody::TextOrForm => Fact::Known(Body::Request, span),
-        },
+        body: Body::arriving(body, span),
         own_headers: known_if(arrival.has_only_camel_headers),
         awaited: known_if(arrival.is_awaited),
         request: known_if(arrival.redirects_http_calls),
@@ -41,9 +37,9 @@ pub(super) fn arrival(uri: &Uri, traits: &Traits) -> State {
 /// Changes `state` as a step with no steps inside it does; `false` if that is not known.
 pub(super) fn apply(site: &Site, state: &mut State) -> bool {
     let span = site.step.name.span();
-    let known = |body| Fact::Known(body, span);
+    let known = |of| Body::fact(of, span);
     match &site.step.kind {
-        StepKind::Set(Place::Body, value) => state.body = body_of(value, state.body),
+        StepKind::Set(Place::Body, value) => state.body = Body::of_expression(value, state.body),
         StepKind::Set(Place::Named(Store::Headers, name), _)
         | StepKind::Remove(Store::Headers, name) => {
             if CONTROL_HEADERS.iter().any(|header| name.text.eq_ignore_ascii_case(header)) {
@@ -58,17 +54,16 @@ pub(super) fn apply(site: &Site, state: &mut State) -> bool {
                 state.own_headers = Fact::Known((), span);
             }
         }
-        StepKind::Convert(convert) => {
-            let is_text = matches!(convert.target, JavaType::String | JavaType::Bytes);
-            state.body = match state.body {
-                Fact::Known(Body::Null | Body::Spliced, _) if is_text => state.body,
-                _ if is_text => known(Body::Text),
-                _ => Fact::Unknown,
-            }
+        StepKind::Convert(convert) => state.body = converted(state.body, convert, span),
+        StepKind::DataType(DataType::Text) => state.body = known(Some(StaticType::TEXT)),
+        StepKind::DataType(DataType::Bytes) => {
+            state.body = known(StaticType::converted_to(JavaType::Bytes))
         }
-        StepKind::DataType(_) => state.body = Fact::Unknown,
-        StepKind::Marshal(_) => state.body = known(Body::Text),
-        StepKind::Unmarshal(codec) if makes_maps(&**codec) => state.body = known(Body::Parsed),
+        StepKind::Marshal(_) => state.body = known(Some(StaticType::STREAM)),
+        StepKind::Unmarshal(codec) => {
+            let parsed = |of| Fact::Known(Body::parsed(of), span);
+            state.body = codec.gives().map_or(Fact::Unknown, parsed)
+        }
         StepKind::SetPattern(Pattern::InOnly) => state.awaited = Fact::Unknown,
         StepKind::Sort(_) => state.body = Fact::Unknown,
         StepKind::ClaimCheck(claim) => {
@@ -96,7 +91,6 @@ pub(super) fn apply(site: &Site, state: &mut State) -> bool {
         | StepKind::Validate(_)
         | StepKind::ConvertNamed(_)
         | StepKind::Transacted(_) => {}
-        StepKind::Unmarshal(_) => state.body = Fact::Unknown,
         StepKind::Invalid(_)
             if matches!(site.step.category, Category::Convert | Category::Parse) =>
         {
@@ -126,29 +120,17 @@ pub(super) fn apply(site: &Site, state: &mut State) -> bool {
     true
 }
 
-fn body_of(value: &Expression, before: Fact<Body>) -> Fact<Body> {
-    let span: Span = value.text.span();
-    if value.result_type().is_some_and(|target| target != JavaType::String) {
-        return Fact::Unknown;
-    }
-    match value.downcast::<Node>() {
-        Some(node @ Node { kind: Kind::Template(_), .. }) => {
-            Fact::Known(if holds_message_data(node) { Body::Spliced } else { Body::Text }, span)
+fn converted(before: Fact<Body>, convert: &Convert, span: Span) -> Fact<Body> {
+    let Some(of) = StaticType::converted_to(convert.target) else { return before };
+    match before.known() {
+        Some((body, _)) if body.of.is_null() && of.is(StaticType::UNPARSED) => before,
+        Some((body, origin)) if body.made == Made::Spliced && of.is(StaticType::UNPARSED) => {
+            Fact::Known(Body { of, ..body }, origin)
         }
-        Some(Node { kind: Kind::Read(arriero_lang::simple::Place::Body), .. })
-            if value.result_type().is_none() =>
-        {
-            before
-        }
-        _ if matches!(value.constant(), Some(Value::Str(_))) => Fact::Known(Body::Text, span),
-        _ => Fact::Unknown,
+        // With no converter, the body stays as it is.
+        _ if !convert.is_mandatory => Fact::Unknown,
+        _ => Body::fact(Some(of), span),
     }
-}
-
-fn makes_maps(codec: &dyn Codec) -> bool {
-    let mut message = Message::default();
-    message.set_body("{}");
-    codec.unmarshal(&mut message).is_ok() && matches!(message.body(), Value::Map(_))
 }
 
 /// Changes `state` as the step's endpoint does; `false` if that is not known.
@@ -164,9 +146,9 @@ fn reply(site: &Site, uri: &Uri, state: &mut State) -> bool {
         (Reply::Unchanged, _) | (Reply::Rows | Reply::RowStream | Reply::OneRow, Some(false)) => {
             state.body
         }
-        (Reply::Text | Reply::HttpResponse, _) => known(Body::Text),
-        (Reply::Rows, Some(true)) => known(Body::Rows),
-        (Reply::RowStream, Some(true)) => known(Body::RowStream),
+        (Reply::Text | Reply::HttpResponse, _) => known(Body::new(StaticType::UNPARSED)),
+        (Reply::Rows, Some(true)) => known(Body::rows(Made::Rows)),
+        (Reply::RowStream, Some(true)) => known(Body::rows(Made::RowStream)),
         (Reply::Rows | Reply::RowStream | Reply::OneRow | Reply::Value | Reply::Unknown, _) => {
             Fact::Unknown
         }

@@ -8,6 +8,7 @@ use arriero_core::options::Uri;
 use arriero_model::steps::{Balancer, Category, FanOut, Multicast, Policy, Store, Try};
 use arriero_model::{CompletionMode, Hook, HookKind, Step, StepKind, UriTemplate};
 
+use super::body::Body;
 use super::state::{Fact, State};
 use super::{App, Owner, Site, effects};
 
@@ -49,7 +50,7 @@ pub(super) fn follow(app: &mut App) {
         let unit = &app.units[index];
         let mut entry = match (unit.owner, unit.source()) {
             _ if unit.may_lack_steps || in_cycle[index] => State::unknown(),
-            (_, Some(uri)) if !app.is_internal(uri) => effects::arrival(uri, app.traits(uri)),
+            (_, Some(uri)) if !app.is_internal(uri) => effects::arrival(unit, uri, app.traits(uri)),
             (Owner::Route(_), Some(_)) if !has_unknown_callers => {
                 flow.sent[index].take().unwrap_or_else(State::unknown)
             }
@@ -173,8 +174,8 @@ impl Flow {
             }
             StepKind::Try(attempt) => self.do_try(sites, attempt, state),
             StepKind::Split(split) if !step.has("aggregationStrategy") => {
-                let part =
-                    State { body: Fact::Unknown, set_in_part: Default::default(), ..state.clone() };
+                let body = Body::of_part(split, state.body);
+                let part = State { body, set_in_part: Default::default(), ..state.clone() };
                 state.lost.add_all(&self.block(sites, &split.steps, part).set_in_part);
                 state
             }
@@ -234,6 +235,7 @@ impl Flow {
         for (name, _) in &site.writes {
             after.write(name.key);
         }
+        sites[index].body_after = after.known_body().map(|(body, _)| body);
         after
     }
 

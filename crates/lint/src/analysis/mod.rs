@@ -1,5 +1,6 @@
 //! What rules share: every step of an application, and what is known of a message when it gets there.
 
+pub(crate) mod body;
 pub(crate) mod cases;
 pub(crate) mod choices;
 mod effects;
@@ -13,7 +14,7 @@ pub(crate) mod values;
 
 use std::sync::Arc;
 
-use arriero_core::endpoint::Traits;
+use arriero_core::endpoint::{ConsumerConfig, Traits};
 use arriero_core::options::Uri;
 use arriero_lang::Expression;
 use arriero_model::check::Program;
@@ -21,6 +22,7 @@ use arriero_model::{Foreign, Hook, OnException, Recovery, Role, Route, Step, Ste
 use arriero_syntax::source::{Diagnostic, Span};
 use foldhash::HashMap;
 
+use self::body::Body;
 use self::names::Names;
 pub(crate) use self::site::Site;
 use self::state::State;
@@ -77,6 +79,16 @@ impl<'a> Unit<'a> {
     /// The endpoint that its route reads from.
     pub(crate) fn source(&self) -> Option<&'a Uri> {
         Some(&self.route()?.from.as_ref()?.uri)
+    }
+
+    /// Whether it serves a REST operation with no binding.
+    pub(crate) fn has_binding_off(&self) -> bool {
+        self.consumer().is_some_and(|consumer| consumer.has_binding_off())
+    }
+
+    /// The consumer of its route, if arriero has loaded it.
+    pub(crate) fn consumer(&self) -> Option<&'a dyn ConsumerConfig> {
+        self.route()?.from.as_ref()?.config.as_deref()
     }
 
     /// Whether the rest of its application is elsewhere.
@@ -193,6 +205,22 @@ impl<'a> App<'a> {
     /// The routes, those of templates included, each with its unit.
     pub(crate) fn routes(&self) -> impl Iterator<Item = (&'a Route, &Unit<'a>)> {
         self.units.iter().filter_map(|unit| Some((unit.route()?, unit)))
+    }
+
+    /// Each step that the message's own body reaches, with what the body is and what made it so.
+    pub(crate) fn known_bodies(&self) -> impl Iterator<Item = (&Site<'a>, Body, Span)> {
+        let reached = self.sites.iter().filter(|site| !site.step.has("variableSend"));
+        reached.filter_map(|site| site.before.known_body().map(|(body, span)| (site, body, span)))
+    }
+
+    /// Each body that goes back to a client as it is, with the last step and what made the body.
+    pub(crate) fn raw_replies(&self) -> impl Iterator<Item = (Span, Body, Span)> {
+        self.units.iter().filter(|unit| !unit.is_template()).filter_map(|unit| {
+            let is_raw =
+                self.traits(unit.source()?).replies_with_raw_body || unit.has_binding_off();
+            let (body, origin) = unit.exit.known_body().filter(|_| is_raw)?;
+            Some((unit.steps.last()?.name.span(), body, origin))
+        })
     }
 
     /// Every `onException`, once.

@@ -10,6 +10,7 @@ use arriero_model::steps::{Place, Send, Store};
 use arriero_model::{Step, StepKind, UriTemplate};
 use arriero_syntax::source::Span;
 
+use super::body::Body;
 use super::names::{Key, Mention, Names};
 use super::sql::Sql;
 use super::state::State;
@@ -23,6 +24,8 @@ pub(crate) struct Site<'a> {
     pub in_try: bool,
     /// The message as it gets here.
     pub before: State,
+    /// The body that it leaves, if that is known.
+    pub body_after: Option<Body>,
     /// The endpoint that it sends to or polls, with marks where Simple stands in it.
     pub uri: Option<&'a Uri>,
     /// The traits of that endpoint; with none, or an unknown one, those of the user's own code.
@@ -62,6 +65,7 @@ impl<'a> Site<'a> {
             unit,
             in_try,
             before,
+            body_after: None,
             uri,
             traits,
             template,

@@ -2,6 +2,7 @@
 
 use arriero_syntax::source::Span;
 
+use super::body::Body;
 use super::names::{Key, KeySet};
 
 /// Something that holds on every path, with the place that made it so.
@@ -11,10 +12,22 @@ pub(crate) enum Fact<T = ()> {
     #[default]
     Inherited,
     Known(T, Span),
+    /// As it was on some paths, and this on the others. Only a summary holds this either.
+    InheritedOr(T, Span),
     Unknown,
 }
 
-impl<T: Copy + PartialEq> Fact<T> {
+/// What a [`Fact`] can say.
+pub(crate) trait Join: Copy + PartialEq {
+    /// What holds where a path with this meets one with `other`.
+    fn join(self, other: Self) -> Self;
+}
+
+impl Join for () {
+    fn join(self, (): ()) {}
+}
+
+impl<T: Join> Fact<T> {
     pub(crate) fn known(self) -> Option<(T, Span)> {
         match self {
             Fact::Known(value, span) => Some((value, span)),
@@ -23,36 +36,26 @@ impl<T: Copy + PartialEq> Fact<T> {
     }
 
     fn join(&mut self, other: Fact<T>) {
-        match (*self, other) {
-            (Fact::Inherited, Fact::Inherited) => {}
-            (Fact::Known(own, _), Fact::Known(other, _)) if own == other => {}
-            _ => *self = Fact::Unknown,
+        use Fact::*;
+        *self = match (*self, other) {
+            (Unknown, _) | (_, Unknown) => Unknown,
+            (Inherited, Inherited) => Inherited,
+            (Known(own, span), Known(other, _)) => Known(own.join(other), span),
+            (Inherited, Known(it, span) | InheritedOr(it, span))
+            | (Known(it, span) | InheritedOr(it, span), Inherited) => InheritedOr(it, span),
+            (Known(own, span) | InheritedOr(own, span), Known(it, _) | InheritedOr(it, _)) => {
+                InheritedOr(own.join(it), span)
+            }
         }
     }
 
     fn then(&mut self, later: Fact<T>) {
-        if later != Fact::Inherited {
-            *self = later;
+        match later {
+            Fact::Inherited => {}
+            Fact::InheritedOr(value, span) => self.join(Fact::Known(value, span)),
+            _ => *self = later,
         }
     }
-}
-
-/// What a body is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Body {
-    Null,
-    /// Text or bytes.
-    Text,
-    /// Text that a template made of message data.
-    Spliced,
-    /// The body of an HTTP request: text, unless a form was posted.
-    Request,
-    /// The maps and lists that `unmarshal` made.
-    Parsed,
-    /// A list of SQL rows.
-    Rows,
-    /// SQL rows that can only be gone through once.
-    RowStream,
 }
 
 /// The default is the state of a summary before its first step: nothing has changed.
@@ -89,6 +92,11 @@ impl State {
         let awaited = Fact::Unknown;
         let own_headers = Fact::Unknown;
         State { body: Fact::Unknown, request, awaited, own_headers, ..State::default() }
+    }
+
+    /// What the body is and what made it so, if some message gets here.
+    pub(crate) fn known_body(&self) -> Option<(Body, Span)> {
+        self.body.known().filter(|_| !self.is_unreachable)
     }
 
     pub(crate) fn write(&mut self, key: Key) {

@@ -8,9 +8,9 @@ use arriero_syntax::source::Span;
 use ecow::EcoString;
 use foldhash::HashMap;
 
+use super::body::Made;
 use super::names::{Key, KeySet, Names};
 use super::site::named;
-use super::state::Body;
 use super::{App, Site};
 
 /// The values of every name.
@@ -159,7 +159,9 @@ impl Values {
 
 /// Whether the body is a document that came in, and not rows or something of unknown origin.
 fn has_outside_body(site: &Site) -> bool {
-    matches!(site.before.body.known(), Some((Body::Request | Body::Text | Body::Parsed, _)))
+    site.before.body.known().is_some_and(|(body, _)| {
+        body.made == Made::Parsed || (body.is_unparsed() && body.made != Made::Spliced)
+    })
 }
 
 /// The name that `node` reads, if that is all it does.

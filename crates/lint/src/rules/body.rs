@@ -2,22 +2,25 @@
 
 use arriero_core::endpoint;
 use arriero_core::endpoint::Traits;
-use arriero_lang::simple::{Access, Key, Kind, Place};
-use arriero_lang::{Input, jsonpath, simple};
+use arriero_core::options::Uri;
+use arriero_core::value::{JavaType, ValueKind};
+use arriero_lang::Expression;
+use arriero_lang::simple::Kind;
+use arriero_model::StepKind;
 use arriero_model::steps::{Category, Store};
 use arriero_syntax::source::{Report, Span};
 
 use super::{ERROR, Rule, WARNING, unproved};
-use crate::analysis::state::Body;
+use crate::analysis::body::Body;
 use crate::analysis::{App, Site};
 
-pub(super) static RULES: &[&Rule] =
-    &[&NO_BODY, &FIELD_ON_TEXT, &FIELD_AS_METHOD, &SQL_RESULT_SHAPE, &BODY_NOT_SENDABLE];
+pub(super) static RULES: &[&Rule] = &[&NO_BODY, &BODY_TYPE, &BODY_NOT_SENDABLE];
 
 static NO_BODY: Rule = Rule {
     name: "no-body",
     level: ERROR,
-    what: "A JSONPath, a mapping or an `unmarshal` that runs before anything has set a body.",
+    what: "A JSONPath, a jq filter, a mapping, an `unmarshal` or the writing of a file before \
+           anything has set a body.",
     why: "A message from a timer or an HTTP GET has a null body, so every message fails.",
     example: "- setVariable: {name: id, jsonpath: $.id}",
     instead: "- to: http://shop/orders/latest
@@ -27,75 +30,35 @@ static NO_BODY: Rule = Rule {
     check: no_body,
 };
 
-static FIELD_ON_TEXT: Rule = Rule {
-    name: "field-on-text",
+pub(super) static BODY_TYPE: Rule = Rule {
+    name: "body-type",
     level: ERROR,
-    what: "`${body[x]}` while the body is still text.",
-    why: "JSON stays text until `unmarshal` parses it, so every message fails. For the body of an \
-          HTTP request this is only a warning, because a posted form does arrive as a map.",
-    example: "- to: http://stock/items/7
-- log: \"${body[sku]}\"",
-    instead: "- to: http://stock/items/7
-- unmarshal: {json: {}}
-- log: \"${body[sku]}\"",
-    has_safe_fix: false,
-    reports_missing_name: false,
-    check: field_on_text,
-};
-
-static FIELD_AS_METHOD: Rule = Rule {
-    name: "field-as-method",
-    level: ERROR,
-    what: "`${body.x}` on the map that `unmarshal` made.",
-    why: "In Camel 4.22 a dot calls a Java method, and a map has no method of that name. Square \
-          brackets read a key.",
+    what: "A conversion, a data format, a language or a path that cannot take the body that \
+           reaches it.",
+    why: "Camel has no converter for that pair of types, so every message with a body fails. \
+          Nothing is reported if some branch or some caller brings a type that works. Where a \
+          rare message or a converter in Java could differ, this is a warning.",
     example: "- setBody: {constant: '{\"sku\": 7}'}
-- unmarshal: {json: {}}
-- log: \"${body.sku}\"",
+- marshal: {base64: {}}
+- marshal: {json: {}}",
     instead: "- setBody: {constant: '{\"sku\": 7}'}
-- unmarshal: {json: {}}
-- log: \"${body[sku]}\"",
-    has_safe_fix: true,
-    reports_missing_name: false,
-    check: field_as_method,
-};
-
-static SQL_RESULT_SHAPE: Rule = Rule {
-    name: "sql-result-shape",
-    level: WARNING,
-    what: "The result of a `SELECT` read as one row or as the earlier body, or `size()` on a \
-           `StreamList`.",
-    why: "A `SELECT` replaces the body with a list of rows, even if it finds only one. Nothing is \
-          reported if the step has `outputHeader`, `variableReceive` or `outputType=SelectOne`.",
-    example: "- beans:
-    - name: shop
-      type: org.sqlite.SQLiteDataSource
-      properties: {url: \"jdbc:sqlite:shop.db\"}
-- from:
-    uri: direct:price
-    steps:
-      - to: sql:SELECT price FROM item WHERE sku = :#sku
-      - log: \"It costs ${body[price]}\"",
-    instead: "- beans:
-    - name: shop
-      type: org.sqlite.SQLiteDataSource
-      properties: {url: \"jdbc:sqlite:shop.db\"}
-- from:
-    uri: direct:price
-    steps:
-      - to: sql:SELECT price FROM item WHERE sku = :#sku
-      - log: \"It costs ${body[0][price]}\"",
+- marshal: {base64: {}}
+- convertBodyTo: String
+- marshal: {json: {}}",
     has_safe_fix: false,
     reports_missing_name: false,
-    check: sql_result_shape,
+    check: |app, report| {
+        wrong_type(app, report);
+        super::fields::check(app, &BODY_TYPE, report);
+    },
 };
 
 static BODY_NOT_SENDABLE: Rule = Rule {
     name: "body-not-sendable",
     level: WARNING,
-    what: "A map or a list of rows that is sent to a file, to an HTTP call or as the reply.",
-    why: "Nothing turns it into JSON automatically, so the step fails. Nothing is reported under \
-          `rest`, whose binding may do that.",
+    what: "A map, a list or a number that is sent to a file, to an HTTP call or as the reply.",
+    why: "Nothing turns it into JSON or text automatically, so the step fails. Nothing is \
+          reported for the reply of a `rest` whose binding does that.",
     example: "- from:
     uri: platform-http:/echo
     steps:
@@ -110,138 +73,121 @@ static BODY_NOT_SENDABLE: Rule = Rule {
     check: body_not_sendable,
 };
 
-/// Each step that the message's own body reaches, with what the body is and what made it so.
-fn known<'a>(app: &'a App) -> impl Iterator<Item = (&'a Site<'a>, Body, Span)> {
-    let reached =
-        app.sites.iter().filter(|it| !it.before.is_unreachable && !it.step.has("variableSend"));
-    reached.filter_map(|site| site.before.body.known().map(|(body, span)| (site, body, span)))
-}
-
-/// Visits the first step of each path from the body, with the place of the whole path.
-fn body_paths<'a>(site: &'a Site, mut visit: impl FnMut(&'a Access, Span)) {
+/// The first expression of a step, in Simple or by itself, that `fails`.
+fn failing_expression(site: &Site, fails: impl Fn(&Expression) -> bool) -> Option<Span> {
+    let mut all: Vec<_> = site.expressions.iter().collect();
     site.walk(&mut |node| {
-        if let Kind::Path(path) = &node.kind
-            && let (Kind::Read(Place::Body), Some(step)) = (&path.root.kind, path.steps.first())
-        {
-            visit(&step.access, node.span);
+        if let Kind::Embedded(expression) = &node.kind {
+            all.push(expression);
         }
     });
-}
-
-/// The key of `[key]`, unless it is a position in a list.
-fn field(access: &Access) -> Option<&str> {
-    let Access::Index(Key::Fixed(key)) = access else { return None };
-    let offset = key.strip_prefix("last").unwrap_or(key);
-    (!offset.is_empty() && offset.parse::<i64>().is_err()).then_some(key)
+    all.into_iter().find(|it| fails(it)).map(|it| it.text.span())
 }
 
 fn no_body(app: &App, report: &Report) {
-    for (site, _, origin) in known(app).filter(|(_, body, _)| *body == Body::Null) {
-        let mut paths: Vec<_> = site.expressions.iter().collect();
-        site.walk(&mut |node| {
-            if let Kind::Embedded(expression) = &node.kind {
-                paths.push(expression);
-            }
-        });
-        let path =
-            paths.into_iter().find(|it| matches!(jsonpath::required_input(it), Some(Input::Body)));
+    for (site, _, origin) in app.known_bodies().filter(|(_, body, _)| body.of.is_null()) {
+        let path = failing_expression(site, |it| !it.takes_body(ValueKind::Null));
         let parses = (site.step.category == Category::Parse && !site.step.has("allowNullBody"))
             || site.input() == Some(endpoint::Input::Document);
-        if let Some(span) = path.map(|it| it.text.span()).or(parses.then(|| site.step.name.span()))
-        {
+        let refuses_null = |uri: &Uri| {
+            uri.described("allowNullBody").is_some() && uri.option("allowNullBody").is_none()
+        };
+        let writes =
+            site.input() == Some(endpoint::Input::Bytes) && site.uri.is_some_and(refuses_null);
+        if let Some(span) = path.or((parses || writes).then(|| site.step.name.span())) {
             let finding = NO_BODY.at(span, "there is no body to read here");
             report.add(finding.related(origin, "a message from this has none"));
         }
     }
 }
 
-fn field_on_text(app: &App, report: &Report) {
-    for (site, body, origin) in known(app) {
-        if !matches!(body, Body::Text | Body::Spliced | Body::Request) {
-            continue;
+fn wrong_type(app: &App, report: &Report) {
+    let mut keys = app.program.config.properties.keys();
+    let may_have_converters = app.is_incomplete || keys.any(|key| key.contains("TypeConverter"));
+    for (site, body, origin) in app.known_bodies() {
+        let Some((span, refusal)) = refusal(site, body) else { continue };
+        let finding = BODY_TYPE
+            .at(span, format!("the body is {body} here, which {refusal}"))
+            .related(origin, "the body comes from this")
+            .help(remedy(site, body));
+        let is_proved = !body.has_exceptions && !may_have_converters;
+        report.add(if is_proved { finding } else { unproved(finding) });
+    }
+}
+
+/// Where a step fails on every such body, and what it cannot do with it.
+fn refusal(site: &Site, body: Body) -> Option<(Span, String)> {
+    let never = |takes: &dyn Fn(ValueKind) -> bool| body.of.is_always(|kind| !takes(kind));
+    let why = match &site.step.kind {
+        StepKind::Convert(convert)
+            if convert.is_mandatory && never(&|kind| converts(kind, convert.target)) =>
+        {
+            format!("does not convert to `{}`", convert.target)
         }
-        body_paths(site, |access, span| {
-            let Some(key) = field(access) else { return };
-            let finding = FIELD_ON_TEXT
-                .at(span, format!("the body is text here, so it has no `{key}`"))
-                .related(origin, "the body comes from this")
-                .help("put `- unmarshal: {json: {}}` before this step");
-            report.add(if body == Body::Request { unproved(finding) } else { finding });
-        });
+        StepKind::Marshal(codec) if never(&|kind| codec.marshals(kind)) => {
+            "this format cannot write".into()
+        }
+        StepKind::Unmarshal(_) if never(&ValueKind::is_payload) => "`unmarshal` cannot read".into(),
+        _ => {
+            let span = failing_expression(site, |it| never(&|kind| it.takes_body(kind)))?;
+            return Some((span, "this language cannot read".into()));
+        }
+    };
+    Some((site.step.name.span(), why))
+}
+
+fn converts(kind: ValueKind, target: JavaType) -> bool {
+    target.kind() == Some(kind) || kind.converts_to(target) || kind.may_convert_to_null(target)
+}
+
+fn remedy(site: &Site, body: Body) -> &'static str {
+    let takes_text = match &site.step.kind {
+        StepKind::Convert(convert) => converts(ValueKind::Text, convert.target),
+        StepKind::Marshal(codec) => codec.marshals(ValueKind::Text),
+        _ => true,
+    };
+    match (body.is_unparsed(), takes_text) {
+        (true, true) => "`unmarshal` it first, or put `- convertBodyTo: String` before this step",
+        (true, false) => "`unmarshal` it first",
+        (false, _) => to_text(body),
     }
 }
 
-fn field_as_method(app: &App, report: &Report) {
-    for (site, _, origin) in known(app).filter(|(_, body, _)| *body == Body::Parsed) {
-        body_paths(site, |access, span| {
-            let Access::Method(call) = access else { return };
-            let name = &call.name;
-            let is_it = |method: &str| {
-                let bare = method.trim_start_matches("get").trim_start_matches("is");
-                method == name || bare.eq_ignore_ascii_case(name)
-            };
-            let is_method = simple::methods().any(|(class, it)| {
-                matches!(class, "Map" | "List" | "Collection" | "Object") && is_it(it.name)
-            });
-            if !is_method && name != "length" && !app.written(span).contains('(') {
-                let [old, new] = [format!("${{body.{name}}}"), format!("${{body[{name}]}}")];
-                let finding = FIELD_AS_METHOD.at(span, format!("a map has no method `{name}`"));
-                let finding = finding.related(origin, "this made the body a map or a list");
-                report.add(finding.help(format!("write `{new}`")).fix(span, &old, new));
-            }
-        });
-    }
-}
-
-fn sql_result_shape(app: &App, report: &Report) {
-    for (site, body, origin) in known(app).filter(|it| matches!(it.1, Body::Rows | Body::RowStream))
-    {
-        body_paths(site, |access, span| {
-            let (message, help) = match (field(access), access) {
-                (Some(key), _) => (
-                    format!("the body is a list of rows here, so it has no `{key}`"),
-                    "for one row add `outputType=SelectOne`; to keep the earlier body, `variableReceive`",
-                ),
-                (_, Access::Method(call)) if body == Body::RowStream && call.name == "size" => {
-                    ("a `StreamList` has no size".into(), "count in SQL, or drop `outputType`")
-                }
-                _ => return,
-            };
-            let finding =
-                SQL_RESULT_SHAPE.at(span, message).related(origin, "this replaces the body");
-            report.add(finding.help(help));
-        });
+/// How to make text of a body that is none.
+fn to_text(body: Body) -> &'static str {
+    if body.of.is_always(|kind| matches!(kind, ValueKind::Map | ValueKind::List)) {
+        "add `- marshal: {json: {}}`"
+    } else {
+        "add `- convertBodyTo: String`"
     }
 }
 
 fn body_not_sendable(app: &App, report: &Report) {
     let chooses_method = app.names.find(Store::Headers, "CamelHttpMethod").is_some();
     let takes_bytes = |site: &Site| {
-        let posts = |uri: &arriero_core::options::Uri| match uri.option("httpMethod") {
+        let posts = |uri: &Uri| match uri.option("httpMethod") {
             Some(method) => matches!(&**method, "POST" | "PUT" | "PATCH"),
             None => uri.options.is_empty() && !chooses_method && site.template.is_none(),
         };
         site.input() == Some(endpoint::Input::Bytes)
             || site.sends_to(Traits::calls_http).is_some_and(posts)
     };
-    let sent = known(app).filter(|(site, ..)| takes_bytes(site));
+    let sent = app.known_bodies().filter(|(site, ..)| takes_bytes(site));
     let sent =
         sent.filter_map(|(site, body, origin)| Some((site.uri?.span(), "sent", body, origin)));
-    let replies = app.units.iter().filter(|unit| !unit.exit.is_unreachable).filter_map(|unit| {
-        unit.source().filter(|uri| app.traits(uri).replies_with_raw_body && !unit.is_template())?;
-        let (body, origin) = unit.exit.body.known()?;
-        Some((unit.steps.last()?.name.span(), "the reply", body, origin))
-    });
+    // A number is answered, though not as the same bytes on Camel.
+    let replies = app
+        .raw_replies()
+        .filter(|(_, body, _)| body.of.is_always(|kind| kind != ValueKind::Number));
+    let replies = replies.map(|(span, body, origin)| (span, "the reply", body, origin));
     for (span, fate, body, origin) in sent.chain(replies) {
-        let what = match body {
-            Body::Parsed => "a map or a list",
-            Body::Rows | Body::RowStream => "a list of rows",
-            _ => continue,
-        };
+        if !body.of.is_always(|kind| !kind.is_payload()) {
+            continue;
+        }
         let finding =
-            BODY_NOT_SENDABLE.at(span, format!("the body is {what}, which cannot be {fate}"));
+            BODY_NOT_SENDABLE.at(span, format!("the body is {body}, which cannot be {fate}"));
         let finding =
             if origin == span { finding } else { finding.related(origin, "it comes from this") };
-        report.add(finding.help("add `- marshal: {json: {}}`"));
+        report.add(finding.help(to_text(body)));
     }
 }

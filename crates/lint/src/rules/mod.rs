@@ -5,6 +5,7 @@ mod branches;
 mod differences;
 mod endpoints;
 mod expressions;
+mod fields;
 mod groups;
 mod handlers;
 mod http;
@@ -37,6 +38,7 @@ static RULE_GROUPS: &[&[&Rule]] = &[
     literals::RULES,
     lists::RULES,
     body::RULES,
+    fields::RULES,
     branches::RULES,
     reachability::RULES,
     handlers::RULES,

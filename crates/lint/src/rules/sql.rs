@@ -9,8 +9,8 @@ use arriero_model::steps::Store;
 use arriero_syntax::source::{Report, Span};
 
 use super::{ERROR, Rule, unproved};
+use crate::analysis::body::{Body, Made};
 use crate::analysis::sql::{Sql, through_braces};
-use crate::analysis::state::Body;
 use crate::analysis::values::holds_message_data;
 use crate::analysis::{App, Site};
 
@@ -100,7 +100,9 @@ fn splice(app: &App, report: &Report) {
         };
         let takes_body =
             site.traits.sql == Some(SqlSource::Body) || uri.is_on("useMessageBodyForSql");
-        if takes_body && let Some((Body::Spliced, span)) = site.before.body.known() {
+        if takes_body
+            && let Some((Body { made: Made::Spliced, .. }, span)) = site.before.body.known()
+        {
             let finding = SQL_SPLICE.at(span, "message data is pasted into this statement");
             let finding = finding.related(uri.span(), "it runs here");
             report
@@ -151,8 +153,10 @@ fn parameter_without_hash(site: &Site, sql: &Sql, report: &Report) {
 
 fn parameter_without_value(app: &App, site: &Site, sql: &Sql, report: &Report) {
     let state = &site.before;
-    let has_no_keys =
-        matches!(state.body.known(), Some((Body::Null | Body::Text | Body::Spliced, _)));
+    let has_no_keys = state
+        .body
+        .known()
+        .is_some_and(|(body, _)| body.of.is_null() || (body.is_unparsed() && !body.has_exceptions));
     if !has_no_keys
         || state.may_have_any_name
         || state.own_headers.known().is_none()

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use arriero_core::exchange::{Message, Name};
 use arriero_core::options::Settings;
 use arriero_core::value::json::JsonNode;
-use arriero_core::value::{Charset, Fault, JavaType, Map, Value, ValueKind, strings};
+use arriero_core::value::{Charset, Fault, JavaType, Map, StaticType, Value, ValueKind, strings};
 use arriero_core::{difference, fault, options};
 use arriero_syntax::source::Problem;
 use ecow::EcoString;
@@ -155,6 +155,15 @@ impl Csv {
 impl Codec for Csv {
     fn content(&self) -> Content {
         Content::Text
+    }
+
+    fn marshals(&self, kind: ValueKind) -> bool {
+        use ValueKind::*;
+        !matches!(kind, Text | Stream | File | Number | Boolean)
+    }
+
+    fn gives(&self) -> Option<StaticType> {
+        Some(StaticType::list_of(if self.makes_maps() { ValueKind::Map } else { ValueKind::List }))
     }
 
     fn marshal(&self, message: &mut Message) -> Result<(), Fault> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use arriero_core::difference;
 use arriero_core::exchange::Message;
-use arriero_core::value::{Charset, Fault, Map, Value};
+use arriero_core::value::{Charset, Fault, Map, StaticType, Value};
 use arriero_core::{choices, fault, options};
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::{Diagnostic, Span};
@@ -43,6 +43,10 @@ options! {
 }
 
 impl Codec for Yaml {
+    fn gives(&self) -> Option<StaticType> {
+        Some(StaticType::PARSED)
+    }
+
     fn content(&self) -> Content {
         Content::Utf8Text
     }

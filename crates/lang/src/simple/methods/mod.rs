@@ -222,6 +222,22 @@ impl Invocation {
         (method.run)(&mut Receiver { this, arguments, invocation: self, limits, exchange })
     }
 
+    /// False only if no value of this kind has the method, in Java or here.
+    pub fn may_exist_on(&self, kind: ValueKind) -> bool {
+        let classes: &[&str] = match kind {
+            ValueKind::Bytes | ValueKind::List if self.name == "length" => return true,
+            ValueKind::Text => &["String"],
+            ValueKind::Bytes => &[],
+            ValueKind::Stream => &["InputStream"],
+            ValueKind::File => &["GenericFile"],
+            ValueKind::List => &["List", "Collection", "Iterator", "Stream"],
+            ValueKind::Map => &["Map"],
+            ValueKind::JsonNode => &["JsonNode", "ObjectNode", "ArrayNode"],
+            _ => return true,
+        };
+        self.rows.iter().any(|((class, ..), _)| *class == "Object" || classes.contains(class))
+    }
+
     /// Whether the call changes `this`.
     pub(super) fn changes(&self, this: &Value) -> bool {
         self.mutates || (self.name == "replace" && this.as_str().is_none())
