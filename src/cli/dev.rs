@@ -64,6 +64,8 @@ pub(super) async fn serve(
 fn lint_findings(program: &Program, loading: &[Diagnostic]) -> Vec<Diagnostic> {
     let options = super::lint::read_options(None).unwrap_or_default();
     let findings = arriero_lint::check_loaded(program, loading, &options).into_iter();
+    // The log announces each difference once, when a message meets it.
+    let findings = findings.filter(|it| it.rule() != arriero_core::difference::LABEL);
     findings.map(|it| Diagnostic { severity: it.severity.min(Severity::Warning), ..it }).collect()
 }
 

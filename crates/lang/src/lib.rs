@@ -24,7 +24,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use arriero_core::difference;
+use arriero_core::difference::{self, Difference};
 use arriero_core::exchange::Exchange;
 use arriero_core::options;
 use arriero_core::options::{Facts, Loader, OptionKind, OptionTables, OptionValue, Settings};
@@ -121,6 +121,16 @@ pub trait Evaluate: Any + fmt::Debug + Send + Sync {
     /// False only if it surely never looks at the body.
     fn may_read_body(&self) -> bool {
         self.constant().is_none()
+    }
+
+    /// The difference from Camel that it meets in this use, whatever the message.
+    fn difference(&self, _: Usage) -> Option<&'static Difference> {
+        None
+    }
+
+    /// Whether it reads nothing but the body, in a time and space that the body's size bounds.
+    fn only_picks_from_body(&self) -> bool {
+        false
     }
 
     /// False only if it fails on every body of this kind.
@@ -307,6 +317,14 @@ struct Converted {
 }
 
 impl Evaluate for Converted {
+    fn difference(&self, usage: Usage) -> Option<&'static Difference> {
+        self.inner.difference(usage)
+    }
+
+    fn only_picks_from_body(&self) -> bool {
+        self.inner.only_picks_from_body()
+    }
+
     fn takes_body(&self, kind: ValueKind) -> bool {
         self.inner.takes_body(kind)
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use arriero_core::difference;
+use arriero_core::difference::{self, Difference};
 use arriero_core::endpoint::{BoxFuture, ConsumerConfig, Inlet, RouteEntry, Wiring};
 use arriero_core::exchange::Exchange;
 use arriero_core::options::{Loader, Uri};
@@ -83,6 +83,10 @@ impl ConsumerConfig for Service {
 
     fn replies_before_completion(&self) -> bool {
         self.listener.replies_before_completion()
+    }
+
+    fn differences(&self) -> Vec<&'static Difference> {
+        self.listener.differences()
     }
 
     fn has_binding_off(&self) -> bool {

@@ -161,6 +161,11 @@ pub trait ConsumerConfig: Any + fmt::Debug + Send + Sync {
         false
     }
 
+    /// The differences that an ordinary message to it meets, whatever it holds.
+    fn differences(&self) -> Vec<&'static Difference> {
+        Vec::new()
+    }
+
     /// The difference that each message meets whose exchange fails, if there is one.
     fn difference_on_failure(&self) -> Option<&'static Difference> {
         None

@@ -38,6 +38,7 @@ pub use variables::Variable;
 pub use view::{ExchangeView, MessageView};
 
 use crate::choices;
+use crate::options::Config;
 use crate::value::{Fault, Stream, Value};
 
 choices! {
@@ -160,6 +161,12 @@ impl Exchange {
             created: context.creation_time(),
             context,
         }
+    }
+
+    /// An empty exchange of no running application, for an expression that is evaluated at load.
+    pub fn detached(config: Arc<Config>) -> Exchange {
+        let context = Context::new(config, Clock::real(), 0, Arc::new(TracingLog));
+        Exchange::new(Arc::new(context), Pattern::InOnly)
     }
 
     /// A copy with an id of its own, for a part of a `split` or for a queue.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arriero_core::difference;
+use arriero_core::difference::{self, Difference};
 use arriero_core::endpoint::{
     AS_WRITTEN, Arrival, ArrivingBody, Component, ConsumerConfig, DataPolicy, Inlet, Side, Traits,
     Wiring,
@@ -110,12 +110,16 @@ impl Endpoint {
     /// Announces a request that Camel would not have given to this endpoint.
     fn announce_differences(&self, head: &Parts) {
         difference::HTTP_DASHED_PARAMETER.announce_if(|| self.path.has_odd_name());
-        difference::HTTP_MISSING_TYPE.announce_if(|| {
-            // A missing type fits only a type such as `text/*`.
-            let needs_type = self.options.consumes.as_ref().is_some_and(|it| !it.contains('*'));
-            let has_cors = self.methods.len() > 1 && self.methods.contains(&Method::OPTIONS);
-            needs_type && !has_cors && !head.headers.contains_key(CONTENT_TYPE)
-        });
+        difference::HTTP_MISSING_TYPE
+            .announce_if(|| self.needs_type() && !head.headers.contains_key(CONTENT_TYPE));
+    }
+
+    /// Whether Camel refuses a request that has no `Content-Type`.
+    fn needs_type(&self) -> bool {
+        // A missing type fits only a type such as `text/*`.
+        let names_types = self.options.consumes.as_ref().is_some_and(|it| !it.contains('*'));
+        let has_cors = self.methods.len() > 1 && self.methods.contains(&Method::OPTIONS);
+        names_types && !has_cors
     }
 }
 
@@ -123,6 +127,13 @@ impl ConsumerConfig for Endpoint {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
         Server::add(Route { endpoint: self, inlet }, wiring);
         Ok(())
+    }
+
+    fn differences(&self) -> Vec<&'static Difference> {
+        // Clients send no type with a GET.
+        let refuses_gets = self.needs_type() && self.methods == [Method::GET];
+        let dashed = self.path.has_odd_name().then_some(&difference::HTTP_DASHED_PARAMETER);
+        dashed.into_iter().chain(refuses_gets.then_some(&difference::HTTP_MISSING_TYPE)).collect()
     }
 
     fn replies_before_completion(&self) -> bool {

@@ -6,12 +6,13 @@ mod frequent;
 mod functions;
 mod nesting;
 mod patterns;
+mod spelling;
 mod value;
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use arriero_core::difference;
+use arriero_core::difference::{self, Difference};
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Config;
 use arriero_core::value::json::JsonNode;
@@ -23,7 +24,7 @@ use jaq_core::{Ctx, DataT, Filter, Lut, ValT, Vars};
 
 use self::patterns::Patterns;
 use self::value::Json;
-use super::{Evaluate, Expression, Form, Input, Language, budget, runtime_failure};
+use super::{Evaluate, Expression, Form, Input, Language, Usage, budget, runtime_failure};
 
 /// A filter is stopped when less of the stack is left.
 const LAST_OF_STACK: usize = 128 << 10;
@@ -53,29 +54,19 @@ pub(crate) fn compile(
     config: &Config,
 ) -> Result<Expression, Diagnostic> {
     let filter = compile::filter(text)?;
-    if lacks_else(text) {
+    if spelling::lacks_else(text) {
         difference::JQ_MISSING_ELSE.announce_at(text.span());
     }
-    Ok(Expression::new(
-        text,
-        Jq { filter, input, patterns: Patterns::new(config.limits.regex_steps.most) },
-    ))
-}
-
-/// Whether, outside its strings, a filter has the word `if` more often than `else`.
-fn lacks_else(filter: &str) -> bool {
-    let unescaped = filter.replace(r"\\", "").replace(r#"\""#, "");
-    let code = unescaped.split('"').step_by(2);
-    let is_in_word = |it: char| it.is_alphanumeric() || "_.$:".contains(it);
-    let words = code.flat_map(|part| part.split(|it| !is_in_word(it)));
-    let count = |keyword| words.clone().filter(|word| *word == keyword).count();
-    count("if") > count("else")
+    let patterns = Patterns::new(config.limits.regex_steps.most);
+    let gives_no_boolean = spelling::gives_no_boolean(text);
+    Ok(Expression::new(text, Jq { filter, input, patterns, gives_no_boolean }))
 }
 
 struct Jq {
     filter: Filter<Kinds>,
     input: Input,
     patterns: Patterns,
+    gives_no_boolean: bool,
 }
 
 /// Names to jaq the types that its filters work on.
@@ -184,6 +175,10 @@ fn unread(cause: Fault) -> Fault {
 }
 
 impl Evaluate for Jq {
+    fn difference(&self, usage: Usage) -> Option<&'static Difference> {
+        (usage == Usage::Predicate && self.gives_no_boolean).then_some(&difference::JQ_CONDITION)
+    }
+
     fn takes_body(&self, kind: ValueKind) -> bool {
         !matches!(self.input, Input::Body) || is_readable(kind)
     }

@@ -175,6 +175,10 @@ impl JsonPath {
 }
 
 impl Evaluate for JsonPath {
+    fn only_picks_from_body(&self) -> bool {
+        matches!((&self.path, &self.options.source), (Compiled::Fixed(path), Input::Body) if path.is_definite())
+    }
+
     fn takes_body(&self, kind: ValueKind) -> bool {
         let Options { source, jayway: Jayway { flags, .. }, .. } = &self.options;
         !matches!(source, Input::Body)

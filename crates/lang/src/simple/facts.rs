@@ -3,7 +3,7 @@
 use arriero_core::exchange::Variable;
 use arriero_core::options::Facts;
 
-use super::{Access, Kind, Node, Place, Store};
+use super::{Access, Kind, Node, Place, Step, Store};
 
 impl Node {
     /// Notes what this node uses, apart from the nodes inside it.
@@ -45,6 +45,17 @@ impl Node {
             Kind::Embedded(expression) => expression.add_facts(facts),
             _ => {}
         }
+    }
+
+    /// Whether this node changes in place the list or the map that is the body.
+    pub fn changes_body(&self) -> bool {
+        let mutates = |step: &Step| matches!(&step.access, Access::Method(it) if it.mutates);
+        let changed = match &self.kind {
+            Kind::Path(path) if path.steps.iter().any(mutates) => path.root.origin(),
+            Kind::Call(_) => self.origin(),
+            _ => None,
+        };
+        matches!(changed, Some(Place::Body))
     }
 
     /// Notes that its value is changed in place, so that the copies of an exchange must share it.

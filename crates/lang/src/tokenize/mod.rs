@@ -6,7 +6,7 @@ mod elements;
 
 use std::sync::Arc;
 
-use arriero_core::difference;
+use arriero_core::difference::{self, Difference};
 use arriero_core::exchange::Exchange;
 use arriero_core::options::Settings;
 use arriero_core::value::{Fault, JavaType, StaticType, Value, ValueKind};
@@ -19,7 +19,7 @@ use self::cutter::Cutter;
 use super::pieces::{Cut, StoredItems};
 use super::regex::{Regex, RegexError};
 use super::simple::{self, Part};
-use super::{Evaluate, Expression, Form, Input, Language};
+use super::{Evaluate, Expression, Form, Input, Language, Usage};
 
 pub(super) static LANGUAGE: Language = Language {
     name: "tokenize",
@@ -123,6 +123,20 @@ impl Tokenize {
 }
 
 impl Evaluate for Tokenize {
+    fn difference(&self, _: Usage) -> Option<&'static Difference> {
+        let size = self.options.group.as_ref()?.constant()?.to_long().ok()??;
+        // Camel joins a group with the token as it is written, which an escape or a class is not.
+        let is_pattern = self.written != r"\n" && self.written.contains(['\\', '[']);
+        let is_joined = size > 1 && self.options.group_delimiter.is_none();
+        (is_joined && is_pattern && matches!(self.token, Token::Fixed(_)))
+            .then_some(&difference::TOKENIZE_TEXT)
+    }
+
+    fn only_picks_from_body(&self) -> bool {
+        let is_whole = self.options.group.is_none();
+        is_whole && matches!((&self.token, &self.options.source), (Token::Fixed(_), Input::Body))
+    }
+
     fn gives(&self, result_type: Option<JavaType>) -> Option<StaticType> {
         result_type.is_none().then_some(StaticType::list_of(ValueKind::Text))
     }

@@ -26,7 +26,7 @@ pub(super) fn follow(app: &mut App) {
         next: 0,
         in_loop: false,
     };
-    if app.hooks().any(changes_routes) {
+    if app.has_changing_hooks() {
         return;
     }
     for &index in
@@ -79,7 +79,7 @@ pub(super) fn follow(app: &mut App) {
 }
 
 /// Whether a hook may change a message, or skip a step, on the way through any route.
-fn changes_routes(hook: &Hook) -> bool {
+pub(super) fn changes_routes(hook: &Hook) -> bool {
     match &hook.kind {
         HookKind::OnCompletion(options) if options.mode == CompletionMode::AfterConsumer => false,
         HookKind::InterceptSend { skips, after, .. } if *skips || after.is_some() => true,

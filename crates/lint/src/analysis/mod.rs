@@ -236,6 +236,11 @@ impl<'a> App<'a> {
         hooks.map(Arc::as_ref)
     }
 
+    /// Whether an interceptor may change any message between two steps.
+    pub(crate) fn has_changing_hooks(&self) -> bool {
+        self.hooks().any(flow::changes_routes)
+    }
+
     /// The error handling that files and route configurations declare.
     pub(crate) fn recoveries(&self) -> impl Iterator<Item = &'a Recovery> + use<'a> {
         recoveries(self.program)

@@ -18,6 +18,8 @@ use super::{App, Site};
 pub(crate) struct Values {
     /// What is written to each name; `None` once something other than a literal is.
     literals: HashMap<Key, Option<Vec<(EcoString, Span)>>>,
+    /// The `resultType` that every write to each name has, if they agree on one.
+    types: HashMap<Key, Option<JavaType>>,
     /// The names that may hold text from outside, which no `regex` looks at.
     unchecked: KeySet,
 }
@@ -30,6 +32,9 @@ impl Values {
         let writes =
             || app.sites.iter().flat_map(|site| site.writes.iter().map(move |write| (site, write)));
         for (_, (name, value)) in writes() {
+            let declared = value.and_then(Expression::result_type);
+            let agreed = values.types.entry(name.key).or_insert(declared);
+            *agreed = agreed.filter(|_| *agreed == declared);
             let known = values.literals.entry(name.key).or_insert(Some(vec![]));
             let more =
                 value.filter(|it| !app.written(it.text.span()).contains("{{")).and_then(literals);
@@ -88,6 +93,11 @@ impl Values {
     /// Whether some step sets this name.
     pub(crate) fn is_written(&self, key: Key) -> bool {
         self.literals.contains_key(&key)
+    }
+
+    /// The type that every step that sets this name gives it.
+    pub(crate) fn declared_type(&self, key: Key) -> Option<JavaType> {
+        *self.types.get(&key)?
     }
 
     /// Every value that `node` can have at `site`, if it reads a name that only gets literals.
