@@ -50,6 +50,7 @@
     - { name: INFORMIX_UNLOAD_CSV, steps: [{ unmarshal: { csv: { format: INFORMIX_UNLOAD_CSV } } }] }
     - { name: MONGODB_CSV, steps: [{ unmarshal: { csv: { format: MONGODB_CSV } } }] }
     - { name: MONGODB_TSV, steps: [{ unmarshal: { csv: { format: MONGODB_TSV } } }] }
+    - { name: TDF, steps: [{ unmarshal: { csv: { format: TDF } } }] }
     - { name: MYSQL, steps: [{ unmarshal: { csv: { format: MYSQL } } }] }
     - { name: ORACLE, steps: [{ unmarshal: { csv: { format: ORACLE } } }] }
     - { name: POSTGRESQL_CSV, steps: [{ unmarshal: { csv: { format: POSTGRESQL_CSV } } }] }
@@ -65,6 +66,7 @@
     - { name: INFORMIX_UNLOAD_CSV, steps: [{ marshal: { csv: { format: INFORMIX_UNLOAD_CSV } } }] }
     - { name: MONGODB_CSV, steps: [{ marshal: { csv: { format: MONGODB_CSV } } }] }
     - { name: MONGODB_TSV, steps: [{ marshal: { csv: { format: MONGODB_TSV } } }] }
+    - { name: TDF, steps: [{ marshal: { csv: { format: TDF } } }] }
     - { name: MYSQL, steps: [{ marshal: { csv: { format: MYSQL } } }] }
     - { name: ORACLE, steps: [{ marshal: { csv: { format: ORACLE } } }] }
     - { name: POSTGRESQL_CSV, steps: [{ marshal: { csv: { format: POSTGRESQL_CSV } } }] }

@@ -38,6 +38,7 @@
     - { name: with variables, steps: [to: { uri: "kamelet:wrap", variableReceive: v }] }
     - { name: a missing parameter, steps: [to: "kamelet:twice"] }
     - { name: a misspelt parameter, differs: ignored-mistakes, steps: [to: "kamelet:wrap?lfet=L"] }
+    - { name: an extra parameter, steps: [to: "kamelet:wrap?colour=red"] }
     - { name: an unknown one, unexamined: true, steps: [to: "kamelet:nowhere"] }
     - { name: in toD, unsupported: true, steps: [toD: "kamelet:wrap?left=${body}"] }
     - { name: its ends outside a template, steps: [to: "kamelet:sink"] }

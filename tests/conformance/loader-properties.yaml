@@ -26,6 +26,16 @@
     - { steps: [{ setBody: { constant: "{{?missing}}" } }], unsupported: true }
     - steps: [{ setBody: { constant: "[{{?missing}}]" } }]
     - steps: [{ setBody: { constant: "{{!flag}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:flag}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:name}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:empty}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:name == 'Ana'}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:nested == 'Dear Ana'}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:count > 10}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:level in 'WARN,ERROR'}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:missing == 1}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:missing:3 == 3}}" } }]
+    - steps: [{ setBody: { constant: "{{boolean:name = 1}}" } }]
     - steps: [{ setBody: { constant: "{{loop}}" } }]
     - { steps: [{ setBody: { constant: "{{name" } }], differs: ignored-mistakes }
     - steps: [{ setBody: { constant: "name}}" } }]

@@ -154,6 +154,7 @@ fn add_if_routes(project: &mut Project, file: &Path, options: &Options) {
     match is_yaml(file).then(read) {
         // A script for `camel script`, which drops this line.
         Some(Ok(text)) if text.starts_with("///") => {}
+        Some(Ok(text)) if text.contains("{{") && is_in_helm_chart(file) => {}
         Some(Ok(text)) if is_named_so || is_route_file(file, &text) => {
             project.add_routes(file, text)
         }
@@ -182,6 +183,13 @@ fn is_route_file(path: &Path, text: &str) -> bool {
     let value = first.and_then(|line| line.split_once(':')).map_or("", |(_, value)| value.trim());
     resource_kind(text).is_some()
         || (holds_routes(text) && (value.is_empty() || value.starts_with(['{', '[', '#'])))
+}
+
+/// Whether Helm fills the file in, before which it is not YAML.
+fn is_in_helm_chart(file: &Path) -> bool {
+    let file = std::path::absolute(file).unwrap_or_default();
+    let mut templates = file.ancestors().filter(|folder| folder.ends_with("templates"));
+    templates.any(|folder| folder.with_file_name("Chart.yaml").is_file())
 }
 
 fn is_code(file: &Path) -> bool {

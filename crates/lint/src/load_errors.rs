@@ -9,7 +9,7 @@ use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
 use arriero_syntax::source::{Diagnostic, Problem, Span, distance, nearest};
 
-use super::rules::property_as_function;
+use super::rules::{property_as_function, unproved};
 use super::{Options, Surroundings};
 
 /// The groups of `camel.*` properties that the catalog lists in full.
@@ -42,10 +42,20 @@ pub(super) fn as_finding(
             return Some(finding);
         }
         if is_wrong_everywhere(&error, program, surroundings) {
-            return Some(error);
+            return Some(if may_be_deployed(&error) && !options.is_runnable {
+                unproved(error)
+            } else {
+                error
+            });
         }
     }
     options.is_runnable.then_some(error)
+}
+
+/// Whether an environment variable or a flag could supply what is missing.
+fn may_be_deployed(error: &Diagnostic) -> bool {
+    matches!(error.problem, Problem::UndefinedProperty | Problem::MissingComponentOption)
+        && error.fix.is_none()
 }
 
 /// A finding that names the typo behind an error, where that is plain to see.
@@ -68,7 +78,7 @@ fn explained(error: &Diagnostic, program: &Program) -> Option<Diagnostic> {
     }
 }
 
-/// Whether no Java code, framework or deployment could make the error go away.
+/// Whether no Java code, framework or other file could make the error go away.
 fn is_wrong_everywhere(error: &Diagnostic, program: &Program, surroundings: Surroundings) -> bool {
     let written = program.sources.written(error.span);
     let has_code = surroundings.has_code;

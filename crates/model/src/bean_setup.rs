@@ -6,7 +6,10 @@ use arriero_syntax::source::{Diagnostic, Problem, Text};
 use crate::{ReadElement, saga_service};
 
 /// The properties that the arguments of a constructor stand for, by the class's last name.
-const CONSTRUCTORS: [(&str, &[&str]); 5] = [
+const CONSTRUCTORS: &[(&str, &[&str])] = &[
+    ("DriverManagerDataSource", &["url"]),
+    ("DriverManagerDataSource", &["url", "username", "password"]),
+    ("MariaDbDataSource", &["url"]),
     ("File", &["pathname"]),
     ("JdbcMessageIdRepository", &["dataSource", "processorName"]),
     ("JdbcMessageIdRepository", &["dataSource", "transactionTemplate", "processorName"]),

@@ -98,6 +98,11 @@ impl PipeEndpoint {
 /// The address of the Kubernetes resource that a `ref` names.
 fn referenced_uri(settings: &mut Settings) -> Option<Text> {
     settings.take_where(|key| matches!(key, "apiVersion" | "namespace"));
+    if let Some((key, _)) = settings.entry("properties") {
+        let message = "`properties` has no effect inside `ref`";
+        let warning = Diagnostic::warning(Problem::UnusedOption, key.span(), message);
+        settings.loader.report.add(warning.help("put it level with `ref`"));
+    }
     let [kind, name] = ["kind", "name"].map(|key| settings.option::<Text>(key, None));
     let kind = kind?;
     let loader = settings.loader;

@@ -21,6 +21,7 @@ const SPANISH: &[(&str, &str)] = &[
     ("missing-option", "Falta una clave o una opción obligatoria."),
     ("invalid-value", "El valor no es de los que acepta su opción."),
     ("conflicting-options", "Dos opciones del endpoint se excluyen entre sí."),
+    ("unused-option", "Un parámetro, una opción o una propiedad no cambia nada."),
     ("endpoint-uri", "La URI está incompleta, o el componente no sirve de ese lado de la ruta."),
     ("dynamic-directory", "Hay un `${…}` en la carpeta de un endpoint `file:` o `sftp:`."),
     ("duplicate-id", "Un id, o un consumidor `direct:`, está dos veces en la aplicación."),

@@ -66,9 +66,8 @@ fn every_rule_of_the_front_end_is_described() {
     let arm = regex::Regex::new(r#"=> \{?\s*"([a-z-]+)""#).unwrap();
     let rules: Vec<_> = arm.captures_iter(&problems).map(|found| found[1].to_owned()).collect();
     assert!(rules.len() > 25, "the pattern no longer finds the front end's errors");
-    // Lint reads no environment, and an application with no routes is none to it. An unused
-    // option is only a warning, which lint passes on as it is.
-    let undescribed = ["unset-environment", "no-routes", "unused-option"];
+    // Lint reads no environment, and an application with no routes is none to it.
+    let undescribed = ["unset-environment", "no-routes"];
     for rule in rules {
         assert!(Rule::named(&rule).is_some() || undescribed.contains(&&*rule), "{rule}");
     }

@@ -9,7 +9,7 @@ use super::unknown::find;
 use super::{Loader, Millis, OptionKind, Settings, Uri, invalid_value, same_name, unknown_option};
 
 /// Options whose choices in the catalog are only examples.
-const OPEN_CHOICES: [&str; 2] = ["region", "component"];
+const OPEN_CHOICES: [&str; 3] = ["region", "component", "camel.main.dumpRoutes"];
 
 /// Whether `value` is of the kind that the catalog gives for `entry`.
 pub fn check_value(entry: Entry, value: &Text) -> Result<(), Diagnostic> {

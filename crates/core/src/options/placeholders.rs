@@ -1,4 +1,4 @@
-//! `{{key}}`, `{{key:default}}`, `{{?key}}` and `{{env:NAME:default}}`.
+//! `{{key}}`, `{{key:default}}`, `{{?key}}`, `{{env:NAME:default}}` and `{{boolean:key == 1}}`.
 
 use std::ops::Range;
 
@@ -177,6 +177,10 @@ impl Expansion<'_> {
             }
             self.budget -= 1;
             let key = self.expand(&text.slice(range.start + 2..range.end - 2), depth + 1)?;
+            if let Some(test) = key.as_deref().and_then(|key| key.strip_prefix("boolean:")) {
+                edits.push((range, self.test(test, span, depth)?.to_string().into()));
+                continue;
+            }
             let verbatim = key.as_deref().and_then(|key| key.strip_suffix("?nested=false"));
             let name = verbatim.or(key.as_deref().map(|key| key.trim_end_matches("?nested=true")));
             match name.and_then(|name| self.resolver.argument(name)) {
@@ -219,6 +223,16 @@ impl Expansion<'_> {
             resolved[at + 1..].starts_with("{{") || resolved[at + 1..].starts_with("}}")
         });
         Ok(Some(resolved.replacing(escapes.filter(|_| depth == 0).map(|at| (at..at + 1, "")))))
+    }
+
+    /// Whether the property that `test` starts with meets the condition after it.
+    fn test(&mut self, test: &str, span: Span, depth: usize) -> Result<bool, Diagnostic> {
+        let (key, condition) = test.split_once(' ').unwrap_or((test, ""));
+        let value = self.look_up(key, span)?.unwrap_or(Text::new("", span));
+        let value = self.expand(&value, depth + 1)?;
+        let lacking = || Diagnostic::unsupported(span, "the placeholder function `boolean:` here");
+        let tester = self.resolver.properties.tester.ok_or_else(lacking)?;
+        tester(value.as_deref().unwrap_or_default(), &Text::new(condition.trim(), span))
     }
 
     /// The value of `secret:` or `configmap:`, which the front end has read from its folder.

@@ -18,7 +18,12 @@ pub struct Properties {
     misread: HashSet<EcoString>,
     /// The environment variables that routes may see.
     pub environment: HashMap<String, String>,
+    /// Decides `{{boolean:key condition}}`. The front end sets it, since that takes Simple.
+    pub tester: Option<PropertyTest>,
 }
+
+/// Whether a property's value meets the rest of a Simple condition, such as `== 'prod'`.
+pub type PropertyTest = fn(value: &str, condition: &Text) -> Result<bool, Diagnostic>;
 
 impl Properties {
     /// Sets one property.

@@ -202,7 +202,14 @@ impl Flow {
                 }
                 after
             }
-            StepKind::Loop(repeat) => self.loop_steps(sites, &repeat.steps, state),
+            StepKind::Loop(repeat) => {
+                let after = self.loop_steps(sites, &repeat.steps, state);
+                // Its condition is tested again after each turn.
+                if repeat.options.is_while {
+                    sites[index].before.join(&after);
+                }
+                after
+            }
             StepKind::Balance(balance) => {
                 let is_topic = matches!(balance.balancer, Balancer::Topic);
                 let mut joined =

@@ -20,9 +20,9 @@ static ENDPOINT_OPTION: Rule = Rule {
     level: ERROR,
     what: "An option that the component does not have, an option of `from` in a `to` or the \
            reverse, or a URI with both `?` and `parameters`.",
-    why: "Camel refuses an unknown option, and ignores a consumer's option in a `to`. The query \
-          parameters of an HTTP call are not options, and are not reported. For a component that \
-          arriero cannot run, an option on the wrong side is only a warning.",
+    why: "Camel refuses an unknown option. It ignores an option of the other side, so that is \
+          only a warning. The query parameters of an HTTP call are not options, and are not \
+          reported.",
     example: "- to: kafka:orders?brokres=localhost:9092",
     instead: "- to: kafka:orders?brokers=localhost:9092",
     has_safe_fix: true,
@@ -90,10 +90,7 @@ fn wrong_side(app: &App, report: &Report) {
                 let (here, there) = if consumes { ("from", "to") } else { ("to", "from") };
                 let message = format!("`{name}` does nothing in a `{here}`");
                 let help = format!("it is an option of `{}` in a `{there}`", uri.scheme);
-                let finding = ENDPOINT_OPTION.at(name.span(), message).help(help);
-                // Some components use an option on both sides, whatever the catalog says.
-                let is_proved = app.has_component(uri);
-                report.add(if is_proved { finding } else { unproved(finding) });
+                report.add(unproved(ENDPOINT_OPTION.at(name.span(), message).help(help)));
             }
         }
     }

@@ -144,6 +144,30 @@ pub(super) static RULES: &[&Rule] = &[
         check: REPORTED_ELSEWHERE,
     },
     &Rule {
+        name: "unused-option",
+        level: WARNING,
+        what: "A parameter, an option or a property that cannot change a result.",
+        why: "Camel starts, and so does arriero. A parameter that its template does not have is \
+              often left over from another version of it.",
+        example: "- routeTemplate:
+    id: greet
+    from: {uri: \"kamelet:source\", steps: [{log: hello}]}
+- from:
+    uri: timer:tick
+    steps:
+      - to: kamelet:greet?colour=red",
+        instead: "- routeTemplate:
+    id: greet
+    from: {uri: \"kamelet:source\", steps: [{log: hello}]}
+- from:
+    uri: timer:tick
+    steps:
+      - to: kamelet:greet",
+        has_safe_fix: false,
+        reports_missing_name: false,
+        check: REPORTED_ELSEWHERE,
+    },
+    &Rule {
         name: "endpoint-uri",
         level: ERROR,
         what: "An incomplete URI, or a component in a `from` or a `to` where it cannot be used.",
@@ -163,8 +187,10 @@ pub(super) static RULES: &[&Rule] = &[
         what: "`${…}` in the folder of a `file:` or `sftp:` endpoint.",
         why: "The folder is not a Simple expression, and Camel refuses to start. Put the part \
               that varies in `fileName`, or use `toD`.",
-        example: "- to: file:out/${header.store}",
-        instead: "- to: file:out?fileName=${header.store}/order.txt",
+        example: "- setBody: {constant: order}
+- to: file:out/${header.store}",
+        instead: "- setBody: {constant: order}
+- to: file:out?fileName=${header.store}/order.txt",
         has_safe_fix: false,
         reports_missing_name: false,
         check: REPORTED_ELSEWHERE,
@@ -289,9 +315,11 @@ Total: {{body}}",
         what: "A jq filter that does not parse, or calls a function that Camel's jq does not \
                have.",
         why: "Camel refuses to start, or fails every message.",
-        example: "- setBody:
+        example: "- setBody: {constant: '{}'}
+- setBody:
     jq: .items | lenght",
-        instead: "- setBody:
+        instead: "- setBody: {constant: '{}'}
+- setBody:
     jq: .items | length",
         has_safe_fix: false,
         reports_missing_name: false,

@@ -98,6 +98,6 @@ impl Rule {
 }
 
 /// Lowers a finding to a warning, for a case that the rule cannot prove.
-fn unproved(finding: Diagnostic) -> Diagnostic {
+pub(super) fn unproved(finding: Diagnostic) -> Diagnostic {
     Diagnostic { severity: Severity::Warning, ..finding }
 }

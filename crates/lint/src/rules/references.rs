@@ -5,7 +5,7 @@ use arriero_model::steps::Category;
 use arriero_model::{Hook, HookKind, NamePattern, StepKind, UriTemplate};
 use arriero_syntax::source::{Diagnostic, Report, Span, Text};
 
-use super::{ERROR, Rule};
+use super::{ERROR, Rule, unproved};
 use crate::analysis::{App, Site};
 
 pub(super) static RULES: &[&Rule] = &[&NO_CONSUMER, &DANGLING_REFERENCE, &PLACEHOLDER];
@@ -42,8 +42,8 @@ static DANGLING_REFERENCE: Rule = Rule {
     what: "A bean, data source or `routeConfigurationId` that nothing declares, or an `sql:` step \
            with no data source to use.",
     why: "Camel refuses to start if a bean is missing. If a configuration is missing, Camel runs \
-          the route without its error handling and gives no warning. Nothing is reported if Java \
-          code or a framework could supply the name.",
+          the route without its error handling, so that is a warning unless it is a likely \
+          misspelling. Nothing is reported if Java code or a framework could supply the name.",
     example: "- routeConfiguration:
     id: with-retries
     errorHandler:
@@ -73,10 +73,10 @@ static PLACEHOLDER: Rule = Rule {
     name: "placeholder",
     level: ERROR,
     what: "A `{{key}}` that no properties file defines, or `${key}` where `{{key}}` was meant.",
-    why: "Camel refuses to start. Nothing is reported for a placeholder that has a default, is \
-          optional or starts with `env:`, or for a key that any profile defines. If the \
-          application has Java code or no properties file, its properties may come from \
-          elsewhere, so only a likely misspelling is reported.",
+    why: "Camel refuses to start, unless the deployment supplies the property. So only a likely \
+          misspelling is an error; the rest are warnings, and not even that beside Java code or \
+          with no properties file. Nothing is reported for a placeholder that has a default, is \
+          optional or starts with `env:`, or for a key that any profile defines.",
     example: "- log: \"Calling {{stock.ulr}}\"
 === application.properties
 stock.url = http://stock",
@@ -160,7 +160,8 @@ fn dangling_reference(app: &App, report: &Report) {
             let Ok(pattern) = NamePattern::new(&id) else { continue };
             if id != *"*" && !ids.iter().any(|other| pattern.matches(other)) {
                 let message = format!("no route configuration is named `{id}`");
-                report.add(DANGLING_REFERENCE.at(id.span(), message).suggest(&id, ids.clone()));
+                let finding = DANGLING_REFERENCE.at(id.span(), message).suggest(&id, ids.clone());
+                report.add(if finding.is_near_miss { finding } else { unproved(finding) });
             }
         }
     }

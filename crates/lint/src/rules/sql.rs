@@ -8,7 +8,7 @@ use arriero_lang::sql::lexer::Token;
 use arriero_model::steps::Store;
 use arriero_syntax::source::{Report, Span};
 
-use super::{ERROR, Rule, unproved};
+use super::{ERROR, Rule, WARNING, unproved};
 use crate::analysis::body::{Body, Made};
 use crate::analysis::sql::{Sql, through_braces};
 use crate::analysis::values::holds_message_data;
@@ -34,7 +34,7 @@ macro_rules! with_database {
 
 static SQL_SPLICE: Rule = Rule {
     name: "sql-splice",
-    level: ERROR,
+    level: WARNING,
     what: "Message data that is pasted into an SQL statement, by `toD` or in the body for \
            `jdbc:`.",
     why: "In Camel this allows SQL injection, and an ordinary apostrophe breaks the statement. \

@@ -9,6 +9,7 @@ mod link;
 mod main_options;
 mod mounts;
 mod project;
+mod property_test;
 mod rest;
 mod templates;
 
@@ -65,6 +66,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     } = project;
     let mut config =
         Config { registry: registry.clone(), properties, files, stubbed, ..Config::default() };
+    config.properties.tester = Some(property_test::holds);
     config.properties.adopt_environment();
     mounts::load(&mut sources, &mut config, &report);
     config.limits = limits::load(Loader { config: &config, report: &report });

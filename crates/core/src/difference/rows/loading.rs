@@ -9,8 +9,8 @@ differences! {
     }
     IGNORED_MISTAKES = "ignored-mistakes" {
         camel: "Ignores or guesses at slips, such as a step at the top level, `onException` as a \
-            step, two expressions in one step, `{{key` with no end, a parameter that a template \
-            does not have, or a `camel.*` property of no known group",
+            step, two expressions in one step, `{{key` with no end, or a misspelt parameter of a \
+            template or group of `camel.*` properties",
         arriero: "Refuses them, with the file and line",
         instead: "Correct what the error names",
     }

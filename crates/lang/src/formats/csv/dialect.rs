@@ -18,6 +18,7 @@ choices! {
         Oracle = "ORACLE",
         PostgresCsv = "POSTGRESQL_CSV",
         PostgresText = "POSTGRESQL_TEXT",
+        Tdf = "TDF",
     }
 }
 
@@ -123,10 +124,11 @@ impl Options {
             MySql | PostgresText => ('\t', Some('\\'), Some("\\N")),
             Oracle => (',', Some('\\'), Some("\\N")),
             PostgresCsv => (',', None, Some("")),
+            Tdf => ('\t', None, None),
         };
         let is_dump = matches!(format, MySql | PostgresCsv | PostgresText);
         let quote = (!matches!(format, MySql | PostgresText)).then_some('"');
-        let ends_in_crlf = format <= Rfc4180 || matches!(format, MongoCsv | MongoTsv);
+        let ends_in_crlf = format <= Rfc4180 || matches!(format, MongoCsv | MongoTsv | Tdf);
         let separator = self.separator.unwrap_or(if ends_in_crlf { "\r\n" } else { "\n" }.into());
         let keeps_empty_lines = is_dump || matches!(format, Excel | Rfc4180 | Oracle);
         let mark = |mark: Option<Mark>| mark.map(|mark| mark.0);
@@ -144,7 +146,7 @@ impl Options {
             null: if self.has_no_null { None } else { self.null.or(null.map(Into::into)) },
             separator: if self.has_no_separator { EcoString::new() } else { separator },
             skips_empty_lines: self.skips_empty_lines.unwrap_or(!keeps_empty_lines),
-            skips_spaces: self.skips_spaces,
+            skips_spaces: self.skips_spaces || format == Tdf,
             trims: self.trims.unwrap_or(format == Oracle),
             ends_in_delimiter: self.ends_in_delimiter,
             allows_unnamed: self.allows_unnamed.unwrap_or(format == Excel),

@@ -56,7 +56,8 @@ fn resolved(prefix: &str, loader: Loader) -> Arguments {
     loader.config.properties.under(prefix).filter_map(|it| loader.resolved(it)).collect()
 }
 
-/// Reports each of `written` that the template has no use for, which Camel would ignore.
+/// Reports each of `written` that the template has no use for, which Camel would ignore. Only a
+/// likely misspelling is an error.
 pub(super) fn check_names(
     template: &Template,
     written: &Arguments,
@@ -79,7 +80,11 @@ pub(super) fn check_names(
                 };
                 Diagnostic::error(Problem::Unsupported, name.span(), message).help(help)
             }
-            _ => error,
+            None => {
+                let message = format!("{}, so it has no effect", error.message);
+                Diagnostic::warning(Problem::UnusedOption, name.span(), message)
+            }
+            Some(_) => error,
         });
     }
 }
