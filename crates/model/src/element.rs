@@ -219,7 +219,10 @@ impl ReadElement for Settings<'_> {
         // The catalog is only opened for a language that we lack.
         written.extend(self.take_where(|key| Language::named(key).is_some()));
         if written.is_empty() {
-            written = self.take_where(|key| catalog::find(Scope::Languages, key).is_some());
+            written = self.take_where(|key| {
+                catalog::find(Scope::Languages, key).is_some()
+                    || catalog::added_later(Scope::Languages, key).is_some()
+            });
         }
         if let Some((steps, _)) = written.iter().find(|(key, _)| key == "steps") {
             let message = "`steps` is indented too far, so it is inside `expression`";

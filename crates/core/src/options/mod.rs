@@ -25,7 +25,7 @@ pub use jvm::INSTEAD_OF_CODE;
 pub use kamelets::{KameletTable, KameletUse, Kamelets, Port, Purpose, Within};
 pub use kinds::{Millis, OptionKind, OptionValue, Secret, invalid_value, same_name, within};
 pub use loader::Loader;
-pub use properties::Properties;
+pub use properties::{Properties, PropertyTest};
 pub use settings::Settings;
 pub use stubbed::StubPattern;
 pub use unknown::{unknown_name, unknown_option};

@@ -59,6 +59,9 @@ fn with_suggestion<'a>(
     scope: Option<Scope>,
     supported: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
+    if let Some((release, instead)) = scope.and_then(|scope| catalog::added_later(scope, name)) {
+        return Diagnostic { message: format!("`{name}` is {release}"), ..error }.help(instead);
+    }
     let camel = scope.into_iter().flat_map(catalog::entries).map(|entry| -> &'a str { entry.name });
     error.suggest(name, supported.into_iter().chain(camel))
 }

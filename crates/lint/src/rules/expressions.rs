@@ -5,12 +5,14 @@ use arriero_lang::simple::{Kind, Node, Operator};
 use arriero_lang::{Constant, Expression, Usage, simple};
 use arriero_model::StepKind;
 use arriero_model::steps::Place;
+use arriero_syntax::catalog::Release;
 use arriero_syntax::source::{Problem, Report};
 
 use super::endpoints::first_function;
 use super::references::property_as_function;
 use super::{ERROR, Rule, WARNING};
 use crate::analysis::App;
+use crate::analysis::names::noun;
 
 pub(super) static RULES: &[&Rule] = &[&SIMPLE_SYNTAX, &SIMPLE_IS_TEXT, &EXPRESSION_IN_CONSTANT];
 
@@ -87,6 +89,19 @@ fn fails_at_run_time(app: &App, report: &Report) {
             }
             _ => {}
         });
+    }
+    for read in app.sites.iter().flat_map(|site| &site.reads) {
+        let is_operator = |word| matches!(word, "==" | "!=" | "<" | "<=" | ">" | ">=");
+        if read.name.split(' ').skip(1).any(is_operator) {
+            let message = format!(
+                "this reads the {} named `{}`; a comparison inside the braces is {}",
+                noun(read.store),
+                read.name,
+                Release::V4_23
+            );
+            let finding = SIMPLE_SYNTAX.at(read.span, message);
+            report.add(finding.help("close the braces before the operator"));
+        }
     }
 }
 

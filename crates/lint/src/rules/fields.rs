@@ -2,6 +2,7 @@
 
 use arriero_core::value::{StaticType, ValueKind};
 use arriero_lang::simple::{Access, Key, Kind, Step};
+use arriero_syntax::catalog::Release;
 use arriero_syntax::source::{Diagnostic, Report, Span};
 
 use super::body::BODY_TYPE;
@@ -125,7 +126,8 @@ fn missing(body: Body, step: &Step, span: Span, written: &str) -> Option<Diagnos
     } else if is_method && is_field && body.of.is(StaticType::PARSED) && may_be_map(body) {
         let [old, new] = [format!("${{body.{name}}}"), format!("${{body[{name}]}}")];
         let finding = FIELD_AS_METHOD.at(span, format!("a map has no method `{name}`"));
-        finding.help(format!("write `{new}`")).fix(span, &old, new)
+        let help = format!("write `{new}`; a dot for a key is {}", Release::V4_23);
+        finding.help(help).fix(span, &old, new)
     } else {
         let finding = lacks(&BODY_TYPE, name);
         let finding = match body.of.kinds().next() {

@@ -15,8 +15,10 @@ static LITERAL_SECRET: Rule = Rule {
            `RAW()`.",
     why: "A secret in a route file ends up in version control. Outside `RAW()`, a URI also turns \
           `+` into a space. Placeholders are not reported.",
-    example: "- to: sftp://partner/in?username=shop&password=tr0mb0n",
-    instead: "- to: sftp://partner/in?username=shop&password=RAW({{env:SFTP_PASSWORD}})",
+    example: "- setBody: {constant: order}
+- to: sftp://partner/in?username=shop&password=tr0mb0n",
+    instead: "- setBody: {constant: order}
+- to: sftp://partner/in?username=shop&password=RAW({{env:SFTP_PASSWORD}})",
     has_safe_fix: false,
     reports_missing_name: false,
     check,

@@ -3,7 +3,7 @@
 use arriero_core::value::{JavaType, Value, strings};
 use arriero_syntax::source::Text;
 
-use super::{Parsed, Parser, error_at, has_function, scan};
+use super::{Parsed, Parser, error_at, has_function, later, scan};
 use crate::simple::{Kind, Node, functions, late_parse_error};
 
 /// `${int:header.x}` converts the value.
@@ -35,6 +35,7 @@ impl Parser<'_> {
         }
         let parsed = parser.ternary(&text).or_else(|| parser.defined(&text));
         let parsed = parsed.unwrap_or_else(|| parser.named(&text));
+        let parsed = parsed.map_err(|error| later::explain(&text, error));
         let kind = if text.is_empty() || has_function(&text) { deferred(parsed)? } else { parsed? };
         Ok(Node::new(source, kind))
     }

@@ -3,6 +3,7 @@
 mod arguments;
 mod function;
 mod init;
+mod later;
 mod path;
 mod predicate;
 mod scan;

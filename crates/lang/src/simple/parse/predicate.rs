@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use arriero_core::value::{Value, strings};
+use arriero_syntax::catalog::Release;
 use arriero_syntax::source::{Diagnostic, Text};
 
 use super::template::{chained, joined, with_parameter};
-use super::{Parsed, Parser, error_at, init, scan};
+use super::{Parsed, Parser, error_at, init, later, scan};
 use crate::simple::{Comparison, Kind, Node, Operator, functions};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -267,7 +268,7 @@ fn unexpected(text: &Text, at: usize) -> Diagnostic {
         "=" | "===" | "eq" | "equals" => "write `==`".into(),
         "and" | "AND" | "&" => "write `&&`".into(),
         "or" | "OR" | "|" => "write `||`".into(),
-        "<>" | "!==" => "write `!=`".into(),
+        "<>" | "!==" | "!equals" => "write `!=`".into(),
         _ if word.starts_with(['(', ')']) => {
             "Simple has no parentheses: it groups from the left".into()
         }
@@ -283,5 +284,9 @@ fn unexpected(text: &Text, at: usize) -> Diagnostic {
         }
         _ => format!("text goes in quotes, as in '{word}'; a condition starts with `${{…}}`"),
     };
-    error_at(text, range, format!("`{word}` is not expected here")).help(help)
+    let error = error_at(text, range, format!("`{word}` is not expected here")).help(help);
+    match word {
+        "equals" | "!equals" => later::named("this operator", Release::V4_23, error),
+        _ => error,
+    }
 }
