@@ -61,7 +61,9 @@
     <!-- No 4.22 build of these could be had. They run on the core above, which the BOM enforces. -->
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-base64</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-cron</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jacksonxml</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jq</artifactId><version>4.17.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-json-validator</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonata</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonpath</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kamelet</artifactId><version>4.18.0</version></dependency>

@@ -87,6 +87,7 @@ fn an_error_does_not_quote_the_message() {
         ("setBody: { jq: '.card | tonumber' }", r#"{"card":"secret"}"#),
         ("setBody: { xpath: /a }", "<a><secret></a>"),
         ("unmarshal: { csv: {} }", "\"secret"),
+        ("unmarshal: { jacksonXml: {} }", "<a><secret></a>"),
     ] {
         let output = outcome(steps, line, &[]);
         assert!(output.contains("Exception") && !output.contains("secret"), "{output}");

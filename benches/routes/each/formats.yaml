@@ -7,3 +7,5 @@
 - { name: gzip both ways, steps: [marshal: { gzipDeflater: {} }, unmarshal: { gzipDeflater: {} }] }
 - { name: zlib both ways, steps: [marshal: { zipDeflater: {} }, unmarshal: { zipDeflater: {} }] }
 - { name: zip both ways, steps: [marshal: { zipFile: {} }, unmarshal: { zipFile: {} }] }
+- { name: unmarshal jacksonXml, body: "<order id='4001'><line><sku>A-1</sku><units>2</units></line><line><sku>B-2</sku><units>9</units></line></order>", steps: [unmarshal: { jacksonXml: {} }] }
+- { name: marshal jacksonXml, steps: [setBody: { header: map }, marshal: { jacksonXml: {} }] }

@@ -3,6 +3,7 @@
 mod base64;
 mod csv;
 mod deflate;
+mod jackson_xml;
 mod json;
 mod yaml;
 mod zip;
@@ -22,6 +23,7 @@ use crate::pieces::StoredItems;
 /// Every data format that arriero runs.
 pub static DATA_FORMATS: &[&DataFormat] = &[
     &json::FORMAT,
+    &jackson_xml::FORMAT,
     &yaml::FORMAT,
     &csv::FORMAT,
     &base64::FORMAT,

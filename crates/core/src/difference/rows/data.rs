@@ -169,4 +169,11 @@ differences! {
         arriero: "The exchange fails",
         instead: "Take away what is not Base64, such as a `data:` prefix, before `unmarshal`",
     }
+    XML_NAMES = "xml-names" {
+        camel: "`jacksonXml` writes any key as a tag, so data can break the document or add \
+            elements to it",
+        arriero: "A key that is no XML name fails. The empty key is the element's own text, as \
+            `unmarshal` reads it",
+        instead: "Rename such keys before `marshal`",
+    }
 }
