@@ -4,7 +4,7 @@ use arriero_core::endpoint::Registry;
 use arriero_core::idempotent::MEMORY_REPOSITORY;
 use arriero_engine::components::{controlbus, cron, direct, log, mock, saga, seda, timer};
 use arriero_model::kamelet_component;
-use arriero_templates::{jsonata, language, mustache};
+use arriero_templates::{json_validator, jsonata, language, mustache};
 
 /// Every component that arriero runs, in the order of the reference.
 pub fn registry() -> Registry {
@@ -21,6 +21,7 @@ pub fn registry() -> Registry {
         .with(&kamelet_component::COMPONENT)
         .with(&arriero_file::FILE)
         .with(&arriero_file::SFTP)
+        .with(&json_validator::COMPONENT)
         .with(&jsonata::COMPONENT)
         .with(&arriero_kafka::COMPONENT)
         .with(&language::COMPONENT)
@@ -40,6 +41,7 @@ pub fn registry() -> Registry {
             &arriero_sql::MYSQL,
             &arriero_file::SFTP_FEATURE,
             &arriero_kafka::FEATURE,
+            &arriero_schema::FEATURE,
         ])
         .with_web_server(&arriero_http::WEB_SERVER)
 }

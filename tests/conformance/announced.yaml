@@ -128,6 +128,15 @@
         - { name: by the thousand, announces: file-backlog, script: [send: { to: "direct:fill", body: "1100" }, wait: { logs: 3 }] }
         - { name: by the handful, script: [send: { to: "direct:fill", body: "5" }, wait: { logs: 3 }] }
 
+    - name: the schemas of a contract
+      files: { api.json: '{"openapi":"3.0.0","info":{"title":"a","version":"1"},"paths":{"/a":{"get":{"operationId":"a","parameters":[{"name":"n","in":"query","schema":{"type":"integer"}}],"responses":{"200":{"description":"ok"}}}}}}' }
+      routes:
+        - rest: { clientRequestValidation: true, openApi: { specification: "file:<dir>/api.json" } }
+        - from: { uri: "direct:a", steps: [log: "<server>"] }
+      cases:
+        - { name: broken, announces: contract-schemas, script: [request: { path: "/a?n=x" }] }
+        - { name: kept, script: [request: { path: "/a?n=1" }] }
+
     - name: an operation of a contract with no route
       files: { api.json: '{"openapi":"3.0.0","info":{"title":"a","version":"1"},"paths":{"/a":{"get":{"operationId":"a","responses":{"200":{"description":"ok"}}}}}}' }
       properties: { camel.main.profile: dev }

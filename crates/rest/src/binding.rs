@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::exchange::names::HTTP_METHOD;
 use arriero_core::exchange::{Exchange, Name, names};
 use arriero_core::options::Loader;
@@ -127,6 +128,19 @@ impl Binding {
         {
             reply(exchange, status, reason.into());
             return None;
+        }
+        match self.expectations.schemas.check(exchange) {
+            Ok(None) => {}
+            Ok(Some(reason)) => {
+                difference::CONTRACT_SCHEMAS.announce();
+                exchange.message.headers.set(&names::CONTENT_TYPE, "text/plain; charset=UTF-8");
+                reply(exchange, 400, reason.into());
+                return None;
+            }
+            Err(fault) => {
+                exchange.fault = Some(fault);
+                return Some(wanted);
+            }
         }
         if let Some(answer) = &self.answer {
             answer(exchange);

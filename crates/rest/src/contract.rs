@@ -24,7 +24,7 @@ pub struct ContractOperation<'a> {
     pub id: String,
     pub method: String,
     pub path: &'a str,
-    contract: &'a Contract,
+    pub(crate) contract: &'a Contract,
     /// What it shares with the other operations at its path.
     shared: &'a Json,
     own: &'a Json,
@@ -108,7 +108,7 @@ impl Contract {
     }
 
     /// What a node refers to. A reference that leads nowhere in this document stays.
-    fn follow<'a>(&'a self, node: &'a Json) -> &'a Json {
+    pub(crate) fn follow<'a>(&'a self, node: &'a Json) -> &'a Json {
         let next =
             |node: &&'a Json| self.document.pointer(node["$ref"].as_str()?.strip_prefix('#')?);
         std::iter::successors(Some(node), next).take(MAX_HOPS).last().unwrap_or(node)
@@ -116,13 +116,13 @@ impl Contract {
 }
 
 impl<'a> ContractOperation<'a> {
-    fn parameters(&self) -> impl Iterator<Item = &'a Json> + use<'a> {
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = &'a Json> + use<'a> {
         let contract = self.contract;
         let all = items(&self.shared["parameters"]).chain(items(&self.own["parameters"]));
         all.map(|parameter| contract.follow(parameter))
     }
 
-    fn body(&self) -> &'a Json {
+    pub(crate) fn body(&self) -> &'a Json {
         self.contract.follow(&self.own["requestBody"])
     }
 

@@ -9,7 +9,9 @@ mod configuration;
 mod contract;
 mod mock;
 mod openapi_options;
+mod request_schema;
 mod service;
+mod standalone;
 mod validation;
 
 use arriero_core::options;
@@ -18,6 +20,7 @@ pub use contract::Contract;
 use ecow::EcoString;
 pub use mock::Mocks;
 pub use openapi_options::{MissingOperation, OpenApiOptions, ServingOptions, SharedOptions};
+pub use request_schema::RequestSchemas;
 pub use service::{Answer, Operation, listener};
 pub use validation::{ACCEPT, Expectations, header};
 

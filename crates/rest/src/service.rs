@@ -121,4 +121,8 @@ impl RouteEntry for Bound {
             self.binding.after(wanted, exchange);
         }))
     }
+
+    fn answers_preflight(&self) -> bool {
+        true
+    }
 }

@@ -4,7 +4,7 @@ use arriero_core::exchange::{Exchange, Name, names};
 use arriero_core::value::{Value, json};
 use ecow::{EcoString, eco_format};
 
-use super::MediaOptions;
+use super::{MediaOptions, RequestSchemas};
 
 pub static ACCEPT: Name = Name::known("Accept");
 
@@ -16,6 +16,7 @@ pub struct Expectations {
     pub required_query: Vec<Name>,
     pub required_headers: Vec<Name>,
     pub needs_body: bool,
+    pub schemas: RequestSchemas,
     /// The media types of the reply, by its status or `default`.
     pub reply_types: Vec<(EcoString, EcoString)>,
     pub reply_headers: Vec<Name>,

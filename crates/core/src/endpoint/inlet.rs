@@ -13,6 +13,11 @@ use crate::exchange::{Context, Exchange, Level, Pattern};
 pub trait RouteEntry: Send + Sync {
     /// Takes the exchange as far as it goes without waiting, and returns the rest, if any.
     fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>>;
+
+    /// Whether it answers an `OPTIONS` request itself, and runs no step for one.
+    fn answers_preflight(&self) -> bool {
+        false
+    }
 }
 
 /// A consumer's handle on its route, like the `Processor` that Camel gives to a consumer.
@@ -43,6 +48,11 @@ impl Inlet {
     /// This inlet, with `wrap` applied to its route.
     pub fn around(self, wrap: impl FnOnce(Arc<dyn RouteEntry>) -> Arc<dyn RouteEntry>) -> Inlet {
         Inlet { route: wrap(self.route), ..self }
+    }
+
+    /// Whether its route [answers](RouteEntry::answers_preflight) an `OPTIONS` request itself.
+    pub fn answers_preflight(&self) -> bool {
+        self.route.answers_preflight()
     }
 
     /// An empty exchange to fill and [process](Inlet::process).

@@ -66,6 +66,8 @@ impl ContractFirst {
                 Mocks::load(self.options.mock_files.as_ref().unwrap_or(&default), loader)
             });
 
+        let checks_requests =
+            self.binding.checks_requests.or(configuration.binding.checks_requests) == Some(true);
         let mut routes = Vec::new();
         if let Some(path) = &self.options.api_path {
             routes.push(serving(
@@ -89,6 +91,10 @@ impl ContractFirst {
                 has_last_slash: false,
                 answer: None,
             };
+            if checks_requests {
+                let schemas = described.schemas(&self.specification, loader);
+                operation.expectations.schemas = schemas.unwrap_or_default();
+            }
             if !has_route(&described.id) {
                 steps.clear();
                 let untouched = Box::new(|_: &mut _| {});

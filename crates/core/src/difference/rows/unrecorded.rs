@@ -7,6 +7,12 @@ differences! {
         arriero: "Answers 501, unless `missingOperation` is written as `mock` or `ignore`",
         instead: "Write `missingOperation`, or add the route",
     }
+    CONTRACT_SCHEMAS = "contract-schemas" {
+        camel: "`clientRequestValidation` lets in a request that breaks the schemas of its \
+            [contract](rest.md#from-a-contract), unless `camel-openapi-validator` is added",
+        arriero: "Answers 400, and says what is wrong",
+        instead: "Add that module to Camel, and do not rely on the text of the reply",
+    }
     TEMPLATE_FROM_HEADER = "template-from-header" {
         camel: "With `allowTemplateFromHeader=true`, the sender of a request or a record chooses \
             the template, by `MustacheTemplate` or `MustacheResourceUri`",

@@ -43,6 +43,8 @@ pub(super) static METHODS: &[Method] = &[
     ),
     field("getErrorCode", "Of a driver's exception: the database's own code."),
     field("getSQLState", "Of a driver's exception: the SQLSTATE."),
+    field("getErrors", "Of a failed `json-validator`: a list of what is wrong."),
+    field("getNumberOfErrors", "Of a failed `json-validator`: the size of that list."),
     field("getUri", "Of a failed HTTP call: its address."),
     field("getStatusCode", "Of a failed HTTP call: the status."),
     field("getHttpResponseCode", "Of a failed HTTP call: the status."),
