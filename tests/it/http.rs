@@ -2,7 +2,9 @@
 
 mod addresses;
 mod client;
+mod contracts;
 mod credentials;
+mod logins;
 mod rest;
 mod seams;
 mod server;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use arriero::registry;
 use arriero_core::difference::{Difference, FAULTS, NOT_REPRODUCED, UNANNOUNCED, UNRECORDED};
-use arriero_core::endpoint::web::{ManagementOptions, ServerOptions};
+use arriero_core::endpoint::web::{AuthenticationOptions, ManagementOptions, ServerOptions};
 use arriero_core::endpoint::{Component, Registry};
 use arriero_core::options::{BeanClass, OptionSpec};
 use arriero_http::SslOptions;
@@ -170,6 +170,7 @@ fn the_reference_is_current() {
     page += &options(&[
         MainOptions::OPTIONS,
         ServerOptions::OPTIONS,
+        AuthenticationOptions::OPTIONS,
         SslOptions::OPTIONS,
         ManagementOptions::OPTIONS,
     ]);

@@ -7,6 +7,15 @@
 - name: jsonata
   body: '{"lines":[{"units":2},{"units":9}]}'
   steps: [to: "jsonata:units.jsonata?inputType=JsonString&outputType=JsonString"]
+- name: json-validator
+  body: '{"order":"4001","lines":[{"sku":"A-1","units":2},{"sku":"B-2","units":9}]}'
+  steps: [to: "json-validator:order.schema.json"]
+- name: http with a cached OAuth2 token, and the route that answers it
+  steps:
+    - to: "http://127.0.0.1:{{camel.server.port}}/stock?skipControlHeaders=true&skipRequestHeaders=true&oauth2CacheTokens=true&oauth2ClientId=shop&oauth2ClientSecret=secret&oauth2TokenEndpoint=http://127.0.0.1:{{camel.server.port}}/token"
+  routes:
+    - from: { uri: "platform-http:/token", steps: [setBody: { constant: '{"access_token":"t1","expires_in":3600}' }] }
+    - from: { uri: "platform-http:/stock", steps: [setBody: { simple: "${header.Authorization}" }] }
 - { name: file, steps: [to: "file:written?fileName=order.txt"] }
 - name: sql on SQLite
   steps: [to: "sql:SELECT :#${header.number} AS n?dataSource=#scratch&outputType=SelectOne"]

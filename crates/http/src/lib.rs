@@ -14,6 +14,7 @@ mod client;
 mod headers;
 mod rest;
 mod server;
+mod ssl_context;
 
 pub use client::{
     Connecting, Download, Downloader, FEATURE, HTTP, NetworkFailure, Reply, ReplyBody, Transport,

@@ -60,7 +60,8 @@ impl DynamicOptions {
         {
             return Some(format!("to set the option `{option}`"));
         }
-        if policy.path == DataMayName::Anything && policy.options.is_empty() {
+        let has_limited_option = policy.options.iter().any(|(name, _)| uri.option(name).is_some());
+        if policy.path == DataMayName::Anything && !has_limited_option {
             return None;
         }
         let is_allowed = |limit: DataMayName, text: &str| {

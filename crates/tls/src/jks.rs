@@ -5,7 +5,7 @@ use rustls::pki_types::CertificateDer;
 use sha1::{Digest, Sha1};
 use x509_parser::der_parser::parse_der;
 
-use super::key_store::{Identity, Passwords, Store};
+use super::key_store::{Entry, Identity, Passwords, Store};
 
 /// The first bytes of such a file.
 pub(crate) const MAGIC: [u8; 4] = [0xfe, 0xed, 0xfe, 0xed];
@@ -32,7 +32,8 @@ pub(crate) fn read(file: &[u8], passwords: Passwords) -> Option<Store> {
     let mut store = Store::default();
     for _ in 0..input.try_get_u32().ok()? {
         let kind = input.try_get_u32().ok()?;
-        let _alias = read_text(&mut input)?;
+        let alias = String::from_utf8_lossy(read_text(&mut input)?);
+        let earlier = store.certificates.len();
         let _created = input.try_get_u64().ok()?;
         match kind {
             CERTIFICATE_ENTRY => store.certificates.push(read_certificate(&mut input)?),
@@ -43,11 +44,13 @@ pub(crate) fn read(file: &[u8], passwords: Passwords) -> Option<Store> {
                 let chain: Vec<_> = chain.collect::<Option<_>>()?;
                 store.certificates.extend(chain.first().cloned());
                 if store.identity.is_none() {
-                    store.identity = key.map(|key| Identity { key: key.into(), chain });
+                    store.identity = key.map(|key| Identity::new(key, chain));
                 }
             }
             _ => return None,
         }
+        let own = store.certificates.get(earlier).cloned();
+        store.entries.extend(own.map(|own| (alias.into(), Entry::Certificate(own))));
     }
     Some(store)
 }

@@ -7,7 +7,7 @@ use arriero_syntax::source::{Diagnostic, Problem, Text};
 use p12_keystore::{Certificate, Pkcs12Archive};
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
 
-use super::jks;
+use super::{ec_key, jks};
 
 /// The content of a store.
 #[derive(Default)]
@@ -16,6 +16,15 @@ pub struct Store {
     pub certificates: Vec<CertificateDer<'static>>,
     /// Its first key that the password opens.
     pub identity: Option<Identity>,
+    /// Its certificates and secret keys that have an alias.
+    pub entries: Vec<(String, Entry)>,
+}
+
+/// What an alias names.
+pub enum Entry {
+    Certificate(CertificateDer<'static>),
+    /// A secret key, which only PKCS #12 can hold.
+    Secret(Vec<u8>),
 }
 
 /// A private key and its certificates.
@@ -23,6 +32,13 @@ pub struct Identity {
     pub key: PrivatePkcs8KeyDer<'static>,
     /// The key's own certificate, then the issuer of each.
     pub chain: Vec<CertificateDer<'static>>,
+}
+
+impl Identity {
+    pub(crate) fn new(key: Vec<u8>, chain: Vec<CertificateDer<'static>>) -> Identity {
+        let completed = chain.first().and_then(|own| ec_key::with_public_key(&key, own));
+        Identity { key: completed.unwrap_or(key).into(), chain }
+    }
 }
 
 /// The password of a store, and that of its key, which only JKS keeps apart.
@@ -42,16 +58,20 @@ pub fn read_file(location: &Text, path: io::Result<PathBuf>) -> Result<Vec<u8>, 
 
 /// Opens the `file` read from `location`. As in Java, its content tells the format.
 pub fn open(location: &Text, file: &[u8], passwords: Passwords) -> Result<Store, Diagnostic> {
-    let store = if file.starts_with(&jks::MAGIC) {
-        jks::read(file, passwords)
-    } else {
-        read_pkcs12(file, passwords.store)
-    };
-    store.filter(|store| !store.certificates.is_empty()).ok_or_else(|| {
+    read(file, passwords).filter(|store| !store.certificates.is_empty()).ok_or_else(|| {
         let message = format!("`{location}` is not a PKCS12 or JKS store with a certificate in it");
         Diagnostic::error(Problem::InvalidValue, location.span(), message)
             .help("check its type and its password")
     })
+}
+
+/// The content of a store that need hold no certificate; `None` if it does not open.
+pub fn read(file: &[u8], passwords: Passwords) -> Option<Store> {
+    if file.starts_with(&jks::MAGIC) {
+        jks::read(file, passwords)
+    } else {
+        read_pkcs12(file, passwords.store)
+    }
 }
 
 fn read_pkcs12(file: &[u8], password: &str) -> Option<Store> {
@@ -61,9 +81,15 @@ fn read_pkcs12(file: &[u8], password: &str) -> Option<Store> {
         let id = key.local_key_id.as_ref().map(|id| &id.0);
         let own = archive.certs.iter().find(|bag| bag.local_key_id.as_ref() == id);
         let chain = chain_of(&own.or(archive.certs.first())?.cert, &certificates);
-        Some(Identity { key: key.key.as_der().to_vec().into(), chain })
+        Some(Identity::new(key.key.as_der().to_vec(), chain))
     });
-    Some(Store { certificates: certificates.into_iter().map(der).collect(), identity })
+    let secrets = archive.secrets.iter();
+    let entries = (archive.certs.iter())
+        .map(|bag| (&bag.friendly_name, Entry::Certificate(der(&bag.cert))))
+        .chain(secrets.map(|bag| (&bag.friendly_name, Entry::Secret(bag.key.key().into()))))
+        .filter_map(|(alias, entry)| Some((alias.clone()?, entry)))
+        .collect();
+    Some(Store { certificates: certificates.into_iter().map(der).collect(), identity, entries })
 }
 
 /// `own`, then the issuer of each certificate, for as long as it is among `all`.

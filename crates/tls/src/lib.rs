@@ -3,6 +3,7 @@
 //! [`key_store`] reads Java's key stores and trust stores, and [`SelfSignedVerifier`] accepts the
 //! self-signed certificates that Java accepts.
 
+mod ec_key;
 mod jks;
 pub mod key_store;
 mod verifier;

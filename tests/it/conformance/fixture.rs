@@ -72,6 +72,7 @@ impl Fixture {
     /// Replaces the placeholders with what they stand for in this run.
     pub fn fill(&self, text: &str) -> String {
         let text = text.replace("<user>", USER).replace("<password>", PASSWORD);
+        let text = text.replace("<peer.port>", &self.peer.address.port().to_string());
         self.placeholders.iter().fold(text, |text, (name, value)| text.replace(name, value))
     }
 

@@ -81,12 +81,13 @@ impl ControlHeaders {
 
 impl Address {
     /// Reads the address. Every option left in `settings` that Camel does not know is a parameter.
-    pub(super) fn load(uri: &Uri, settings: &mut Settings) -> Option<Address> {
+    pub(super) fn load(uri: &Uri, needs_tls: bool, settings: &mut Settings) -> Option<Address> {
         let loader = settings.loader;
         let (scheme, rest) = match uri.path.split_once("://") {
             Some((inner @ ("http" | "https"), rest)) => (inner, rest),
             _ => (&*uri.scheme, &*uri.path),
         };
+        let scheme = if needs_tls { "https" } else { scheme };
         let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         if authority.contains('@') {
             let error = Diagnostic::unsupported(uri.span(), "a login in the address");

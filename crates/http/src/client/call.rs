@@ -18,6 +18,7 @@ use tokio::sync::oneshot;
 use tokio::time::Instant;
 use url::Url;
 
+use super::login::Login;
 use super::transport::{Connecting, NetworkFailure, Transport, reply_body};
 use super::{Caller, address};
 
@@ -30,6 +31,8 @@ pub(super) struct Call {
     pub request: Request<Bytes>,
     /// Whether the client may retry it by itself.
     pub is_repeatable: bool,
+    /// Whether the endpoint's login goes with it.
+    pub logs_in: bool,
 }
 
 impl Caller {
@@ -66,12 +69,12 @@ impl Caller {
         }
     }
 
-    async fn with_retry(
+    pub(super) async fn with_retry(
         &self,
         call: &Call,
         clock: Clock,
     ) -> Result<Response<EcoBytes>, NetworkFailure> {
-        let outcome = self.with_login(&call.request, clock).await;
+        let outcome = self.with_login(call, clock).await;
         if self.endpoint.component.client.never_retry || !call.is_repeatable {
             return outcome;
         }
@@ -85,37 +88,42 @@ impl Caller {
                 }
                 tokio::time::sleep(delay).await;
             }
-            Err(NetworkFailure::NoResponse | NetworkFailure::Reset)
-                if call.request.method().is_idempotent() => {}
+            Err(failure) if failure.is_retried() && call.request.method().is_idempotent() => {}
             _ => return outcome,
         }
-        self.with_login(&call.request, clock).await
+        self.with_login(call, clock).await
     }
 
     async fn with_login(
         &self,
-        request: &Request<Bytes>,
+        call: &Call,
         clock: Clock,
     ) -> Result<Response<EcoBytes>, NetworkFailure> {
-        let login = match &self.endpoint.login {
-            Some(login)
-                if same_origin(request.uri(), &self.endpoint.address.uri)
-                    && !request.headers().contains_key(AUTHORIZATION) =>
-            {
-                Some(login)
+        let request = &call.request;
+        let has_own = || request.headers().contains_key(AUTHORIZATION);
+        let (login, is_preemptive) = match &self.endpoint.login {
+            Login::None => (None, true),
+            _ if !call.logs_in || !same_origin(request.uri(), &self.endpoint.address.uri) => {
+                (None, true)
             }
-            _ => None,
+            Login::OAuth2(grant) => return Box::pin(self.with_token(grant, request, clock)).await,
+            _ if has_own() => (None, true),
+            Login::Basic { header, is_preemptive } => (Some(header), *is_preemptive),
+            Login::Bearer(header) => {
+                difference::HTTP_BEARER.announce();
+                (Some(header), true)
+            }
         };
-        if login.is_none() || !self.endpoint.options.is_preemptive {
+        if !is_preemptive {
             let reply = self.once(request, None, clock).await?;
-            if login.is_none() || !asks_for_login(&reply) {
+            if !asks_for_login(&reply) {
                 return Ok(reply);
             }
         }
         self.once(request, login, clock).await
     }
 
-    async fn once(
+    pub(super) async fn once(
         &self,
         request: &Request<Bytes>,
         login: Option<&HeaderValue>,
@@ -131,7 +139,16 @@ impl Caller {
         if let Some(stub) = &self.stub {
             return self.with_timeouts(&***stub, copy()).await;
         }
-        let reply = clock.hold(self.with_timeouts(&*self.network, copy())).await?;
+        let (network, proxy) = match &self.proxied {
+            Some((proxy, network)) if proxy.takes(request.uri()) => (network, Some(proxy)),
+            _ => (&self.network, None),
+        };
+        difference::HTTP_PROXY_LOGIN.announce_if(|| proxy.is_some_and(|it| it.login.is_some()));
+        let reply = clock.hold(self.with_timeouts(&**network, copy())).await;
+        let reply = reply.map_err(|failure| match proxy {
+            Some(proxy) if failure.is_unconnected() => failure.at(&proxy.uri),
+            _ => failure,
+        })?;
         // A draining application takes no more requests from its port, yet must serve its own.
         if reply.status() == StatusCode::SERVICE_UNAVAILABLE
             && let Some(server) =

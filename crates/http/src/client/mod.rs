@@ -5,38 +5,48 @@ mod call;
 mod compression;
 mod cookies;
 mod download;
+mod login;
 #[cfg(feature = "client")]
 mod network;
 #[cfg(not(feature = "client"))]
 #[path = "no_network.rs"]
 mod network;
+mod oauth2;
 mod options;
+mod proxy;
 #[cfg(feature = "client")]
 mod replicas;
 mod reply;
 mod request;
+mod shared;
+#[cfg(feature = "client")]
+mod tls;
 mod transport;
 
 use std::sync::{Arc, Weak};
 
 use arriero_core::endpoint::{
-    BoxFuture, Component, DataPolicy, Delivery, Fails, Feature, Producer, ProducerConfig, Reach,
-    Side, Traits, Wiring,
+    BoxFuture, Component, DataMayName, DataPolicy, Delivery, Fails, Feature, Producer,
+    ProducerConfig, Reach, Side, Traits, Wiring,
 };
 use arriero_core::exchange::Exchange;
 use arriero_core::exchange::credentials::LeftOutWarning;
-use arriero_core::options::{Settings, Uri};
+use arriero_core::options::{Loader, Settings, Uri};
 use arriero_core::value::Fault;
 use arriero_syntax::limits::Limit;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use http::HeaderValue;
+use arriero_syntax::source::Report;
 
 use self::address::Address;
 pub use self::download::{Download, Downloader};
+use self::login::{Login, LoginOptions};
 use self::network::Network;
+use self::oauth2::{Grant, OAuth2Options, TokenCache};
 use self::options::{ComponentOptions, EndpointOptions, Inherited, Verb};
+use self::proxy::Proxy;
+use self::shared::Shared;
 pub use self::transport::{Connecting, NetworkFailure, Reply, ReplyBody, Transport, reply_body};
-use super::{Server, headers};
+use super::ssl_context::{self, SslContext};
+use super::{Server, SslOptions, headers};
 
 /// The feature that lets calls reach the network.
 pub static FEATURE: Feature =
@@ -46,17 +56,30 @@ pub static FEATURE: Feature =
 pub static HTTP: Component = Component {
     schemes: &["http", "https"],
     help: "Calls an HTTP server. An option that Camel does not know is a query parameter.",
-    producer: Some(Side { options: &[EndpointOptions::OPTIONS, Inherited::OPTIONS], load }),
+    producer: Some(Side {
+        options: &[
+            EndpointOptions::OPTIONS,
+            LoginOptions::OPTIONS,
+            OAuth2Options::OPTIONS,
+            Inherited::OPTIONS,
+        ],
+        load,
+    }),
     consumer: None,
     bean: Some(&options::BEAN),
     escape: address::escape,
-    bean_classes: &[],
+    bean_classes: &ssl_context::CLASSES,
     traits: Traits {
         reach: Reach::Http,
         feature: Some(&FEATURE),
         reply: |_| arriero_core::endpoint::Reply::HttpResponse,
         fails: Fails::OnBadData,
-        data_policy: DataPolicy::ANY_ADDRESS,
+        data_policy: DataPolicy::ANY_ADDRESS.with_options(&[
+            ("oauth2TokenEndpoint", DataMayName::Nothing),
+            ("proxyHost", DataMayName::Nothing),
+            ("proxyAuthHost", DataMayName::Nothing),
+            ("sslContextParameters", DataMayName::AfterPrefix),
+        ]),
         ..Traits::LOCAL
     },
 };
@@ -67,36 +90,57 @@ struct Endpoint {
     options: EndpointOptions,
     inherited: Inherited,
     component: Arc<ComponentOptions>,
-    /// The `Authorization` header, marked sensitive so that it is never printed.
-    login: Option<HeaderValue>,
+    login: Login,
+    ssl_context: Option<SslContext>,
+    proxy: Option<Proxy>,
+}
+
+/// How calls reach their servers. Endpoints that agree in it share their connections.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Connection {
+    ssl_context: Option<SslContext>,
+    proxy: Option<Proxy>,
 }
 
 fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
     let component = ComponentOptions::of(&uri.scheme, settings.loader)?;
     let options = EndpointOptions::read(settings);
     let inherited = component.inherited.overridden(settings);
-    let address = Address::load(uri, settings)?;
+    let login = Login::load(settings);
+    let ssl_bean = inherited.as_ref().and_then(|it| it.ssl_context.as_ref());
+    let address = Address::load(uri, ssl_bean.is_some(), settings)?;
+    let ssl_context = match ssl_bean {
+        Some(name) => Some(Arc::unwrap_or_clone(settings.bean(name, "an `SSLContextParameters`")?)),
+        None if component.client.uses_global_ssl => Some(global_ssl_context(settings)?),
+        None => None,
+    };
     let options = options?;
     let mut inherited = inherited?;
     inherited.connect_timeout = options.client_connect_timeout.unwrap_or(inherited.connect_timeout);
     inherited.response_timeout =
         options.client_response_timeout.unwrap_or(inherited.response_timeout);
-    let login = options.username.as_ref().zip(options.password.as_ref()).map(|(user, password)| {
-        let encoded = BASE64_STANDARD.encode(format!("{user}:{}", password.expose()));
-        let mut login = headers::wire_value(&format!("Basic {encoded}"));
-        login.set_sensitive(true);
-        login
-    });
-    Some(Arc::new(Endpoint { address, options, inherited, component, login }))
+    let proxy = Proxy::load(&inherited, settings)?;
+    let login = login?;
+    Some(Arc::new(Endpoint { address, options, inherited, component, login, ssl_context, proxy }))
+}
+
+/// The stores of `camel.ssl.*`, whose own mistakes are reported elsewhere.
+fn global_ssl_context(settings: &Settings) -> Option<SslContext> {
+    let options = SslOptions::load(Loader { report: &Report::default(), ..settings.loader })?;
+    if !options.enabled {
+        let mistake = "`useGlobalSslContextParameters` needs `camel.ssl.enabled=true`";
+        return login::refuse(mistake, settings);
+    }
+    Some(options.stores())
 }
 
 impl ProducerConfig for Endpoint {
     fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
-        Ok(Caller::wire(self, wiring, false))
+        Caller::wire(self, wiring, false)
     }
 
     fn wire_dynamic(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
-        Ok(Caller::wire(self, wiring, true))
+        Caller::wire(self, wiring, true)
     }
 
     fn takes_stored_body(&self) -> bool {
@@ -117,6 +161,9 @@ struct Caller {
     /// What a test has put in place of the network.
     stub: Option<Arc<Box<dyn Transport>>>,
     network: Arc<Network>,
+    proxied: Option<(Proxy, Arc<Network>)>,
+    /// Only if its OAuth2 tokens are cached.
+    tokens: Option<Arc<TokenCache>>,
     /// The application's own server, which holds the routes and so this caller too.
     server: Weak<Server>,
     max_reply: Limit,
@@ -125,23 +172,40 @@ struct Caller {
 }
 
 impl Caller {
-    fn wire(endpoint: Arc<Endpoint>, wiring: &Wiring, is_dynamic: bool) -> Delivery {
-        let network = wiring.find().unwrap_or_else(|| {
-            let network = Arc::new(Network::new(&wiring.context));
-            wiring.provide(network.clone());
-            network
-        });
+    fn wire(endpoint: Arc<Endpoint>, wiring: &Wiring, is_dynamic: bool) -> Result<Delivery, Fault> {
+        let stub = wiring.find();
+        let networks = wiring.shared::<Shared<Connection, Network>>();
+        let network = |proxy: Option<&Proxy>| {
+            // A test opens no store, so it needs neither the files nor their passwords.
+            let ssl_context = endpoint.ssl_context.clone().filter(|_| stub.is_none());
+            let connection = Connection { ssl_context, proxy: proxy.cloned() };
+            networks.get(&connection, || Network::by(&connection, &wiring.context))
+        };
+        let proxied = match &endpoint.proxy {
+            Some(proxy) => Some((proxy.clone(), network(Some(proxy))?)),
+            None => None,
+        };
+        let network = network(None)?;
+        let tokens = match &endpoint.login {
+            Login::OAuth2(grant) if grant.is_cached => {
+                let caches = wiring.shared::<Shared<Arc<Grant>, TokenCache>>();
+                Some(caches.get(grant, || Ok(TokenCache::default()))?)
+            }
+            _ => None,
+        };
         let server = Arc::downgrade(&wiring.shared());
-        Delivery::Awaited(Arc::new(Caller {
+        Ok(Delivery::Awaited(Arc::new(Caller {
             endpoint,
             is_dynamic,
-            stub: wiring.find(),
+            stub,
             network,
+            proxied,
+            tokens,
             server,
             max_reply: wiring.context.config.limits.reply_size,
             left_out: wiring.shared(),
             cookies: wiring.shared(),
-        }))
+        })))
     }
 }
 

@@ -10,23 +10,24 @@ use std::time::Duration;
 
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{Clock, Context};
-use arriero_tls::SelfSignedVerifier;
+use arriero_core::fault;
+use arriero_core::value::Fault;
 use bytes::Bytes;
 use ecow::eco_format;
 use http::uri::Scheme;
-use http::{Request, Response};
+use http::{Request, Response, Uri};
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Body, Frame, SizeHint};
 use parking_lot::Mutex;
 use reqwest::Client;
-use rustls::{ClientConfig, RootCertStore};
-use rustls_platform_verifier::Verifier;
+use rustls::ClientConfig;
 
 use super::options::ComponentOptions;
 use super::replicas::ShufflingResolver;
 use super::transport::{Connecting, NetworkFailure, Reply, Transport};
+use super::{Connection, Proxy, tls};
 
-/// The connections of one application.
+/// The connections of the endpoints that have the same stores and the same proxy.
 pub(super) struct Network {
     plain: Pool,
     secure: Pool,
@@ -35,11 +36,12 @@ pub(super) struct Network {
 /// The connections of one scheme. Nothing is set up before the first call.
 struct Pool {
     is_secure: bool,
+    proxy: Option<Proxy>,
     clock: Clock,
     time_to_live: Option<Duration>,
     /// Set along with a time to live, whose purpose is to move connections between replicas.
     resolver: Option<Arc<ShufflingResolver>>,
-    tls: OnceLock<Result<ClientConfig, rustls::Error>>,
+    tls: OnceLock<Result<ClientConfig, String>>,
     /// The client, and when it was made.
     client: Mutex<Option<(Client, Duration)>>,
 }
@@ -51,6 +53,7 @@ impl Network {
                 .and_then(|component| component.client.time_to_live.limit());
             Pool {
                 is_secure: scheme == "https",
+                proxy: None,
                 clock: context.clock,
                 time_to_live,
                 resolver: time_to_live.map(|_| {
@@ -62,6 +65,21 @@ impl Network {
         };
         Network { plain: pool("http"), secure: pool("https") }
     }
+
+    /// Opens the stores at once, so that a wrong one stops the start.
+    pub(super) fn by(connection: &Connection, context: &Context) -> Result<Network, Fault> {
+        let own_tls = connection.ssl_context.as_ref().map(|it| tls::of_stores(it, &context.config));
+        let own_tls = own_tls.transpose().map_err(|why| {
+            fault!("java.lang.IllegalArgumentException", "Cannot call with TLS: {why}")
+        })?;
+        let mut network = Network::new(context);
+        for pool in [&mut network.plain, &mut network.secure] {
+            pool.proxy.clone_from(&connection.proxy);
+            pool.is_secure |= pool.proxy.as_ref().is_some_and(|it| is_https(&it.uri));
+            pool.tls = own_tls.clone().map_or_else(OnceLock::new, |tls| Ok(tls).into());
+        }
+        Ok(network)
+    }
 }
 
 impl Transport for Network {
@@ -71,8 +89,8 @@ impl Transport for Network {
         connecting: Connecting,
     ) -> BoxFuture<'_, Result<Reply, NetworkFailure>> {
         Box::pin(async move {
-            let is_secure = request.uri().scheme() == Some(&Scheme::HTTPS);
-            let client = if is_secure { &self.secure } else { &self.plain }.client()?;
+            let client =
+                if is_https(request.uri()) { &self.secure } else { &self.plain }.client()?;
             let request = request.map(|bytes| {
                 reqwest::Body::wrap(Outgoing { bytes: Full::new(bytes), _connecting: connecting })
             });
@@ -93,7 +111,7 @@ impl Pool {
         {
             return Ok(client.clone());
         }
-        let tls = self.tls.get_or_init(|| tls(self.is_secure)).clone();
+        let tls = self.tls.get_or_init(|| tls::of_system(self.is_secure)).clone();
         let mut builder = Client::builder()
             .tls_backend_preconfigured(
                 tls.map_err(|error| NetworkFailure::Tls(eco_format!("{error}")))?,
@@ -107,6 +125,11 @@ impl Pool {
         {
             builder = builder.tcp_user_timeout(None);
         }
+        if let Some(Proxy { uri, login, .. }) = &self.proxy {
+            let proxy = reqwest::Proxy::all(uri.to_string()).map_err(classify)?;
+            builder =
+                builder.proxy(login.iter().cloned().fold(proxy, reqwest::Proxy::custom_http_auth));
+        }
         if let Some(resolver) = &self.resolver {
             builder = builder.dns_resolver(resolver.clone());
         }
@@ -115,23 +138,8 @@ impl Pool {
     }
 }
 
-/// Only `https` pays for reading the system's root certificates.
-#[expect(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but it is the one provider here"
-)]
-fn tls(is_secure: bool) -> Result<ClientConfig, rustls::Error> {
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let builder = ClientConfig::builder_with_provider(provider.clone())
-        .with_safe_default_protocol_versions()?;
-    let builder = if is_secure {
-        let trusted = rustls_native_certs::load_native_certs().certs;
-        let verifier = SelfSignedVerifier::new(Arc::new(Verifier::new(provider)?), trusted);
-        builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier))
-    } else {
-        builder.with_root_certificates(RootCertStore::empty())
-    };
-    Ok(builder.with_no_client_auth())
+fn is_https(uri: &Uri) -> bool {
+    uri.scheme() == Some(&Scheme::HTTPS)
 }
 
 /// A request's body. hyper drops it on writing it, which is the one sign that it has a connection.

@@ -2,11 +2,12 @@
 
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::Context;
+use arriero_core::value::Fault;
 use bytes::Bytes;
 use http::Request;
 
-use super::FEATURE;
 use super::transport::{Connecting, NetworkFailure, Reply, Transport};
+use super::{Connection, FEATURE};
 
 /// Fails every call. `arriero test` puts its own [`Transport`] in this one's place.
 pub(super) struct Network;
@@ -14,6 +15,10 @@ pub(super) struct Network;
 impl Network {
     pub(super) fn new(_: &Context) -> Network {
         Network
+    }
+
+    pub(super) fn by(_: &Connection, _: &Context) -> Result<Network, Fault> {
+        Ok(Network)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arriero_core::options::{
-    Bean, BeanClass, Loader, Millis, OptionKind, OptionValue, Secret, Settings,
+    Bean, BeanClass, BeanRef, Loader, Millis, OptionKind, OptionValue, Secret, Settings,
 };
 use arriero_core::{choices, options};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
@@ -26,8 +26,15 @@ choices! {
 }
 
 choices! {
-    pub enum AuthMethod {
+    pub enum ProxyAuthMethod {
         Basic = "Basic",
+    }
+}
+
+choices! {
+    pub enum ProxyScheme {
+        Http = "http",
+        Https = "https",
     }
 }
 
@@ -54,14 +61,6 @@ options! {
         "customHostHeader" => custom_host: Option<EcoString>,
         /// Whether to send the message's `Host` header.
         "preserveHostHeader" => preserve_host: bool = "false",
-        /// The HTTP authentication scheme for `authUsername` and `authPassword`.
-        "authMethod" => _auth_method: AuthMethod = "Basic",
-        /// The user to log in as, at this endpoint's server only.
-        "authUsername" => username: Option<EcoString>,
-        /// The password of `authUsername`.
-        "authPassword" => password: Option<Secret>,
-        /// Whether to log in without waiting for a 401.
-        "authenticationPreemptive" => is_preemptive: bool = "false",
         /// Has no effect: no cookie is kept.
         "clearExpiredCookies" => _clears_cookies: bool = "true",
         /// Another name for `connectTimeout`.
@@ -116,6 +115,27 @@ inherited! {
     "connectionsPerRoute" => _most_for_a_host: i32 = "20",
     /// Has no effect: a producer always connects at its first send.
     "lazyStartProducer" => _is_lazy: bool = "false",
+    /// The `SSLContextParameters` bean with the certificates to trust and to show. With one, an
+    /// `http` address is called by `https`.
+    "sslContextParameters" => ssl_context: Option<BeanRef>,
+    /// The proxy that takes the calls.
+    "proxyHost" => proxy_host: Option<EcoString>,
+    /// The port of the proxy.
+    "proxyPort" => proxy_port: Option<u16>,
+    /// Another name for `proxyHost`.
+    "proxyAuthHost" => proxy_auth_host: Option<EcoString>,
+    /// Another name for `proxyPort`.
+    "proxyAuthPort" => proxy_auth_port: Option<u16>,
+    /// How the proxy itself is reached.
+    "proxyAuthScheme" => proxy_scheme: ProxyScheme = "http",
+    /// How to log in to the proxy.
+    "proxyAuthMethod" => _proxy_auth_method: ProxyAuthMethod = "Basic",
+    /// The user to log in to the proxy as.
+    "proxyAuthUsername" => proxy_username: Option<EcoString>,
+    /// The password of `proxyAuthUsername`.
+    "proxyAuthPassword" => proxy_password: Option<Secret>,
+    /// The hosts that are called directly, separated by commas. A `*` matches any text.
+    "nonProxyHosts" => direct_hosts: Option<EcoString>,
 }
 
 options! {
@@ -131,6 +151,8 @@ options! {
         "cookieManagementDisabled" => no_cookies: bool = "true",
         /// Turns off redirects for every endpoint, whatever its `followRedirects`.
         "redirectHandlingDisabled" => never_redirect: bool = "false",
+        /// Whether `https` calls with no `sslContextParameters` use the stores of `camel.ssl.*`.
+        "useGlobalSslContextParameters" => uses_global_ssl: bool = "false",
     }
 }
 

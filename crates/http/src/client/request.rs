@@ -19,7 +19,7 @@ use super::options::Verb;
 use super::{Endpoint, compression};
 use crate::{charset, headers};
 
-const USER_AGENT: HeaderValue =
+pub(super) const USER_AGENT: HeaderValue =
     HeaderValue::from_static(concat!("arriero/", env!("CARGO_PKG_VERSION")));
 const GZIP_START: [u8; 2] = [0x1f, 0x8b];
 
@@ -71,7 +71,7 @@ pub(super) fn build(
         ValueKind::Stream | ValueKind::JsonNode | ValueKind::Xml
     );
     let is_repeatable = request.body().is_empty() || !is_stream;
-    Ok(Call { request, is_repeatable })
+    Ok(Call { request, is_repeatable, logs_in: true })
 }
 
 fn verb(endpoint: &Endpoint, exchange: &Exchange, control: &ControlHeaders) -> Result<Verb, Fault> {

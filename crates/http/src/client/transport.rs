@@ -2,12 +2,12 @@
 //! above it, so a test that swaps it still runs all of them.
 
 use arriero_core::endpoint::BoxFuture;
-use arriero_core::fault;
 use arriero_core::value::{Class, Fault};
+use arriero_core::{class, fault};
 use arriero_syntax::limits::Limit;
 use bytes::Bytes;
 use ecow::EcoString;
-use http::{Request, Response, Uri};
+use http::{Request, Response, StatusCode, Uri};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
 use tokio::sync::oneshot;
@@ -77,9 +77,31 @@ pub enum NetworkFailure {
     Other(EcoString),
     /// A stub throws this exception, with this message.
     Thrown(Class, EcoString),
+    /// The token endpoint answered with this status, and with no token.
+    NoToken(StatusCode),
+    /// It was this other server that failed: a proxy or a token endpoint.
+    At(Box<(Uri, NetworkFailure)>),
 }
 
 impl NetworkFailure {
+    /// This failure, as one of the server at `uri`.
+    pub(super) fn at(self, uri: &Uri) -> NetworkFailure {
+        Self::At(Box::new((uri.clone(), self)))
+    }
+
+    /// Whether no connection was made.
+    pub(super) fn is_unconnected(&self) -> bool {
+        matches!(self, Self::UnknownHost | Self::Refused | Self::Unreachable | Self::ConnectTimeout)
+    }
+
+    /// Whether Camel's client tries an idempotent call again after it.
+    pub(super) fn is_retried(&self) -> bool {
+        match self {
+            Self::At(other) => other.1.is_retried(),
+            _ => matches!(self, Self::NoResponse | Self::Reset | Self::NoToken(_)),
+        }
+    }
+
     /// The exception that Camel's client throws for it.
     pub(super) fn fault(&self, uri: &Uri) -> Fault {
         let scheme = uri.scheme_str().unwrap_or_default();
@@ -123,6 +145,26 @@ impl NetworkFailure {
             ),
             Self::Thrown(class, message) => Fault::new(*class, Some(message.clone())),
             Self::Other(reason) => fault!("java.net.SocketException", "{reason}"),
+            Self::NoToken(status) => no_token(*status),
+            Self::At(other) => other.1.fault(&other.0),
         }
     }
+}
+
+fn no_token(status: StatusCode) -> Fault {
+    let cause = match status.as_u16() {
+        200 => fault!(
+            "org.apache.hc.core5.http.HttpException",
+            "Something went wrong when reading token request response"
+        )
+        .caused_by(fault!(
+            "org.apache.camel.util.json.DeserializationException",
+            "The reply is no JSON object with an access_token"
+        )),
+        code => fault!(
+            "org.apache.hc.core5.http.HttpException",
+            "Received error response from token request with Status Code: {code}"
+        ),
+    };
+    Fault::new(class!("org.apache.hc.client5.http.ClientProtocolException"), None).caused_by(cause)
 }

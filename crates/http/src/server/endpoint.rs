@@ -87,6 +87,13 @@ pub(super) struct Route {
     pub inlet: Inlet,
 }
 
+impl Route {
+    /// Whether an `OPTIONS` request reaches no step that was written for other methods.
+    pub(super) fn is_for_preflights(&self) -> bool {
+        self.inlet.answers_preflight() || self.endpoint.methods == [Method::OPTIONS]
+    }
+}
+
 fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ConsumerConfig>> {
     let options = Options::read(settings)?;
     let report = settings.loader.report;

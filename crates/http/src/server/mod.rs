@@ -1,5 +1,6 @@
 //! `platform-http`: one HTTP/1.1 server for all the routes of an application.
 
+mod authentication;
 mod capacity;
 mod connection;
 mod endpoint;
@@ -16,6 +17,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use arriero_core::difference;
 use arriero_core::endpoint::web::{Pages, ServerOptions, WebServer};
 use arriero_core::endpoint::{Busy, Lifecycle, PendingOutput, Wiring};
 use arriero_core::exchange::credentials::LeftOutWarning;
@@ -32,6 +34,7 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 use tokio_rustls::TlsAcceptor;
 
+use self::authentication::{Authenticator, User};
 use self::capacity::Capacity;
 pub use self::endpoint::PLATFORM_HTTP;
 use self::endpoint::Route;
@@ -59,7 +62,8 @@ pub struct Server {
     shared_port: Option<Arc<Port>>,
     /// The routes wired so far. They move to `service` before the start, so requests need no lock.
     wired: Mutex<Vec<Route>>,
-    pages: OnceLock<Arc<dyn Pages>>,
+    /// The pages on this port, with the options of the management server.
+    pages: OnceLock<(Arc<dyn Pages>, ServerOptions)>,
     output: OnceLock<Arc<PendingOutput>>,
     side: Arc<pages::SidePort>,
     will_open: OnceLock<()>,
@@ -73,6 +77,9 @@ struct Service {
     /// What the routes have written. A reply acknowledges its request, so it waits for a flush.
     output: Arc<PendingOutput>,
     pages: Option<Arc<dyn Pages>>,
+    authenticator: Option<Authenticator>,
+    /// Checks the callers of the pages too, where those share the port of the routes.
+    pages_authenticator: Option<Authenticator>,
     max_body_size: usize,
     capacity: Capacity,
     left_out: LeftOutWarning,
@@ -161,10 +168,14 @@ impl Server {
         lifecycle: Arc<Lifecycle>,
     ) -> Result<(), Fault> {
         let options = ServerOptions::of(&context.config)?;
+        let (pages, management) = self.pages.get().cloned().unzip();
+        let authenticator = Authenticator::open(options.authentication.as_ref(), &context)?;
+        let of_pages = management.and_then(|options| options.authentication);
+        let pages_authenticator = Authenticator::open(of_pages.as_ref(), &context)?;
         let service = self.service.get_or_init(|| {
             let routes = std::mem::take(&mut *self.wired.lock());
-            let mut service = Service::new(routes, &options, context, lifecycle);
-            service.pages = self.pages.get().cloned();
+            let service = Service::new(routes, &options, context, lifecycle);
+            let mut service = Service { pages, authenticator, pages_authenticator, ..service };
             service.output = self.output.get().cloned().unwrap_or_default();
             if let Some(port) = &self.shared_port {
                 service.identity = port.identity.clone();
@@ -194,6 +205,8 @@ impl Service {
             routes,
             output: Arc::default(),
             pages: None,
+            authenticator: None,
+            pages_authenticator: None,
             max_body_size: usize::try_from(options.max_body_size).unwrap_or(usize::MAX),
             capacity: Capacity::new(&context.config.limits),
             identity: context.random(|random| random.u64(..)).into(),
@@ -263,6 +276,22 @@ impl Service {
         }
     }
 
+    /// The user who makes a request, if it needs one.
+    fn authenticate(&self, head: &Parts, path: &str) -> Result<Option<User>, Refusal> {
+        let Some(authenticator) = &self.authenticator else { return Ok(None) };
+        authenticator.check(head, path).or_else(|refusal| {
+            if !authentication::is_preflight(head) {
+                return Err(refusal);
+            }
+            let route = endpoint::choose(&self.routes, head, path)?;
+            if route.is_for_preflights() {
+                return Ok(None);
+            }
+            route.inlet.watch.during(|| difference::OPEN_SERVER.announce());
+            Err(refusal)
+        })
+    }
+
     async fn answer(
         &self,
         mut head: Parts,
@@ -272,16 +301,25 @@ impl Service {
         if let Some(relay) = &self.relay {
             return relay.answer(head, body, addresses).await;
         }
-        if let Some(page) = self.pages.as_deref().and_then(|all| pages::answer(all, &head)) {
+        let Some(path) = path::normalise(head.uri.path()) else {
+            return Refusal::Malformed.reply();
+        };
+        let user = match self.authenticate(&head, &path) {
+            Ok(user) => user,
+            Err(refusal) => return refusal.reply(),
+        };
+        if let Some(page) = self.page(&head, &path) {
             return page;
         }
         let prepare = || {
-            let path = path::normalise(head.uri.path()).ok_or(Refusal::Malformed)?;
             let route = endpoint::choose(&self.routes, &head, &path)?;
             let mut exchange = route.inlet.exchange(Pattern::InOut);
             route.inlet.watch.during(|| {
                 request::fill(&mut exchange, &route.endpoint, &head, &path, body, addresses)
             })?;
+            if let Some(user) = user {
+                exchange.message.headers.set(&authentication::USER, user);
+            }
             Ok::<_, Refusal>((route, exchange))
         };
         let (route, mut exchange) = match prepare() {

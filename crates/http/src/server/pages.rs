@@ -11,12 +11,18 @@ use http::{Method, Response};
 use parking_lot::RwLock;
 use tokio_util::sync::DropGuard;
 
-use super::{Pages, Server, ServerOptions, Service};
+use super::{Authenticator, Pages, Server, ServerOptions, Service};
 
-/// The page that a request asks for, if it is one of `pages`.
-pub(super) fn answer(pages: &dyn Pages, head: &Parts) -> Option<Response<EcoBytes>> {
-    let page = pages.get(head.uri.path())?;
-    matches!(head.method, Method::GET | Method::HEAD).then_some(page)
+impl Service {
+    /// The answer to a request for the normalised `path`, if that is one of the pages.
+    pub(super) fn page(&self, head: &Parts, path: &str) -> Option<Response<EcoBytes>> {
+        let is_read = matches!(head.method, Method::GET | Method::HEAD);
+        let page = self.pages.as_ref().filter(|_| is_read)?.get(path)?;
+        match self.pages_authenticator.as_ref().map(|it| it.check(head, path)) {
+            Some(Err(refusal)) => Some(refusal.reply()),
+            _ => Some(page),
+        }
+    }
 }
 
 /// A port for the pages alone. It answers until it is dropped, so also while the routes drain and
@@ -43,7 +49,7 @@ impl Server {
         let context = wiring.context.clone();
         if ServerOptions::of(&context.config).is_ok_and(|own| own.port == at.port && at.port != 0) {
             server.open_at_start(wiring);
-            server.pages.get_or_init(|| pages);
+            server.pages.get_or_init(|| (pages, at));
         } else if !server.is_unbound {
             let side = server.side.clone();
             let latest = server.side.pages.clone();
@@ -61,8 +67,10 @@ impl SidePort {
             let lifecycle = Arc::<Lifecycle>::default();
             lifecycle.started.cancel();
             let guard = lifecycle.stopped.clone().drop_guard();
+            let authenticator = Authenticator::open(at.authentication.as_ref(), &context)?;
             let service = Service::new(vec![], at, context, lifecycle);
-            Arc::new(Service { pages: Some(self.pages.clone()), ..service }).listen(at).await?;
+            let service = Service { pages: Some(self.pages.clone()), authenticator, ..service };
+            Arc::new(service).listen(at).await?;
             self.open.get_or_init(|| guard);
         }
         Ok(())

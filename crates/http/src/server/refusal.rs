@@ -1,8 +1,8 @@
 //! The server's own replies.
 
 use arriero_syntax::limits::Limit;
-use ecow::EcoBytes;
-use http::header::{ALLOW, CONTENT_TYPE, RETRY_AFTER};
+use ecow::{EcoBytes, EcoString};
+use http::header::{ALLOW, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use http::{Response, StatusCode};
 
 use crate::headers;
@@ -10,6 +10,8 @@ use crate::headers;
 /// Why a request gets the server's own reply and not a route's.
 pub(super) enum Refusal {
     Malformed,
+    /// Holds the challenge, if there is one.
+    Unauthorized(Option<EcoString>),
     TooManyParameters,
     NotFound {
         is_head: bool,
@@ -31,6 +33,7 @@ impl Refusal {
         let text;
         let (status, body) = match self {
             Refusal::Malformed => (StatusCode::BAD_REQUEST, "Bad Request"),
+            Refusal::Unauthorized(_) => (StatusCode::UNAUTHORIZED, "Unauthorized"),
             Refusal::TooManyParameters => (StatusCode::BAD_REQUEST, "Too many parameters"),
             Refusal::NotFound { .. } => {
                 (StatusCode::NOT_FOUND, "<html><body><h1>Resource not found</h1></body></html>")
@@ -54,6 +57,7 @@ impl Refusal {
                 Some((CONTENT_TYPE, "text/html; charset=utf-8"))
             }
             Refusal::WrongMethod(allowed) => Some((ALLOW, allowed.as_str())),
+            Refusal::Unauthorized(Some(challenge)) => Some((WWW_AUTHENTICATE, challenge.as_str())),
             Refusal::Busy(_) => Some((RETRY_AFTER, "1")),
             _ => None,
         };

@@ -4,18 +4,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arriero_core::difference;
+use arriero_core::endpoint::web::KeyStoreType;
 use arriero_core::options::{Config, Loader, Secret};
 use arriero_core::value::Fault;
 use arriero_core::{choices, fault, options};
 use arriero_syntax::source::{Diagnostic, Problem, Report, Span, Text};
-use arriero_tls::key_store::{Passwords, Store};
-use arriero_tls::{SelfSignedVerifier, key_store};
+use arriero_tls::SelfSignedVerifier;
 use rustls::server::WebPkiClientVerifier;
 use rustls::{RootCertStore, ServerConfig};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
+
+use crate::ssl_context::{KeyStore, SslContext};
 
 /// How long a client may take over its handshake.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -26,11 +28,6 @@ pub(super) type Socket = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 choices! {
     /// Whether a client shows a certificate.
     pub enum ClientAuthentication { None = "NONE", Want = "WANT", Require = "REQUIRE" }
-}
-
-choices! {
-    /// Java reads both formats under either name.
-    pub enum KeyStoreType { Pkcs12 = "PKCS12", Jks = "JKS" }
 }
 
 options! {
@@ -46,7 +43,8 @@ options! {
         "camel.ssl.keyStoreType" => _kind: KeyStoreType = "PKCS12",
         /// Whether a client may or must show a certificate.
         "camel.ssl.clientAuthentication" => clients: ClientAuthentication = "NONE",
-        /// The PKCS #12 or JKS file with the authorities that sign clients' certificates.
+        /// The PKCS #12 or JKS file with the authorities that sign clients' certificates, and
+        /// those of the servers that are called with `useGlobalSslContextParameters`.
         "camel.ssl.trustStore" => trust_store: Option<Text>,
         /// The password of `camel.ssl.trustStore`.
         "camel.ssl.trustStorePassword" => trust_password: Secret = "",
@@ -78,18 +76,29 @@ impl SslOptions {
         loader.report.refuse(error)
     }
 
+    /// The stores that they name.
+    pub(crate) fn stores(&self) -> SslContext {
+        let store = |location: &Option<Text>, password: &Secret| {
+            Some(KeyStore::new(location.as_ref()?.value().clone(), password.clone()))
+        };
+        SslContext {
+            trusted: store(&self.trust_store, &self.trust_password),
+            own: store(&self.key_store, &self.key_password),
+        }
+    }
+
     #[expect(deprecated, reason = "ring is the crate's one provider")]
     fn server_config(&self, config: &Config) -> Result<ServerConfig, Box<dyn std::error::Error>> {
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let builder = ServerConfig::builder_with_provider(provider.clone())
             .with_safe_default_protocol_versions()?;
         let asks_clients = self.clients != ClientAuthentication::None;
-        let trust_store = if asks_clients { self.trust_store.as_ref() } else { None };
-        let builder = match trust_store {
+        let stores = self.stores();
+        let builder = match stores.trusted.filter(|_| asks_clients) {
             None => builder.with_no_client_auth(),
             Some(store) => {
                 let mut roots = RootCertStore::empty();
-                let trusted = open(store, &self.trust_password, config)?.certificates;
+                let trusted = store.open(config)?.certificates;
                 for authority in &trusted {
                     roots.add(authority.clone())?;
                 }
@@ -102,19 +111,9 @@ impl SslOptions {
                     .with_client_cert_verifier(Arc::new(SelfSignedVerifier::new(verifier, trusted)))
             }
         };
-        let store = self.key_store.as_ref().ok_or("there is no `camel.ssl.keyStore`")?;
-        let identity = open(store, &self.key_password, config)?.identity;
-        let identity = identity
-            .ok_or_else(|| format!("`{store}` holds no private key that its password opens"))?;
+        let identity = stores.own.ok_or("there is no `camel.ssl.keyStore`")?.identity(config)?;
         Ok(builder.with_single_cert(identity.chain, identity.key.into())?)
     }
-}
-
-fn open(location: &Text, password: &Secret, config: &Config) -> Result<Store, String> {
-    let passwords = Passwords { store: password.expose(), key: password.expose() };
-    key_store::read_file(location, config.files.locate(location))
-        .and_then(|file| key_store::open(location, &file, passwords))
-        .map_err(|error| error.advice())
 }
 
 /// What a server needs for TLS, if `is_wanted` or by default `camel.ssl.enabled` says so.

@@ -91,6 +91,33 @@ differences! {
             name is left out",
         instead: "Remove such a header, or encode its value as ASCII",
     }
+    HTTP_BEARER = "http-bearer" {
+        camel: "An endpoint's `authBearerToken` is never sent, and with \
+            `authenticationPreemptive=true` the call fails",
+        arriero: "It goes with each call to that endpoint's server",
+        instead: "Set the header `Authorization` in the route",
+    }
+    OAUTH2_REQUEST = "oauth2-request" {
+        camel: "A `+`, `%` or `&` in the credentials changes the form that asks for a token. A \
+            reply with no token leads to a call with `Bearer null`",
+        arriero: "They are escaped. Such a reply fails the call",
+        instead: "Leave out `oauth2BodyAuthentication`, and check the token endpoint's address",
+    }
+    OAUTH2_CACHE = "oauth2-cache" {
+        camel: "A token is cached for each path and query, and is used until it ends even if the \
+            server answers 401",
+        arriero: "One token serves all calls with those credentials. After a 401 it is renewed, \
+            and the call is made once more",
+        instead: "Leave out `oauth2CacheTokens`",
+    }
+    OPEN_SERVER = "open-server" {
+        camel: "With [authentication](security.md#callers) on, anybody gets in if no users or keys \
+            are named, if the key store has no key of a known name, or with an `OPTIONS` request \
+            that looks like a browser's preflight",
+        arriero: "The first two stop the start. A preflight gets in only to a `rest` operation, \
+            which answers it without its route, or to an endpoint for `OPTIONS` alone",
+        instead: "Name the users or the keys, and give each endpoint an `httpMethodRestrict`",
+    }
     REST_EMPTY_BODY = "rest-empty-body" {
         camel: "With JSON binding, an empty body that the route leaves alone gives 500",
         arriero: "It is a null body",

@@ -79,6 +79,11 @@ differences! {
         arriero: "It sends `Accept: */*`, which means the same",
         instead: "Set the header `Accept`",
     }
+    HTTP_PROXY_LOGIN = "http-proxy-login" {
+        camel: "The proxy's password is sent after a 407, and a 407 to an `https` call is its reply",
+        arriero: "It is sent at once, and a refused `https` call fails with a `SocketException`",
+        instead: "Catch `java.lang.Exception` for a proxy that refuses the call",
+    }
     HTTP_ALLOW = "http-allow" {
         camel: "A 405 has an empty `Allow` header",
         arriero: "It lists the methods",
@@ -120,7 +125,7 @@ differences! {
     }
     LIBRARY_EXCEPTIONS = "library-exceptions" {
         camel: "A jq filter fails with one of several kinds of `JsonQueryException`, and the last \
-            cause of a jq or XPath failure is a class of that library's",
+            cause of a jq, XPath or `jacksonXml` failure is a class of that library's",
         arriero: "Always `JsonQueryException` itself, and no such cause",
         instead: "Catch `JsonQueryException` or `java.lang.Exception`",
     }

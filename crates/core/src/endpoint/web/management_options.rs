@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 
-use super::ServerOptions;
+use super::{AuthenticationOptions, ServerOptions};
 use crate::options::Loader;
 use crate::{choices, options};
 
@@ -39,6 +39,10 @@ options! {
         /// The path of the metrics.
         "camel.metrics.path" => metrics_path: EcoString = "/observe/metrics",
     }
+    with {
+        /// Who may call it; `None` for anybody.
+        authentication: Option<AuthenticationOptions>
+    }
 }
 
 impl ManagementOptions {
@@ -47,7 +51,11 @@ impl ManagementOptions {
 
     /// Reads these properties, and reports any other key with one of their prefixes.
     pub fn load(loader: Loader) -> Option<ManagementOptions> {
-        loader.group(Self::PREFIXES, Self::read)
+        loader.group(Self::PREFIXES, |settings| {
+            let authentication = AuthenticationOptions::load("camel.management.", settings);
+            let options = Self::read(settings)?;
+            Some(ManagementOptions { authentication: authentication?, ..options })
+        })
     }
 
     /// Where the management server listens.
@@ -55,6 +63,7 @@ impl ManagementOptions {
         let host = self.host.clone();
         let port = self.port;
         let uses_tls = self.uses_tls;
-        ServerOptions { enabled: true, host, port, uses_tls, max_body_size: 0 }
+        let authentication = self.authentication.clone();
+        ServerOptions { enabled: true, host, port, uses_tls, max_body_size: 0, authentication }
     }
 }

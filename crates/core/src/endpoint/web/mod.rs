@@ -1,10 +1,12 @@
 //! The interface to the application's HTTP server, for code that configures it or adds pages.
 
+mod authentication_options;
 mod management_options;
 mod server_options;
 
 use std::sync::Arc;
 
+pub use authentication_options::{AuthenticationOptions, KeyStoreType};
 use ecow::EcoBytes;
 use http::Response;
 pub use management_options::{Exposure, ManagementOptions};

@@ -3,6 +3,7 @@
 use arriero_syntax::source::Report;
 use ecow::EcoString;
 
+use super::AuthenticationOptions;
 use crate::options::{Config, Loader};
 use crate::value::Fault;
 use crate::{fault, options};
@@ -22,6 +23,10 @@ options! {
         /// The largest request body, in bytes; -1 for no limit. A larger one gets 413.
         "camel.server.maxBodySize" => max_body_size: i64 = "10485760",
     }
+    with {
+        /// Who may call it; `None` for anybody.
+        authentication: Option<AuthenticationOptions>
+    }
 }
 
 impl ServerOptions {
@@ -39,7 +44,11 @@ impl ServerOptions {
 
     /// Reads these properties, and reports any other `camel.server` key.
     pub fn load(loader: Loader) -> Option<ServerOptions> {
-        loader.group(&["camel.server."], Self::read)
+        loader.group(&["camel.server."], |settings| {
+            let authentication = AuthenticationOptions::load("camel.server.", settings);
+            let options = Self::read(settings)?;
+            Some(ServerOptions { authentication: authentication?, ..options })
+        })
     }
 
     /// The options of a server that is about to start. Loading has reported any bad value.
