@@ -50,6 +50,9 @@ pub(super) fn translate(
         ["export", ..] => Err("`camel export` is not supported: it writes a Java project, and \
             this `camel` is arriero, which has no Java. Export with Apache Camel itself"
             .into()),
+        ["get", ..] => Err("`camel get` is not supported: `arriero get` shows the routes of a \
+            process that runs with --observe"
+            .into()),
         [command, ..] if !command.starts_with('-') && command != "help" && !is_ours(command) => {
             Err(format!(
                 "`camel {command}` is not supported: this `camel` is arriero, which has Camel's \

@@ -5,6 +5,7 @@ mod camel;
 mod completions;
 mod dev;
 mod eval;
+mod get;
 mod graph;
 mod init;
 mod lint;
@@ -48,6 +49,7 @@ enum Command {
     Run(run::Run),
     Test(test::Test),
     Lint(lint::Lint),
+    Get(get::Get),
     Eval(eval::Eval),
     Graph(graph::Graph),
     Init(init::Init),
@@ -93,6 +95,7 @@ fn execute() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Test(test) => test.execute(),
         Command::Lint(lint) => lint.execute(),
+        Command::Get(get) => get.execute(),
         Command::Eval(eval) => eval.execute(),
         Command::Graph(graph) => graph.execute(),
         Command::Init(init) => init.execute(),

@@ -40,7 +40,7 @@ pub(super) struct Run {
     /// The HTTP port; 0 picks a free one [default: 8080]
     #[arg(long)]
     port: Option<u16>,
-    /// Serves health checks and Prometheus metrics under /observe
+    /// Serves health checks, Prometheus metrics and what `arriero get` shows, under /observe
     #[arg(long, overrides_with = "observe")]
     observe: bool,
     /// The port of health checks and metrics, which may equal --port [default: 9876]

@@ -1,4 +1,7 @@
-//! The built binary as an operator runs it: probes, metrics, JSON logs, the environment and TLS.
+//! The built binary as an operator runs it: probes, metrics, logs, the environment and TLS.
+
+mod health;
+mod overview;
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -84,9 +87,22 @@ fn get(address: SocketAddr, path: &str) -> (u16, String) {
 #[test]
 fn observe_counts_each_route_and_answers_through_a_shutdown() {
     let mut app = App::start(App::command(&[("a.camel.yaml", ROUTES)], "run --observe"));
-    for path in ["/observe/health", "/observe/health/live", "/observe/health/ready"] {
-        let up = r#"{"status":"UP","checks":[{"name":"context","status":"UP"}]}"#;
-        assert_eq!(get(app.management, path), (200, up.into()));
+    let back = r#"the "back""#;
+    let all = [
+        "context",
+        "route:front",
+        &format!("route:{back}"),
+        "consumer:front",
+        &format!("consumer:{back}"),
+    ];
+    for (path, names) in [
+        ("/observe/health", &all[..]),
+        ("/observe/health/live", &all[..1]),
+        ("/observe/health/ready", &all),
+    ] {
+        let checks: Json = names.iter().map(|name| json!({"name": name, "status": "UP"})).collect();
+        let up = json!({"status": "UP", "checks": checks});
+        assert_eq!(get(app.management, path), (200, up.to_string()));
         assert_eq!(get(app.routes, path).0, 404);
     }
     assert_eq!(get(app.management, "/in").0, 404);

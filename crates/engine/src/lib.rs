@@ -34,6 +34,7 @@ use entry::Entry;
 pub use interceptor::{BeforeBackgroundWork, Interceptor, Interceptors};
 use machine::Machine;
 pub use machine::find_stack_limit;
+pub use management::ROUTES_PATH;
 pub use observer::{Event, Observer};
 use tokio_util::task::AbortOnDropHandle;
 pub use trace::Tracer;
@@ -140,15 +141,15 @@ impl Engine {
             }
             let from = route.from.as_ref().ok_or_else(lower::has_errors)?;
             let watched = &consumer_watches[index];
-            let index =
-                if let Role::InlinedInto(target) = route.role { target } else { index as u32 };
+            let index = index as u32;
+            let target = if let Role::InlinedInto(target) = route.role { target } else { index };
             let consumer = from.config.clone().ok_or_else(lower::has_errors)?;
-            let entry = watched.around(Arc::new(Entry::new(&machine, index)));
+            let entry = watched.around(Arc::new(Entry::new(&machine, target)));
             watched.watch.during(|| {
                 if is_controlled {
                     wiring.shared::<Routes>().add(&from.uri, consumer, entry, starts, wiring)
                 } else {
-                    consumer.wire(Inlet::new(entry, wiring), wiring)
+                    consumer.wire(Inlet::new(entry, wiring).for_consumer_of(index), wiring)
                 }
             })?;
             if starts && route.role.is_announced() {

@@ -56,6 +56,11 @@ impl Role {
         matches!(self, Role::Kamelet | Role::BuiltIn)
     }
 
+    /// Whether the management pages name the route. An inlined operation has its route's id.
+    pub fn is_listed(self) -> bool {
+        self.is_announced() && !matches!(self, Role::InlinedInto(_))
+    }
+
     /// Whether the log names the route as it starts.
     pub fn is_announced(self) -> bool {
         !self.is_kamelet() && self != Role::KameletSteps

@@ -144,6 +144,26 @@ async fn status(app: &App, path: &str, token: &str) -> u16 {
     app.server().call(request.body(Default::default()).unwrap()).await.unwrap().status().as_u16()
 }
 
+/// [`Server::call`] is no connection from this machine.
+#[tokio::test]
+async fn only_a_caller_who_has_logged_in_is_told_the_text_of_a_failure() {
+    let routes = "- from: { uri: 'direct:in', steps: [throwException: { exceptionType: java.io.IOException, message: card 4111 }] }";
+    for (is_protected, expected) in [(true, "IOException: card 4111"), (false, "IOException")] {
+        let port = format!("port={}", crate::process::free_address().port());
+        let is_on = format!("authenticationEnabled={is_protected}");
+        let more = ["jwtIssuer=id", "enabled=true", "metricsEnabled=true", &port, &is_on];
+        let mut properties = jwt_properties("management", &more);
+        properties.extend([format!("camel.server.{port}"), "camel.metrics.enabled=true".into()]);
+        let app = App::start(routes, &Vec::from_iter(properties.iter().map(String::as_str))).await;
+        app.send("").await;
+        let login = format!("Bearer {}", token(json!({"alg": "HS256"}), json!({"iss": "id"})));
+        let request = http::Request::get("/observe/routes").header("Authorization", login);
+        let page = app.server().call(request.body(Default::default()).unwrap()).await.unwrap();
+        let page: Json = serde_json::from_slice(page.body()).unwrap();
+        assert_eq!(page["routes"][0]["lastError"]["error"], expected);
+    }
+}
+
 const OPEN: &str = r#"- from: { uri: "platform-http:/a", steps: [setBody: { constant: ok }] }"#;
 
 #[tokio::test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 
-use super::{BoxFuture, Busy, Lifecycle, Wiring};
+use super::{BoxFuture, Busy, Health, HealthCheck, Lifecycle, Wiring};
 use crate::difference::Watch;
 use crate::exchange::{Context, Exchange, Level, Pattern};
 
@@ -30,6 +30,8 @@ pub struct Inlet {
     route: Arc<dyn RouteEntry>,
     /// Whether its exchanges are new messages, which `--max-messages` counts.
     counts: bool,
+    /// The index of the route, if it is the way in of that route's own consumer.
+    index: Option<u32>,
 }
 
 impl Inlet {
@@ -37,7 +39,18 @@ impl Inlet {
     pub fn new(route: Arc<dyn RouteEntry>, wiring: &Wiring) -> Inlet {
         let context = wiring.context.clone();
         let lifecycle = wiring.lifecycle.clone();
-        Inlet { context, lifecycle, watch: Watch::current(), route, counts: true }
+        Inlet { context, lifecycle, watch: Watch::current(), route, counts: true, index: None }
+    }
+
+    /// This inlet, for the consumer of the route at this index.
+    pub fn for_consumer_of(self, index: u32) -> Inlet {
+        Inlet { index: Some(index), ..self }
+    }
+
+    /// A new check, which its route's readiness then follows.
+    pub fn health_check(&self, wiring: &Wiring) -> HealthCheck {
+        let health = wiring.find::<Health>().zip(self.index);
+        health.map(|(health, index)| health.add(index)).unwrap_or_default()
     }
 
     /// This inlet, for exchanges that `--max-messages` must not count, such as an aggregated group.

@@ -83,8 +83,9 @@ impl Context {
         self.id(self.next_serial())
     }
 
-    /// Fifteen hexadecimal digits for the application, a dash, and sixteen for the serial number.
-    pub(super) fn id(&self, serial: u64) -> EcoString {
+    /// The id of the exchange with this serial number: fifteen hexadecimal digits for the
+    /// application, a dash, and sixteen for that number.
+    pub fn id(&self, serial: u64) -> EcoString {
         // Every copy of a message names its parent, and formatting would cost more than the copy.
         let number = u128::from(self.instance) << 68 | u128::from(serial);
         let mut id: [u8; 32] =

@@ -1,5 +1,6 @@
 //! Counting and timing the exchanges of each route. Without metrics, none of this is in a route.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,9 +23,14 @@ pub(crate) struct Meters {
     pub(super) running: usize,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct RouteFigures {
-    pub in_flight: u64,
+    /// The serial number of each exchange in the route and when it came, in that order.
+    pub in_flight: BTreeMap<u64, (u64, Duration)>,
+    /// How many have come.
+    arrivals: u64,
+    /// The serial number of the last exchange that failed or was handled, when, and why.
+    pub last_failure: Option<(u64, Duration, Fault)>,
     pub all: Figures,
     /// Of the exchanges that a consumer brought, rather than another route.
     pub entered: Figures,
@@ -41,12 +47,20 @@ pub(super) struct Figures {
     longest: [(u64, Duration); 3],
 }
 
-impl RouteFigures {
-    /// Adds the figures of another route.
-    pub(super) fn absorb(&mut self, other: &RouteFigures) {
-        self.in_flight += other.in_flight;
-        self.all = self.all.clone().merge(&other.all);
-        self.entered = self.entered.clone().merge(&other.entered);
+/// The figures of all routes that have one id.
+#[derive(Default)]
+pub(super) struct Totals {
+    pub in_flight: usize,
+    pub all: Figures,
+    pub entered: Figures,
+}
+
+impl Totals {
+    /// Adds the figures of a route.
+    pub(super) fn absorb(&mut self, route: &RouteFigures) {
+        self.in_flight += route.in_flight.len();
+        self.all = self.all.clone().merge(&route.all);
+        self.entered = self.entered.clone().merge(&route.entered);
     }
 }
 
@@ -95,11 +109,24 @@ impl Meters {
 struct Metered(Arc<Meters>, Block);
 
 /// Counts an exchange as in flight, until it ends or is dropped.
-struct InFlight<'a>(&'a Mutex<RouteFigures>);
+struct InFlight<'a> {
+    route: &'a Mutex<RouteFigures>,
+    arrival: u64,
+}
+
+impl<'a> InFlight<'a> {
+    fn new(route: &'a Mutex<RouteFigures>, serial: u64, now: Duration) -> Self {
+        let mut figures = route.lock();
+        figures.arrivals += 1;
+        let arrival = figures.arrivals;
+        figures.in_flight.insert(arrival, (serial, now));
+        InFlight { route, arrival }
+    }
+}
 
 impl Drop for InFlight<'_> {
     fn drop(&mut self) {
-        self.0.lock().in_flight -= 1;
+        self.route.lock().in_flight.remove(&self.arrival);
     }
 }
 
@@ -112,13 +139,16 @@ impl Scope for Metered {
         Box::pin(async move {
             let route = &self.0.routes[exchange.progress.route as usize];
             let clock = exchange.context.clock;
-            route.lock().in_flight += 1;
-            let _in_flight = InFlight(route);
             let began = clock.elapsed();
+            let _in_flight = InFlight::new(route, exchange.serial(), began);
             machine.run_first(&self.1, exchange).await;
             let now = clock.elapsed();
             let mut figures = route.lock();
             figures.all.add(exchange, now - began, now);
+            if exchange.fault.is_some() || exchange.progress.is_ended_by_handler() {
+                let failure = exchange.exception().map(|it| (exchange.serial(), now, it.clone()));
+                figures.last_failure = failure.or(figures.last_failure.take());
+            }
             if exchange.progress.depth == 1 {
                 figures.entered.add(exchange, now - began, now);
             }

@@ -3,14 +3,14 @@
 use arriero_core::exchange::Context;
 use indexmap::IndexMap;
 
-use super::meter::{Figures, Meters, RouteFigures};
+use super::meter::{Figures, Meters, Totals};
 
 pub(super) const MEDIA_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// The whole page.
 pub(super) fn text(meters: &Meters, context: &Context) -> String {
     // A `rest` operation has the id of the route that it feeds, and a series may stand only once.
-    let mut routes = IndexMap::<_, RouteFigures>::new();
+    let mut routes = IndexMap::<_, Totals>::new();
     for (id, route) in context.routes.iter().zip(&meters.routes) {
         routes.entry(quoted(id)).or_default().absorb(&route.lock());
     }

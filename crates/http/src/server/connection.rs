@@ -81,8 +81,10 @@ pub(super) async fn serve(
 ) {
     stream.set_nodelay(true).ok();
     let text = |address: io::Result<SocketAddr>| address.ok().map(|at| eco_format!("{at}")).into();
+    let remote = stream.peer_addr();
+    let is_loopback = remote.as_ref().is_ok_and(|at| at.ip().to_canonical().is_loopback());
     let addresses =
-        Addresses { local: text(stream.local_addr()), remote: text(stream.peer_addr()) };
+        Addresses { local: text(stream.local_addr()), remote: text(remote), is_loopback };
     let Some(mut stream) = tls::accept(tls.as_ref(), stream).await else { return };
     let state = Mutex::new(State::new(Phase::Head, None));
     let limits = &service.context.config.limits;

@@ -308,7 +308,9 @@ impl Service {
             Ok(user) => user,
             Err(refusal) => return refusal.reply(),
         };
-        if let Some(page) = self.page(&head, &path) {
+        // On a shared port, a caller of the routes is no operator.
+        let has_logged_in = user.is_some() && self.routes.is_empty();
+        if let Some(page) = self.page(&head, &path, addresses, has_logged_in) {
             return page;
         }
         let prepare = || {

@@ -11,15 +11,24 @@ use http::{Method, Response};
 use parking_lot::RwLock;
 use tokio_util::sync::DropGuard;
 
-use super::{Authenticator, Pages, Server, ServerOptions, Service};
+use super::{Addresses, Authenticator, Pages, Server, ServerOptions, Service};
 
 impl Service {
     /// The answer to a request for the normalised `path`, if that is one of the pages.
-    pub(super) fn page(&self, head: &Parts, path: &str) -> Option<Response<EcoBytes>> {
+    pub(super) fn page(
+        &self,
+        head: &Parts,
+        path: &str,
+        addresses: Option<&Addresses>,
+        has_logged_in: bool,
+    ) -> Option<Response<EcoBytes>> {
         let is_read = matches!(head.method, Method::GET | Method::HEAD);
-        let page = self.pages.as_ref().filter(|_| is_read)?.get(path)?;
+        let pages = self.pages.as_ref().filter(|_| is_read)?;
+        let is_local = addresses.is_some_and(|it| it.is_loopback);
+        let page = pages.get(path, is_local || has_logged_in)?;
         match self.pages_authenticator.as_ref().map(|it| it.check(head, path)) {
             Some(Err(refusal)) => Some(refusal.reply()),
+            Some(Ok(Some(_))) => pages.get(path, true),
             _ => Some(page),
         }
     }
@@ -37,8 +46,8 @@ pub(super) struct SidePort {
 struct Latest(RwLock<Option<Arc<dyn Pages>>>);
 
 impl Pages for Latest {
-    fn get(&self, path: &str) -> Option<Response<EcoBytes>> {
-        self.0.read().as_ref()?.get(path)
+    fn get(&self, path: &str, is_known: bool) -> Option<Response<EcoBytes>> {
+        self.0.read().as_ref()?.get(path, is_known)
     }
 }
 

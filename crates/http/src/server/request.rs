@@ -33,6 +33,8 @@ static REMOTE_ADDRESS: Name = Name::known("CamelVertxPlatformHttpRemoteAddress")
 pub(super) struct Addresses {
     pub local: Value,
     pub remote: Value,
+    /// Whether the client is on this machine.
+    pub is_loopback: bool,
 }
 
 /// The whole body. One that says it is over the limit is refused unread.
@@ -170,7 +172,7 @@ fn describe(table: &mut Headers, head: &Parts, path: &str, addresses: Option<&Ad
         table.set(&headers::QUERY.clone().set_by(Origin::Request), query.clone());
         table.set(&headers::RAW_QUERY.clone().set_by(Origin::Request), query);
     }
-    if let Some(Addresses { local, remote }) = addresses {
+    if let Some(Addresses { local, remote, .. }) = addresses {
         table.set(&LOCAL_ADDRESS, local.clone());
         table.set(&REMOTE_ADDRESS, remote.clone());
     }

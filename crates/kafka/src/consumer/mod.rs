@@ -11,6 +11,8 @@ mod manual_commit;
 mod member;
 mod offsets;
 mod partitions;
+#[cfg(feature = "client")]
+mod probe;
 mod progress;
 mod record;
 
@@ -62,6 +64,10 @@ fn drive_on_network(
     wiring: &Wiring,
 ) -> Result<(), Fault> {
     let group = group::Group::connect(&endpoint.properties, name, &wiring.context)?;
+    let health = inlet.health_check(wiring);
+    if let Some(topic) = endpoint.topics.first().filter(|_| health.is_on()) {
+        wiring.lifecycle.spawn(probe::watch(Arc::downgrade(group.client()), topic.clone(), health));
+    }
     drive(Member::new(endpoint.clone(), group, wiring), inlet.clone(), wiring);
     Ok(())
 }

@@ -2,7 +2,8 @@
 //!
 //! A component only implements [`Input`]. The driver reads while there is room, runs the route,
 //! waits for the copies that the route left in queues and groups, flushes their output, and
-//! acknowledges. It backs off after a failed read or a failed message, and stops in good order.
+//! acknowledges. It backs off after a failed read or a failed message, tells the readiness check whether
+//! the source answers, and stops in good order.
 
 mod acks;
 mod backoff;
@@ -15,7 +16,7 @@ use std::time::Duration;
 
 use acks::AckGroup;
 use arriero_core::endpoint::{
-    Busy, Detaching, Inlet, Lifecycle, PendingOutput, Release, Wiring, until_detached,
+    Busy, Detaching, HealthCheck, Inlet, Lifecycle, PendingOutput, Release, Wiring, until_detached,
 };
 use arriero_core::exchange::{Ack, AckStatus, Clock, Context, Exchange, Level, Recall};
 use arriero_core::value::Fault;
@@ -38,6 +39,8 @@ pub fn drive(input: impl Input, inlet: Inlet, wiring: &Wiring) {
         options,
         phase: Phase::Disconnected { until: Duration::ZERO },
         outage: None,
+        health: inlet.health_check(wiring),
+        has_read: false,
         outstanding: Outstanding::new(),
         succeeded: AckGroup::new(),
         retries: Retries::new(),
@@ -56,6 +59,8 @@ struct Driver<I: Input> {
     phase: Phase,
     /// While connecting or reading fails: the failure that was logged, and the last pause.
     outage: Option<(Fault, Duration)>,
+    health: HealthCheck,
+    has_read: bool,
     outstanding: Outstanding<I::Token>,
     succeeded: AckGroup<I::Token>,
     retries: Retries<I::Id>,
@@ -139,7 +144,11 @@ impl<I: Input> Driver<I> {
             Ok(read) => read,
             Err(fault) => return self.back_off(fault),
         };
-        self.outage = None;
+        if self.outage.is_some() || !self.has_read {
+            self.outage = None;
+            self.has_read = true;
+            self.health.succeed();
+        }
         match read {
             Read::Message(message) => self.process(message, inlet).await,
             Read::Invalid(mut message, fault) => {
@@ -226,7 +235,13 @@ impl<I: Input> Driver<I> {
 
     async fn connect(&mut self) {
         match self.lifecycle.stopping.run_until_cancelled(self.input.connect()).await {
-            Some(Ok(())) => self.phase = Phase::Idle,
+            Some(Ok(())) => {
+                self.phase = Phase::Idle;
+                // Only a poll shows that a polled source answers.
+                if !I::IS_POLLED {
+                    self.health.succeed();
+                }
+            }
             Some(Err(fault)) => self.back_off(fault),
             None => self.phase = Phase::Ended,
         }
@@ -240,6 +255,7 @@ impl<I: Input> Driver<I> {
             let line = format_args!("Cannot poll {}: {fault:#}", self.options.source);
             self.context.log(Level::Warn, self.options.logger, line);
         }
+        self.health.fail(&fault);
         self.outage = Some((fault, pause));
         self.phase = Phase::Disconnected { until: self.clock.elapsed() + pause };
     }

@@ -11,6 +11,11 @@ choices! {
     pub enum Exposure { Full = "full", Failing = "default", Status = "oneline" }
 }
 
+choices! {
+    /// What a consumer counts as until it has reached its source.
+    pub enum InitialState { Up = "UP", Down = "DOWN" }
+}
+
 options! {
     /// The `camel.management.*`, `camel.health.*` and `camel.metrics.*` properties.
     pub struct ManagementOptions {
@@ -28,10 +33,16 @@ options! {
         "camel.management.healthCheckEnabled" => serves_health: bool = "false",
         /// The path of the health checks. `live` and `ready` are under it.
         "camel.management.healthPath" => health_path: EcoString = "/observe/health",
-        /// Whether the management server serves the metrics.
+        /// Whether the management server serves the metrics, and the page that `arriero get` reads.
         "camel.management.metricsEnabled" => serves_metrics: bool = "false",
         /// Whether there are health checks to serve.
         "camel.health.enabled" => has_health: bool = "true",
+        /// Whether readiness fails while a route that started with the application is stopped.
+        "camel.health.routesEnabled" => checks_routes: bool = "true",
+        /// Whether readiness fails while a consumer cannot reach its source.
+        "camel.health.consumersEnabled" => checks_consumers: bool = "true",
+        /// Whether a consumer is ready before its first connection or poll.
+        "camel.health.initialState" => initial_state: InitialState = "DOWN",
         /// Whether a health report lists every check, those that fail, or none.
         "camel.health.exposureLevel" => exposure: Exposure = "default",
         /// Whether there are metrics to serve.

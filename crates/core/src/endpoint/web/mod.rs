@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub use authentication_options::{AuthenticationOptions, KeyStoreType};
 use ecow::EcoBytes;
 use http::Response;
-pub use management_options::{Exposure, ManagementOptions};
+pub use management_options::{Exposure, InitialState, ManagementOptions};
 pub use server_options::ServerOptions;
 
 use super::Wiring;
@@ -25,6 +25,7 @@ pub struct WebServer {
 
 /// Pages at fixed paths, such as the health checks.
 pub trait Pages: Send + Sync {
-    /// The answer to a GET, if the path is one of them.
-    fn get(&self, path: &str) -> Option<Response<EcoBytes>>;
+    /// The answer to a GET, if the path is one of them. Only a caller who `is_known`, by a login
+    /// or by being on this machine, is told the text of a failure.
+    fn get(&self, path: &str, is_known: bool) -> Option<Response<EcoBytes>>;
 }

@@ -21,6 +21,7 @@ const STOP_TIMEOUT: Duration = Duration::from_secs(45);
 pub struct Routes(Mutex<Vec<Arc<Route>>>);
 
 pub(super) struct Route {
+    index: u32,
     from: Uri,
     consumer: Arc<dyn ConsumerConfig>,
     entry: Arc<dyn RouteEntry>,
@@ -43,7 +44,9 @@ impl Routes {
     ) -> Result<(), Fault> {
         let wiring = wiring.with_lifecycle(wiring.lifecycle.clone());
         let run = Mutex::new((None, "Stopped"));
+        let index = self.0.lock().len() as u32;
         let route = Route {
+            index,
             from: from.clone(),
             consumer,
             entry,
@@ -56,6 +59,11 @@ impl Routes {
         }
         self.0.lock().push(Arc::new(route));
         Ok(())
+    }
+
+    /// `Started`, `Stopped` or `Suspended`.
+    pub(crate) fn status(&self, index: usize) -> Option<&'static str> {
+        Some(self.get(index)?.status())
     }
 
     pub(super) fn get(&self, index: usize) -> Option<Arc<Route>> {
@@ -139,7 +147,8 @@ impl Route {
         let wiring = self.wiring.with_lifecycle(run.clone());
         // Held meanwhile, since the first message may already ask for a stop.
         let mut latest = self.run.lock();
-        self.consumer.clone().wire(Inlet::new(self.entry.clone(), &wiring), &wiring)?;
+        let inlet = Inlet::new(self.entry.clone(), &wiring).for_consumer_of(self.index);
+        self.consumer.clone().wire(inlet, &wiring)?;
         *latest = (Some(run), "Started");
         Ok(())
     }
