@@ -42,6 +42,8 @@ pub fn registry() -> Registry {
             &arriero_file::SFTP_FEATURE,
             &arriero_kafka::FEATURE,
             &arriero_schema::FEATURE,
+            arriero_http::TRACE_EXPORTER.feature,
         ])
+        .with_trace_exporter(&arriero_http::TRACE_EXPORTER)
         .with_web_server(&arriero_http::WEB_SERVER)
 }

@@ -44,15 +44,37 @@ struct Layout {
 struct Fields {
     logger: String,
     message: String,
+    /// What the line is about, by the keys of Camel's MDC. Only JSON has these.
+    about: Option<Vec<(&'static str, String)>>,
+}
+
+impl Fields {
+    fn record_about(&mut self, field: &Field, value: fmt::Arguments) {
+        let Some(about) = &mut self.about else { return };
+        let key = match field.name() {
+            "route" => "camel.routeId",
+            "exchange" => "camel.exchangeId",
+            "trace" => "trace_id",
+            "span" => "span_id",
+            other => other,
+        };
+        about.push((key, value.to_string()));
+    }
 }
 
 impl Visit for Fields {
-    fn record_str(&mut self, _: &Field, logger: &str) {
-        self.logger.push_str(logger);
+    fn record_str(&mut self, field: &Field, text: &str) {
+        match field.name() {
+            "logger" => self.logger.push_str(text),
+            _ => self.record_about(field, format_args!("{text}")),
+        }
     }
 
-    fn record_debug(&mut self, _: &Field, message: &dyn fmt::Debug) {
-        write!(self.message, "{message:?}").ok();
+    fn record_debug(&mut self, field: &Field, value: &dyn fmt::Debug) {
+        match field.name() {
+            "message" => write!(self.message, "{value:?}").unwrap_or_default(),
+            _ => self.record_about(field, format_args!("{value:?}")),
+        }
     }
 }
 
@@ -63,15 +85,15 @@ impl FormatEvent<Registry, DefaultFields> for Layout {
         mut line: Writer,
         event: &Event,
     ) -> fmt::Result {
-        let mut fields = Fields::default();
+        let mut fields = Fields { about: self.is_json.then(Vec::new), ..Fields::default() };
         event.record(&mut fields);
-        let Fields { logger, message } = fields;
+        let Fields { logger, message, about } = fields;
         let level = event.metadata().level().as_str();
         let thread = std::thread::current();
         let thread = thread.name().unwrap_or_default();
-        if self.is_json {
+        if let Some(about) = about {
             // The fields of Log4j's `EcsLayout.json`, which `camel run --logging-json` uses.
-            let object = serde_json::json!({
+            let mut object = serde_json::json!({
                 "@timestamp": format!("{:.3}", self.clock.now()),
                 "ecs.version": "1.2.0",
                 "log.level": level,
@@ -79,6 +101,9 @@ impl FormatEvent<Registry, DefaultFields> for Layout {
                 "process.thread.name": thread,
                 "log.logger": logger,
             });
+            for (key, value) in about {
+                object[key] = value.into();
+            }
             return writeln!(line, "{object}");
         }
         let now = self.zone.to_datetime(self.clock.now());

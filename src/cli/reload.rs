@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use arriero_core::endpoint::{ConsumerConfig, Inlet, Retained, Wiring};
-use arriero_core::exchange::{Level, Log};
+use arriero_core::exchange::{Exchange, Level, Log};
 use arriero_core::value::Fault;
 use arriero_engine::{Engine, Environment};
 use arriero_http::Port;
@@ -231,5 +231,9 @@ impl Log for ReloadLog {
         if !(level == Level::Info && logger == "arriero" && self.hides_lifecycle.load(Relaxed)) {
             self.inner.write(level, logger, message);
         }
+    }
+
+    fn write_about(&self, about: &Exchange, level: Level, logger: &str, message: fmt::Arguments) {
+        self.inner.write_about(about, level, logger, message);
     }
 }

@@ -1,7 +1,8 @@
-//! The built binary as an operator runs it: probes, metrics, logs, the environment and TLS.
+//! The built binary as an operator runs it: probes, metrics, logs, traces, the environment and TLS.
 
 mod health;
 mod overview;
+pub mod traces;
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -207,6 +208,9 @@ fn a_json_log_keeps_each_message_on_one_line() {
     let lines: Vec<Json> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let line = lines.iter().find(|line| line["log.logger"] == "a.camel.yaml:1").unwrap();
     assert_eq!([&line["message"], &line["log.level"]], [&json!("a \"b\"\nñ"), &json!("INFO")]);
+    assert_eq!(line["camel.routeId"], "route1");
+    assert!(line["camel.exchangeId"].as_str().unwrap().ends_with("-0000000000000000"), "{line}");
+    assert!(line.get("trace_id").is_none() && lines[0].get("camel.routeId").is_none());
     line["@timestamp"].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
 }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use arriero::registry;
 use arriero_core::difference::{Difference, FAULTS, NOT_REPRODUCED, UNANNOUNCED, UNRECORDED};
+use arriero_core::endpoint::telemetry::{TraceOptions, TraceSwitches};
 use arriero_core::endpoint::web::{AuthenticationOptions, ManagementOptions, ServerOptions};
 use arriero_core::endpoint::{Component, Registry};
 use arriero_core::options::{BeanClass, OptionSpec};
@@ -173,6 +174,8 @@ fn the_reference_is_current() {
         AuthenticationOptions::OPTIONS,
         SslOptions::OPTIONS,
         ManagementOptions::OPTIONS,
+        TraceSwitches::OPTIONS,
+        TraceOptions::OPTIONS,
     ]);
     regenerate("docs/reference.md", &page);
 }

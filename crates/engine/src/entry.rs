@@ -92,7 +92,7 @@ pub(crate) fn report_unseen_failure(exchange: &Exchange) {
     {
         let id = exchange.id();
         let route = exchange.route_name();
-        exchange.context.log(
+        exchange.log(
             Level::Warn,
             "errorHandler",
             format_args!("Error processing exchange {id} in route {route}: {fault:#}"),

@@ -12,6 +12,7 @@ mod observer;
 mod recovery;
 mod steps;
 mod stored;
+mod telemetry;
 mod trace;
 mod watched;
 
@@ -43,6 +44,9 @@ pub use watched::log_differences;
 
 use crate::components::controlbus::Routes;
 use crate::components::direct;
+
+/// How long a shutdown waits for the collector to take the last spans.
+const LAST_EXPORT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Picks what stands in for an endpoint; `None` leaves it to its component.
 pub type Stubs = Arc<dyn Fn(&Uri) -> Option<Delivery> + Send + Sync>;
@@ -123,6 +127,7 @@ impl Engine {
         let wiring = Wiring::new(Arc::new(context));
         prepare(&wiring);
         management::wire(program, &wiring);
+        telemetry::wire(program, &wiring)?;
 
         let max_depth = program.config.limits.direct_depth.most as u32;
         let consumer_watches: Vec<_> = program
@@ -262,6 +267,9 @@ impl Engine {
         }
         let limit = Duration::from_secs(limit.into());
         let drained = tokio::time::timeout(limit, lifecycle.drained(limit / 2)).await.is_ok();
+        if let Some(telemetry) = self.wiring().find::<telemetry::Telemetry>() {
+            tokio::time::timeout(LAST_EXPORT_TIMEOUT, telemetry.flush()).await.ok();
+        }
         lifecycle.halt().await;
         self.wiring().clear();
         context.log(Level::Info, "arriero", format_args!("{} stopped", context.name));

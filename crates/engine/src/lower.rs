@@ -19,6 +19,7 @@ use super::hooks::{self, StepHook};
 use super::machine::Machine;
 use super::management::Meters;
 use super::recovery::Handler;
+use super::telemetry::Telemetry;
 use super::{Observer, Stubs, steps, stored, watched};
 
 /// Lowers every route.
@@ -133,6 +134,10 @@ impl Lowering<'_> {
         if let Some(name) = &route.variable_receive {
             let receive = steps::receive_around(Variable::named(name), block);
             block = vec![lowering.unguarded().instruction(receive, route.span)];
+        }
+        if let Some(telemetry) = self.machine.wiring.find::<Telemetry>() {
+            let traced = telemetry.around_route(route, block, self.machine);
+            block = vec![lowering.wrapper(traced, route.span)];
         }
         if let Some(meters) = self.machine.wiring.find::<Meters>() {
             block = vec![lowering.wrapper(meters.around(block), route.span)];

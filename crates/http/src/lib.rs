@@ -12,6 +12,7 @@
 mod charset;
 mod client;
 mod headers;
+mod otlp;
 mod rest;
 mod server;
 mod ssl_context;
@@ -21,5 +22,6 @@ pub use client::{
     reply_body,
 };
 pub use headers::{QUERY, RAW_QUERY, URI};
+pub use otlp::TRACE_EXPORTER;
 pub use rest::{OPENAPI, REST};
 pub use server::{PLATFORM_HTTP, Port, Server, SslOptions, WEB_SERVER};

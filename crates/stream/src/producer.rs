@@ -119,7 +119,7 @@ impl Producer for Writer {
         Box::pin(async move {
             self.delay().await;
             if !exchange.context.permissions.standard_streams {
-                exchange.context.log(Level::Info, "stream", format_args!("{}", exchange.body()));
+                exchange.log(Level::Info, "stream", format_args!("{}", exchange.body()));
                 return Ok(());
             }
             let bytes = self.encode(exchange)?;

@@ -120,7 +120,7 @@ fn fail_after_panic(exchange: &mut Exchange) {
         "org.apache.camel.RuntimeCamelException",
         "A bug in arriero ended exchange {id} in route {route}"
     );
-    exchange.context.log(Level::Error, "arriero", format_args!("{fault}"));
+    exchange.log(Level::Error, "arriero", format_args!("{fault}"));
     exchange.work.transaction = None;
     exchange.fault = Some(fault);
 }
@@ -142,7 +142,7 @@ pub fn cut_off(exchange: &Exchange) {
     let id = exchange.id();
     let route = exchange.route_name();
     let line = format_args!("Cut off exchange {id} in route {route}");
-    exchange.context.log(Level::Error, "shutdown", line);
+    exchange.log(Level::Error, "shutdown", line);
     if let Some(ack) = &exchange.work.ack {
         ack.give_back();
     }

@@ -16,6 +16,7 @@ mod pending_output;
 mod registry;
 mod retained;
 mod statement;
+pub mod telemetry;
 mod traits;
 mod transaction;
 pub mod web;

@@ -6,6 +6,7 @@ use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
 
 use super::camel_only::CAMEL_ONLY;
+use super::telemetry::TraceExporter;
 use super::web::WebServer;
 use super::{Component, Feature, Traits};
 use crate::options::BeanClass;
@@ -17,6 +18,7 @@ pub struct Registry {
     bean_classes: Vec<&'static BeanClass>,
     features: Vec<&'static Feature>,
     web_server: Option<&'static WebServer>,
+    trace_exporter: Option<&'static TraceExporter>,
 }
 
 impl Registry {
@@ -51,6 +53,16 @@ impl Registry {
     /// The server that answers health checks, if there is one.
     pub fn web_server(&self) -> Option<&'static WebServer> {
         self.web_server
+    }
+
+    /// Sets what sends traces to a collector.
+    pub fn with_trace_exporter(self, exporter: &'static TraceExporter) -> Registry {
+        Registry { trace_exporter: Some(exporter), ..self }
+    }
+
+    /// What sends traces to a collector, if there is one.
+    pub fn trace_exporter(&self) -> Option<&'static TraceExporter> {
+        self.trace_exporter
     }
 
     /// Every component, in the order added.

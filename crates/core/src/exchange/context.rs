@@ -28,7 +28,7 @@ pub struct Context {
     /// The `global:`, `route:` and `group:` variables, under their whole names.
     pub variables: Mutex<Globals>,
     instance: u64,
-    log: Arc<dyn Log>,
+    pub(super) log: Arc<dyn Log>,
     random: Mutex<fastrand::Rng>,
     serial: AtomicU64,
 }

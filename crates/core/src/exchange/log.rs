@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use tracing::field::display;
+
+use super::{Exchange, TraceContext};
 use crate::choices;
 
 choices! {
@@ -23,9 +26,24 @@ pub trait Log: Send + Sync {
 
     /// Writes one line. `logger` is a route's file and line, or the name of a part of the engine.
     fn write(&self, level: Level, logger: &str, message: fmt::Arguments);
+
+    /// Writes one line that is about an exchange.
+    fn write_about(&self, _: &Exchange, level: Level, logger: &str, message: fmt::Arguments) {
+        self.write(level, logger, message);
+    }
 }
 
-/// Sends each line to `tracing`, as an event with a `logger` field.
+impl Exchange {
+    /// Logs a line that is about this exchange.
+    pub fn log(&self, level: Level, logger: &str, message: fmt::Arguments) {
+        if self.context.logs(level) {
+            self.context.log.write_about(self, level, logger, message);
+        }
+    }
+}
+
+/// Sends each line to `tracing`, as an event with a `logger` field. A line about an exchange also
+/// has `route`, `exchange` and, while it is traced, `trace` and `span`.
 pub struct TracingLog;
 
 macro_rules! at_level {
@@ -48,5 +66,16 @@ impl Log for TracingLog {
 
     fn write(&self, level: Level, logger: &str, message: fmt::Arguments) {
         at_level!(level, (), event!(, logger, message));
+    }
+
+    fn write_about(&self, about: &Exchange, level: Level, logger: &str, message: fmt::Arguments) {
+        let route = about.route_name();
+        // Made only if the subscriber reads it.
+        let exchange = display(fmt::from_fn(|text| text.write_str(&about.id())));
+        let (trace, span) = TraceContext::of(about)
+            .map(|it| (format!("{:032x}", it.trace), format!("{:016x}", it.span)))
+            .unzip();
+        let (trace, span) = (trace.as_deref(), span.as_deref());
+        at_level!(level, (), event!(, logger, route, exchange, trace, span, message));
     }
 }

@@ -16,6 +16,7 @@ mod progress;
 mod sharing;
 mod table;
 mod text;
+mod trace_context;
 mod variables;
 mod view;
 
@@ -34,6 +35,7 @@ pub use origin::Origin;
 pub use permissions::Permissions;
 pub use progress::{Progress, Undo};
 pub use table::{Headers, Table, sorted_text};
+pub use trace_context::TraceContext;
 pub use variables::Variable;
 pub use view::{ExchangeView, MessageView};
 

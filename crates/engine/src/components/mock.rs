@@ -84,7 +84,7 @@ impl ProducerConfig for Mock {
         Ok(Delivery::Inline(Arc::new(move |exchange: &mut Exchange| {
             if self.options.logs {
                 let line = format_args!("mock:{} received: {}", self.name, exchange.body());
-                exchange.context.log(Level::Info, "mock", line);
+                exchange.log(Level::Info, "mock", line);
             }
             Ok(())
         })))

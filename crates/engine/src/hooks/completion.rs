@@ -129,7 +129,7 @@ impl Completion {
             Ok(false) => return false,
             Err(fault) => {
                 let line = format_args!("The `onWhen` of an `onCompletion` failed: {fault:#}");
-                exchange.context.log(Level::Warn, "onCompletion", line);
+                exchange.log(Level::Warn, "onCompletion", line);
                 return false;
             }
         }

@@ -17,7 +17,7 @@ pub(crate) fn attempt(policy: &RedeliveryPolicy, count: i32, fault: &Fault, exch
         let line = format_args!(
             "Failed delivery for (ExchangeId: {id}). On delivery attempt: {count} caught: {fault}"
         );
-        exchange.context.log(policy.attempt_level, LOGGER, line);
+        exchange.log(policy.attempt_level, LOGGER, line);
     }
 }
 
@@ -43,7 +43,7 @@ pub(crate) fn exhausted(
     let line = format_args!(
         "Failed delivery for (ExchangeId: {id}). Exhausted after delivery attempt: {count} caught: {fault}"
     );
-    exchange.context.log(policy.exhausted_level, LOGGER, line);
+    exchange.log(policy.exhausted_level, LOGGER, line);
 }
 
 /// The steps that were handling `first` have failed too.
@@ -52,7 +52,7 @@ pub(crate) fn failed_again(first: &Fault, second: &Fault, exchange: &Exchange) {
     let line = format_args!(
         "Exception occurred while handling {first} (ExchangeId: {id}). New exception: {second:#}"
     );
-    exchange.context.log(Level::Error, LOGGER, line);
+    exchange.log(Level::Error, LOGGER, line);
 }
 
 /// A route's error handling has led back to itself.
@@ -60,7 +60,7 @@ pub(crate) fn circular(exchange: &Exchange) {
     let id = exchange.id();
     let route = exchange.route_name();
     let line = format_args!("Circular error handling in route {route}: exchange {id} fails");
-    exchange.context.log(Level::Warn, LOGGER, line);
+    exchange.log(Level::Warn, LOGGER, line);
 }
 
 fn describe(fault: &Fault, with_causes: bool) -> String {

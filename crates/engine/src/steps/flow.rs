@@ -20,7 +20,7 @@ pub(crate) fn log(log: &Log, place: EcoString) -> Op {
         if exchange.context.logs(level) {
             let line = exchange.for_display(|exchange| message.text(exchange))?;
             let line = line.as_deref().unwrap_or("null");
-            exchange.context.log(level, &logger, format_args!("{line}"));
+            exchange.log(level, &logger, format_args!("{line}"));
         }
         Ok(())
     })

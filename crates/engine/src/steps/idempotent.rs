@@ -282,7 +282,7 @@ impl Pending {
             let id = exchange.id();
             let verb = if succeeded { "keep" } else { "forget" };
             let line = format_args!("Cannot {verb} the key of exchange {id}: {fault:#}");
-            exchange.context.log(Level::Error, "idempotentConsumer", line);
+            exchange.log(Level::Error, "idempotentConsumer", line);
         })
     }
 
@@ -323,7 +323,7 @@ impl Drop for Pending {
             if let Err(fault) = claim.release(&bare).await {
                 let line =
                     format_args!("Cannot forget the key of an unfinished exchange: {fault:#}");
-                bare.context.log(Level::Error, "idempotentConsumer", line);
+                bare.log(Level::Error, "idempotentConsumer", line);
             }
             drop(reservation);
         });

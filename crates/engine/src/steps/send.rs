@@ -85,6 +85,7 @@ pub(super) fn deliver_by(
             machine.direct.get(&name).map_or(Op::Send(otherwise), |&route| Op::Call(route))
         }
     };
+    let op = crate::telemetry::around_call(op, &target.uri, is_polled, machine);
     let op = crate::interceptor::intercepted(op, &target.uri, machine);
     let op = if is_polled { op } else { hooks::around_send(op, &target.uri, machine) };
     if !machine.facts.reads_endpoint_names {

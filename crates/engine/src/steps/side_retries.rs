@@ -116,5 +116,5 @@ fn warn(copy: &Exchange) {
         "The copy {id} in route {route} is tried again until it succeeds, and its input \
          waits. To go on without it, handle its failure with onException"
     );
-    copy.context.log(Level::Warn, "errorHandler", line);
+    copy.log(Level::Warn, "errorHandler", line);
 }

@@ -133,7 +133,7 @@ impl Producer for Writer {
                     "{path} cannot be written under a temporary name and renamed, so a reader may see a part of it. \
                      To say that this is meant, write `tempFileName=${{file:onlyname}}`"
                 );
-                exchange.context.log(Level::Warn, "file", line);
+                exchange.log(Level::Warn, "file", line);
             }
             let (folder, clock) = (path::split(&path).0, exchange.context.clock);
             if self.endpoint.uses_hidden_name() && self.sweeps.begin(folder, clock) {

@@ -8,7 +8,7 @@ use arriero_core::fault;
 use arriero_core::value::Fault;
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use bytes::Bytes;
-use http::{Request, Uri};
+use http::{Request, StatusCode, Uri};
 use http_body_util::BodyExt;
 
 use super::network::Network;
@@ -31,6 +31,16 @@ impl Downloader {
     pub fn new(wiring: &Wiring) -> Downloader {
         let real = || Arc::new(Box::new(Network::new(&wiring.context)) as Box<dyn Transport>);
         Downloader(wiring.find().unwrap_or_else(real))
+    }
+
+    /// Sends a request, and reads the reply only so that its connection can be used again.
+    pub(crate) async fn status_of(&self, request: Request<Bytes>) -> Result<StatusCode, Fault> {
+        let uri = request.uri().clone();
+        let reply = self.0.send(request, Connecting(None)).await.map_err(|it| it.fault(&uri))?;
+        let status = reply.status();
+        let mut download = Download { body: reply.into_body(), uri };
+        while download.read().await.is_ok_and(|piece| !piece.is_empty()) {}
+        Ok(status)
     }
 
     /// Sends the request, and waits for the head of a successful reply.

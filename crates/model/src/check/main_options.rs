@@ -1,5 +1,6 @@
 //! The `camel.*` properties that steer the application as a whole.
 
+use arriero_core::endpoint::telemetry::TraceOptions;
 use arriero_core::options;
 use arriero_core::options::{Loader, Settings};
 use arriero_syntax::catalog::Scope;
@@ -26,6 +27,8 @@ const READ_ELSEWHERE: &[&str] = &[
     "camel.management.",
     "camel.health.",
     "camel.metrics.",
+    TraceOptions::PREFIXES[0],
+    TraceOptions::PREFIXES[1],
     "camel.resilience4j.",
     "camel.jbang.",
     "camel.main.profile",

@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use arriero_core::difference::{self, Announcement};
 use arriero_core::endpoint::Registry;
+use arriero_core::endpoint::telemetry::TraceOptions;
 use arriero_core::endpoint::web::{ManagementOptions, ServerOptions};
 use arriero_core::options::{Config, Loader};
 use arriero_rest::Configuration;
@@ -36,6 +37,8 @@ pub struct Program {
     pub main: Option<MainOptions>,
     /// `None` if an error was reported.
     pub management: Option<ManagementOptions>,
+    /// `None` unless messages are traced.
+    pub traces: Option<TraceOptions>,
     pub routes: Vec<Route>,
     /// What each route file holds besides its routes and beans.
     pub files: Vec<RouteFile>,
@@ -77,6 +80,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     let loader = Loader { config: &config, report: &report };
     let main = MainOptions::load(loader);
     let management = ManagementOptions::load(loader);
+    let traces = TraceOptions::load(loader);
     ServerOptions::load(loader);
     if let Some(server) = registry.web_server() {
         (server.check_tls)(loader);
@@ -115,6 +119,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
             config: Arc::new(config),
             main,
             management,
+            traces,
             routes,
             files,
             beans,

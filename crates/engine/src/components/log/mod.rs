@@ -121,11 +121,7 @@ impl ProducerConfig for Logger {
 impl Processor for Logger {
     fn process(&self, exchange: &mut Exchange) -> Result<(), Fault> {
         if exchange.context.logs(self.options.level) {
-            exchange.context.log(
-                self.options.level,
-                &self.name,
-                format_args!("{}", self.line(exchange)),
-            );
+            exchange.log(self.options.level, &self.name, format_args!("{}", self.line(exchange)));
         }
         Ok(())
     }

@@ -153,7 +153,7 @@ impl Drop for Queued {
     fn drop(&mut self) {
         if let Some(exchange) = &self.exchange {
             let line = format_args!("Cut off exchange {}, which was still queued", exchange.id());
-            exchange.context.log(Level::Error, "shutdown", line);
+            exchange.log(Level::Error, "shutdown", line);
             if let Some(ack) = &exchange.work.ack {
                 ack.give_back();
             }

@@ -244,7 +244,7 @@ impl Groups {
                  `forceCompletionOnStop: true` would send them on",
                 exchange.route_name()
             );
-            exchange.context.log(Level::Info, "aggregate", line);
+            exchange.log(Level::Info, "aggregate", line);
         }
         for (_, group) in groups {
             let mut held = self.take_out(*group);

@@ -84,6 +84,6 @@ fn duplicate(held: HeldExchange) -> HeldExchange {
     let id = exchange.id();
     let route = exchange.route_name();
     let line = format_args!("Dropped exchange {id} in route {route}: another has its position");
-    exchange.context.log(Level::Warn, "resequence", line);
+    exchange.log(Level::Warn, "resequence", line);
     held.discarded()
 }
