@@ -5,7 +5,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
 use arriero_core::difference;
-use arriero_core::endpoint::{BoxFuture, Propagation, TransactionPolicy, TransactionScope, Wiring};
+use arriero_core::endpoint::{
+    BoxFuture, OpenTransaction, Propagation, TransactionPolicy, TransactionScope, Wiring,
+};
 use arriero_core::exchange::Exchange;
 use arriero_core::fault;
 use arriero_core::value::Fault;
@@ -29,7 +31,6 @@ struct Frame {
     transaction: Option<Arc<Transaction>>,
     /// A step that a timeout has dropped cannot take its frame off the exchange.
     is_over: AtomicBool,
-    outer: Option<Arc<Frame>>,
 }
 
 /// What leaving a `transacted` step does.
@@ -47,16 +48,12 @@ enum Role {
 
 struct Scope {
     frame: Arc<Frame>,
+    enclosing: Option<Arc<OpenTransaction>>,
     role: Role,
 }
 
-fn innermost(exchange: &Exchange) -> Option<Arc<Frame>> {
-    exchange.work.transaction.clone()?.downcast().ok()
-}
-
 fn frames(exchange: &Exchange) -> impl Iterator<Item = Arc<Frame>> {
-    std::iter::successors(innermost(exchange), |frame| frame.outer.clone())
-        .filter(|frame| !frame.is_over.load(SeqCst))
+    exchange.work.transactions::<Frame>().filter(|frame| !frame.is_over.load(SeqCst))
 }
 
 /// The transaction that the exchange's statements on this database belong to.
@@ -123,10 +120,9 @@ impl TransactionPolicy for Policy {
                 }
             };
             let is_over = AtomicBool::new(false);
-            let outer = innermost(exchange);
-            let frame = Arc::new(Frame { policy, database, transaction, is_over, outer });
-            exchange.work.transaction = Some(frame.clone());
-            Ok(Box::new(Scope { frame, role }) as Box<dyn TransactionScope>)
+            let frame = Arc::new(Frame { policy, database, transaction, is_over });
+            let enclosing = exchange.work.enter_transaction(frame.clone());
+            Ok(Box::new(Scope { frame, enclosing, role }) as Box<dyn TransactionScope>)
         })
     }
 }
@@ -138,7 +134,7 @@ impl TransactionScope for Scope {
         commit: bool,
     ) -> BoxFuture<'_, Result<(), Fault>> {
         Box::pin(async move {
-            exchange.work.transaction = self.frame.outer.clone().map(|outer| outer as _);
+            exchange.work.transaction = self.enclosing.take();
             let Some(transaction) = &self.frame.transaction else { return Ok(()) };
             let left = match self.role {
                 Role::Owner => transaction.end(commit).await,

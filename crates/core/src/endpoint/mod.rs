@@ -41,7 +41,9 @@ pub use registry::Registry;
 pub use retained::Retained;
 pub use statement::{Dialect, LoadedStatement};
 pub use traits::{Arrival, ArrivingBody, Fails, Input, Link, Reach, Reply, SqlSource, Traits};
-pub use transaction::{Propagation, TransactionManager, TransactionPolicy, TransactionScope};
+pub use transaction::{
+    OpenTransaction, Propagation, TransactionManager, TransactionPolicy, TransactionScope,
+};
 pub use wiring::Wiring;
 
 use crate::difference::Difference;

@@ -1,11 +1,12 @@
 //! What `transacted` needs of the component that has transactions.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
 use super::{BoxFuture, Wiring};
 use crate::choices;
-use crate::exchange::Exchange;
+use crate::exchange::{Exchange, UnitOfWork};
 use crate::value::Fault;
 
 choices! {
@@ -45,4 +46,30 @@ pub trait TransactionScope: Send {
         exchange: &mut Exchange,
         commit: bool,
     ) -> BoxFuture<'_, Result<(), Fault>>;
+}
+
+/// A transaction that an exchange is in. Those of several components can enclose each other.
+#[derive(Debug)]
+pub struct OpenTransaction {
+    /// It belongs to the component that began it.
+    state: Arc<dyn Any + Send + Sync>,
+    enclosing: Option<Arc<OpenTransaction>>,
+}
+
+impl UnitOfWork {
+    /// Enters a transaction. Returns what [`UnitOfWork::transaction`] must be again when it ends.
+    pub fn enter_transaction(
+        &mut self,
+        state: Arc<dyn Any + Send + Sync>,
+    ) -> Option<Arc<OpenTransaction>> {
+        let enclosing = self.transaction.take();
+        self.transaction = Some(Arc::new(OpenTransaction { state, enclosing: enclosing.clone() }));
+        enclosing
+    }
+
+    /// The states of one component's transactions, from the innermost outwards.
+    pub fn transactions<T: Send + Sync + 'static>(&self) -> impl Iterator<Item = Arc<T>> {
+        std::iter::successors(self.transaction.as_deref(), |open| open.enclosing.as_deref())
+            .filter_map(|open| open.state.clone().downcast().ok())
+    }
 }

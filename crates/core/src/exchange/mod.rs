@@ -20,7 +20,6 @@ mod trace_context;
 mod variables;
 mod view;
 
-use std::any::Any;
 use std::sync::Arc;
 
 pub use ack::*;
@@ -40,6 +39,7 @@ pub use variables::Variable;
 pub use view::{ExchangeView, MessageView};
 
 use crate::choices;
+use crate::endpoint::OpenTransaction;
 use crate::options::Config;
 use crate::value::{Fault, Stream, Value};
 
@@ -126,8 +126,8 @@ pub struct UnitOfWork {
     pub original: Option<Arc<Message>>,
     /// The routes whose `onException` steps or dead letter channel it is inside.
     pub handling: EcoVec<u32>,
-    /// The open transaction, which belongs to the component that began it.
-    pub transaction: Option<Arc<dyn Any + Send + Sync>>,
+    /// The innermost transaction that it is in.
+    pub transaction: Option<Arc<OpenTransaction>>,
     /// Whether Camel would have left that transaction behind, on the thread that began it.
     pub is_on_other_thread: bool,
     /// The serial number and the hooks of the exchange that entered it, if there are hooks.
