@@ -28,10 +28,8 @@ use std::sync::Arc;
 use arriero_core::endpoint::{
     AS_WRITTEN, Component, DataMayName, DataPolicy, Feature, Side, Traits,
 };
-use arriero_core::options::{Bean, BeanClass, OptionTables, Settings, Uri, same_name};
-use arriero_syntax::catalog::Scope;
+use arriero_core::options::{BeanClass, EndpointDefaults, OptionTables, Settings, Uri};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
-use arriero_syntax::yaml::Node;
 use ecow::EcoString;
 
 pub use self::memory::{GroupOffset, MemoryBroker, RecordContent, StoredRecord};
@@ -67,7 +65,7 @@ pub static COMPONENT: Component = Component {
         names: &["org.apache.camel.component.kafka.KafkaComponent"],
         help: "The options of every `kafka` endpoint that does not set them itself.",
         options: OPTIONS,
-        load: Defaults::load,
+        load: |settings| Some(Arc::new(EndpointDefaults::load(settings, OPTIONS, read_tables)?)),
     }),
     // The producer refuses a name that is not a topic's.
     escape: AS_WRITTEN,
@@ -107,52 +105,30 @@ fn read_tables(settings: &mut Settings) -> Option<Tables> {
 impl Kafka {
     fn load(uri: &Uri, settings: &mut Settings) -> Option<Kafka> {
         let loader = settings.loader;
-        let mut written = settings.take_where(|_| true);
         let beans = &loader.config.beans;
-        if let Some(defaults) = beans.find::<Defaults>("kafka") {
-            let is_unset = |name: &str| !written.iter().any(|(own, _)| same_name(own, name));
-            let inherited = defaults.0.iter().filter(|(name, _)| is_unset(name));
-            written.extend(inherited.cloned().collect::<Vec<_>>());
-        }
-        let scope = Some(Scope::Endpoint("kafka"));
+        let defaults = beans.find::<EndpointDefaults>("kafka").unwrap_or_default();
+        let settings = defaults.apply("kafka", settings);
         let is_by_age = |value: &&Text| value.starts_with("by_duration:");
-        if let Some(value) = written.iter().filter_map(|(_, value)| value.as_text()).find(is_by_age)
-        {
+        if let Some(value) = settings.keys().filter_map(|(_, it)| it.as_text()).find(is_by_age) {
             return loader.report.refuse(Diagnostic::unsupported(value.span(), "`by_duration`"));
         }
         // That option is refused by name, and the path is then no topic to find fault with.
-        let is_pattern = written.iter().any(|(name, _)| same_name(name, "topicIsPattern"));
-        let kafka =
-            Settings::of_options(loader, &settings.owner, scope, written).read(|settings| {
-                let (client, producer, consumer, security) = read_tables(settings)?;
-                let brokers: &EcoString = match &client.brokers {
-                    Some(brokers) if !brokers.is_empty() => brokers,
-                    _ if beans.has_broken() => return None,
-                    _ => settings.missing("brokers")?,
-                };
-                if uri.path.is_empty() {
-                    let message = "`kafka` needs a topic, as in `kafka:orders`";
-                    return settings.refuse(Problem::EndpointUri, uri.span(), message);
-                }
-                let mut properties = Properties::common(brokers, &client);
-                security.apply(&mut properties, settings)?;
-                Some(Kafka { path: uri.path.clone(), properties, producer, consumer })
-            });
+        let is_pattern = settings.has("topicIsPattern");
+        let kafka = settings.read(|settings| {
+            let (client, producer, consumer, security) = read_tables(settings)?;
+            let brokers: &EcoString = match &client.brokers {
+                Some(brokers) if !brokers.is_empty() => brokers,
+                _ if beans.has_broken() => return None,
+                _ => settings.missing("brokers")?,
+            };
+            if uri.path.is_empty() {
+                let message = "`kafka` needs a topic, as in `kafka:orders`";
+                return settings.refuse(Problem::EndpointUri, uri.span(), message);
+            }
+            let mut properties = Properties::common(brokers, &client);
+            security.apply(&mut properties, settings)?;
+            Some(Kafka { path: uri.path.clone(), properties, producer, consumer })
+        });
         if is_pattern { None } else { kafka }
-    }
-}
-
-/// The component's options as written, once they are known to be valid.
-struct Defaults(Vec<(Text, Node)>);
-
-impl Defaults {
-    fn load(settings: &mut Settings) -> Option<Bean> {
-        let is_known = |name: &str| {
-            OPTIONS.iter().copied().flatten().any(|option| same_name(option.name, name))
-        };
-        let written = settings.take_where(is_known);
-        Settings::of_options(settings.loader, &settings.owner, None, written.clone())
-            .read(read_tables)?;
-        Some(Arc::new(Defaults(written)))
     }
 }

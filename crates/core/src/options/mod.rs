@@ -2,6 +2,7 @@
 //! reference all read.
 
 mod beans;
+mod defaults;
 mod facts;
 mod foreign;
 mod groups;
@@ -19,6 +20,7 @@ mod uri;
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::Files;
 pub use beans::{Bean, BeanClass, BeanRef, Beans};
+pub use defaults::EndpointDefaults;
 pub use facts::Facts;
 pub use foreign::check_value;
 pub use jvm::INSTEAD_OF_CODE;
