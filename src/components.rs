@@ -22,10 +22,16 @@ pub fn registry() -> Registry {
         .with(&arriero_file::FILE)
         .with(&arriero_file::SFTP)
         .with(&json_validator::COMPONENT)
+        .with(&arriero_jms::JMS)
+        .with(&arriero_jms::ACTIVEMQ)
+        .with(&arriero_jms::AMQP)
+        .with(&arriero_jms::SJMS)
         .with(&jsonata::COMPONENT)
         .with(&arriero_kafka::COMPONENT)
         .with(&language::COMPONENT)
         .with(&mustache::COMPONENT)
+        .with(&arriero_mqtt::PAHO)
+        .with(&arriero_mqtt::PAHO_MQTT5)
         .with(&saga::COMPONENT)
         .with(&arriero_sql::COMPONENT)
         .with(&arriero_sql::JDBC)
@@ -40,6 +46,8 @@ pub fn registry() -> Registry {
             &arriero_sql::POSTGRES,
             &arriero_sql::MYSQL,
             &arriero_file::SFTP_FEATURE,
+            &arriero_jms::FEATURE,
+            &arriero_mqtt::FEATURE,
             &arriero_kafka::FEATURE,
             &arriero_schema::FEATURE,
             arriero_http::TRACE_EXPORTER.feature,

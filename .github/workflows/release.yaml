@@ -28,7 +28,7 @@ jobs:
           - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, flags: "" }
           - { runner: macos-latest, target: aarch64-apple-darwin, flags: "" }
           # librdkafka's own build needs a Unix shell.
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc, flags: "--no-default-features --features http,sqlite,postgres,mysql,sftp,json-schema,opentelemetry" }
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc, flags: "--no-default-features --features http,sqlite,postgres,mysql,sftp,jms,mqtt,json-schema,opentelemetry" }
     runs-on: ${{ matrix.runner }}
     defaults:
       run:

@@ -13,6 +13,7 @@ final class Throwables {
             + "|org\\.springframework\\.(core|dao|jdbc|transaction)|org\\.(postgresql|mariadb|sqlite)"
             + "|com\\.(jcraft|fasterxml\\.jackson|jayway|dashjoin|github\\.mustachejava)"
             + "|net\\.thisptr|org\\.apache\\.commons\\.(csv|compress)|org\\.xml\\.sax|javax\\.xml\\.(xpath|transform)"
+            + "|jakarta\\.jms|org\\.springframework\\.jms|org\\.eclipse\\.paho"
             + "|org\\.yaml|io\\.github\\.resilience4j)\\..+)");
 
     /** One line for each class, sorted: its name, then its superclasses up to Throwable. */

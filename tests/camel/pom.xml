@@ -26,6 +26,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Vert.x, Qpid and Artemis each ask for another Netty. -->
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.1.140.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -33,6 +41,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-main</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-yaml-dsl</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-catalog</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-activemq</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-bean</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-controlbus</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-csv</artifactId></dependency>
@@ -42,6 +51,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-http</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jackson</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jdbc</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jms</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kafka</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-language</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-log</artifactId></dependency>
@@ -59,6 +69,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-zipfile</artifactId></dependency>
 
     <!-- No 4.22 build of these could be had. They run on the core above, which the BOM enforces. -->
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-amqp</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-base64</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-cron</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jacksonxml</artifactId><version>4.18.0</version></dependency>
@@ -69,9 +80,12 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kamelet</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-mustache</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-openapi-java</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-paho</artifactId><version>4.17.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-paho-mqtt5</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-platform-http-main</artifactId><version>4.18.1</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-resilience4j</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-rest-openapi</artifactId><version>4.17.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-sjms</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-snakeyaml</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-stream</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-zip-deflater</artifactId><version>4.17.0</version></dependency>
@@ -82,6 +96,8 @@
     <dependency><groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><version>42.7.7</version></dependency>
     <dependency><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId><version>3.5.3</version></dependency>
     <dependency><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.50.3.0</version></dependency>
+    <dependency><groupId>org.apache.artemis</groupId><artifactId>artemis-jakarta-client</artifactId><version>2.57.0</version></dependency>
+    <dependency><groupId>org.messaginghub</groupId><artifactId>pooled-jms</artifactId><version>3.1.7</version></dependency>
     <dependency><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>6.3.0</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.17</version></dependency>
     <dependency><groupId>ch.qos.logback</groupId><artifactId>logback-classic</artifactId><version>1.5.18</version></dependency>

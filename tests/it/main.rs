@@ -5,6 +5,7 @@
 mod allocations;
 mod as_camel;
 mod authoring;
+mod brokers;
 mod cli;
 mod components;
 mod conformance;

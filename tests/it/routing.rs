@@ -77,7 +77,7 @@ async fn an_endpoint_that_only_camel_has_is_never_skipped_as_invalid() {
     let steps = "[recipientList: {simple: '${body}', ignoreInvalidEndpoints: true}]";
     let app = App::start(&format!("- from: {{uri: direct:in, steps: {steps}}}")).await;
     assert!(app.send("in", "nothing:a").await.fault.is_none());
-    assert!(app.send("in", "jms:a").await.fault.is_some());
+    assert!(app.send("in", "nats:a").await.fault.is_some());
 }
 
 #[tokio::test(start_paused = true)]

@@ -26,6 +26,8 @@ pub enum Kind {
     Mariadb,
     Sshd,
     Kafka,
+    Artemis,
+    Mosquitto,
     Mysql,
     /// In transaction mode with one session, before the shared PostgreSQL.
     Pgbouncer,
@@ -34,7 +36,8 @@ pub enum Kind {
 /// A server on 127.0.0.1. It ends when it is dropped, or else with the test process.
 pub struct Server {
     pub port: u16,
-    /// Kafka's ports for its controller, `SSL`, `SASL_PLAINTEXT` and `SASL_SSL`.
+    /// Kafka's ports for its controller, `SSL`, `SASL_PLAINTEXT` and `SASL_SSL`. The first of
+    /// Artemis and of Mosquitto is for TLS, and Artemis has no AMQP on its second.
     pub more_ports: [u16; 4],
     kind: Kind,
     process: TempServer,
@@ -44,7 +47,7 @@ pub struct Server {
 impl Server {
     /// The server that all tests share.
     pub fn shared(kind: Kind) -> &'static Server {
-        static SERVERS: [OnceLock<Server>; 6] = [const { OnceLock::new() }; 6];
+        static SERVERS: [OnceLock<Server>; 16] = [const { OnceLock::new() }; 16];
         SERVERS[kind as usize].get_or_init(|| Server::private(kind))
     }
 
@@ -109,7 +112,7 @@ impl Server {
         (name, path)
     }
 
-    /// A name that no topic on the Kafka broker starts with.
+    /// A name that no topic or queue on the broker starts with.
     pub fn topic(&self) -> String {
         format!("{}-topic", self.fresh_name())
     }
@@ -141,7 +144,13 @@ impl Server {
                     stream.read_exact(&mut [0; 4])
                 })
                 .is_ok(),
-            Kind::Pgbouncer => TcpStream::connect(("127.0.0.1", self.port)).is_ok(),
+            // Its acceptors start one by one.
+            Kind::Artemis => [self.port, self.more_ports[0], self.more_ports[1]]
+                .iter()
+                .all(|port| TcpStream::connect(("127.0.0.1", *port)).is_ok()),
+            Kind::Pgbouncer | Kind::Mosquitto => {
+                TcpStream::connect(("127.0.0.1", self.port)).is_ok()
+            }
             _ => self.first_database().try_query("SELECT 1").is_ok(),
         }
     }

@@ -5,11 +5,19 @@ use arriero_syntax::source::{Diagnostic, Problem, Text};
 
 use crate::{ReadElement, saga_service};
 
-/// The properties that the arguments of a constructor stand for, by the class's last name.
+/// The properties that the arguments of a constructor stand for, by the end of the class's name.
 const CONSTRUCTORS: &[(&str, &[&str])] = &[
     ("DriverManagerDataSource", &["url"]),
     ("DriverManagerDataSource", &["url", "username", "password"]),
     ("MariaDbDataSource", &["url"]),
+    ("activemq.ActiveMQConnectionFactory", &["brokerURL"]),
+    ("activemq.ActiveMQConnectionFactory", &["userName", "password", "brokerURL"]),
+    ("client.ActiveMQConnectionFactory", &["brokerURL"]),
+    ("client.ActiveMQConnectionFactory", &["brokerURL", "user", "password"]),
+    ("ActiveMQJMSConnectionFactory", &["brokerURL"]),
+    ("ActiveMQJMSConnectionFactory", &["brokerURL", "user", "password"]),
+    ("JmsConnectionFactory", &["remoteURI"]),
+    ("JmsConnectionFactory", &["username", "password", "remoteURI"]),
     ("File", &["pathname"]),
     ("JdbcMessageIdRepository", &["dataSource", "processorName"]),
     ("JdbcMessageIdRepository", &["dataSource", "transactionTemplate", "processorName"]),
@@ -23,7 +31,8 @@ pub(crate) fn read(class: &Text, settings: &mut Settings) -> Option<Vec<(Text, T
     if class.ends_with(saga_service::SERVICE.names[0]) {
         return check_init_method(class, settings).then(Vec::new);
     }
-    let own = || CONSTRUCTORS.iter().filter(|(name, _)| class.rsplit('.').next() == Some(name));
+    let is_own = |name| class.strip_suffix(name).is_some_and(|package| package.ends_with('.'));
+    let own = || CONSTRUCTORS.iter().filter(|(name, _)| is_own(*name));
     if own().next().is_none() || !settings.has("constructors") {
         return Some(vec![]);
     }

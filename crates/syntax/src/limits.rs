@@ -92,6 +92,8 @@ limits! {
     "unpackedSize" => unpacked_size = 256 << 20, "bytes";
     /// One message of a `stream`; a longer line is logged and skipped
     "streamSize" => stream_size = 64 << 20, "bytes";
+    /// A JMS or MQTT message that is received; a larger one fails without reaching the route
+    "brokerMessage" => broker_message = 64 << 20, "bytes";
     /// Nesting in XML
     "xmlDepth" => xml_depth = 1000, "levels";
     /// The headers of a Kafka record

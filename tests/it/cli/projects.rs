@@ -131,19 +131,20 @@ fn spring_properties_declare_a_data_source() {
 #[test]
 fn stubbed_endpoints_are_queues_that_keep_their_names() {
     let routes =
-        "- interceptSendToEndpoint: { uri: 'jms:*', steps: [setBody: { simple: '${body} Paz' }] }
+        "- interceptSendToEndpoint: { uri: 'nats:*', steps: [setBody: { simple: '${body} Paz' }] }
 - from:
     uri: kamelet:timer-source?message=Ana&repeatCount=1&period=10
-    steps: [to: 'jms:unread', toD: 'amqp:${body.length()}?timeToLive=5']
-- from: { uri: 'amqp:7', steps: [log: '¡Hola, ${body}!'] }
-- from: { uri: 'jms:7', steps: [log: '¡Hola, stranger!'] }";
+    steps: [to: 'nats:unread', toD: 'pulsar:${body.length()}?producerName=a']
+- from: { uri: 'pulsar:7', steps: [log: '¡Hola, ${body}!'] }
+- from: { uri: 'nats:7', steps: [log: '¡Hola, stranger!'] }";
     let files = [("a.camel.yaml", routes)];
-    for flags in ["--stub=jms,amqp --prop=camel.component.jms.clientId=a", "--stub=jms:*,amq*"] {
+    for flags in ["--stub=nats,pulsar --prop=camel.component.nats.servers=a", "--stub=nats:*,puls*"]
+    {
         let (status, log, errors) = run(&files, &format!("run . --max-messages=2 {flags}"));
         assert_eq!(status, 0, "{errors}");
         assert_eq!(greetings(&log), ["¡Hola, Ana Paz!"], "{flags}");
     }
-    let (status, _, errors) = run(&files, "run . --stub=amqp,jms:7");
+    let (status, _, errors) = run(&files, "run . --stub=pulsar,nats:7");
     assert!(status == 1 && errors.contains("a.camel.yaml:4"), "{errors}");
 }
 

@@ -56,10 +56,10 @@ impl Case {
         format!("{hash:08x}")
     }
 
-    /// Whether it needs a database server, an SFTP server or a Kafka broker.
+    /// Whether it needs a database server, an SFTP server or a broker.
     pub fn needs_server(&self) -> bool {
         let kind = self.input.get("database").and_then(|database| database.get("kind"));
-        ["sftp", "kafka"].iter().any(|key| self.input.contains_key(*key))
+        ["sftp", "kafka", "jms", "mqtt"].iter().any(|key| self.input.contains_key(*key))
             || kind.is_some_and(|kind| kind != "sqlite")
     }
 }
@@ -111,6 +111,8 @@ pub struct Scenario {
     pub database: Option<Database>,
     pub sftp: bool,
     pub kafka: bool,
+    pub jms: bool,
+    pub mqtt: bool,
     pub script: Option<Vec<Action>>,
 }
 

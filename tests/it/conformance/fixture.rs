@@ -52,10 +52,15 @@ impl Fixture {
             placeholders.push(("<dir>", folder.display().to_string()));
             folder
         };
-        if scenario.kafka {
-            let broker = Server::shared(Kind::Kafka);
+        let brokers = [
+            (scenario.kafka, Kind::Kafka, "<kafka>"),
+            (scenario.jms, Kind::Artemis, "<jms>"),
+            (scenario.mqtt, Kind::Mosquitto, "<mqtt>"),
+        ];
+        if let Some((_, kind, name)) = brokers.into_iter().find(|(is_wanted, ..)| *is_wanted) {
+            let broker = Server::shared(kind);
             let address = format!("127.0.0.1:{}", broker.port);
-            placeholders.extend([("<kafka>", address), ("<topic>", broker.topic())]);
+            placeholders.extend([(name, address), ("<topic>", broker.topic())]);
         }
         let (server, server_socket) = reserve_port();
         let (closed, closed_socket) = reserve_port();

@@ -10,6 +10,7 @@ mod judge;
 mod leaks;
 mod lesson;
 mod local;
+mod memory_brokers;
 mod memory_servers;
 pub mod mistakes;
 mod mutate;

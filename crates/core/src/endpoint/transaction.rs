@@ -23,7 +23,7 @@ choices! {
 }
 
 /// A source of transactions. Its bean holds an `Arc<dyn TransactionManager>`.
-pub trait TransactionManager: Send + Sync {
+pub trait TransactionManager: Any + Send + Sync {
     /// The policy that begins or joins its transactions in this way.
     fn policy(&self, propagation: Propagation) -> Arc<dyn TransactionPolicy>;
 }

@@ -417,7 +417,7 @@ Total: {{body}}",
         what: "Something valid in Camel that arriero cannot run.",
         why: "`arriero run` refuses to start. `--runnable` turns this rule on. \
               [Compatibility](compatibility.md) lists what arriero runs.",
-        example: "- to: jms:orders",
+        example: "- to: nats:orders",
         instead: "- to: kafka:orders?brokers=localhost:9092",
         has_safe_fix: false,
         reports_missing_name: false,

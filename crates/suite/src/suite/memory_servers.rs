@@ -11,7 +11,8 @@ use super::data::{entries, invalid, map};
 use super::{Glob, Subject, Suite, Target};
 
 /// The kinds of server that `send` and `messages` reach by an endpoint's scheme.
-static MESSAGE_SERVERS: &[&MessageServerKind] = &[];
+static MESSAGE_SERVERS: &[&MessageServerKind] =
+    &[&arriero_jms::MEMORY_BROKER, &arriero_mqtt::MEMORY_BROKER];
 
 /// One entry of `servers`.
 #[derive(Debug)]

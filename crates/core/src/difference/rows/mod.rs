@@ -21,6 +21,7 @@ macro_rules! differences {
     };
 }
 
+mod brokers;
 mod data;
 mod files;
 mod http;
@@ -34,6 +35,7 @@ mod unrecorded;
 mod values;
 
 pub use self::http::*;
+pub use brokers::*;
 pub use data::*;
 pub use files::*;
 pub use kafka::*;
@@ -64,6 +66,7 @@ pub static FAULTS: &[(&str, &[&Difference])] = &[
     ("SQL", sql::ROWS),
     ("Files", files::ROWS),
     ("Kafka", kafka::ROWS),
+    ("JMS and MQTT", brokers::ROWS),
 ];
 
 /// The faults of Camel's that are known only from its source.

@@ -186,6 +186,76 @@
         - to: kamelet:sink
 
 - routeTemplate:
+    id: mqtt-sink
+    parameters:
+      - { name: topic }
+      - { name: brokerUrl }
+      - { name: username, required: false }
+      - { name: password, required: false }
+    from:
+      uri: kamelet:source
+      steps:
+        - to:
+            uri: "paho:{{topic}}"
+            parameters:
+              brokerUrl: "{{brokerUrl}}"
+              userName: "{{?username}}"
+              password: "{{?password}}"
+
+- routeTemplate:
+    id: mqtt-source
+    parameters:
+      - { name: topic }
+      - { name: brokerUrl }
+      - { name: username, required: false }
+      - { name: password, required: false }
+      - { name: clientId, defaultValue: mqtt-source }
+    from:
+      uri: "paho:{{topic}}"
+      parameters:
+        brokerUrl: "{{brokerUrl}}"
+        clientId: "{{clientId}}"
+        userName: "{{?username}}"
+        password: "{{?password}}"
+      steps:
+        - to: kamelet:sink
+
+- routeTemplate:
+    id: mqtt5-sink
+    parameters:
+      - { name: topic }
+      - { name: brokerUrl }
+      - { name: username, required: false }
+      - { name: password, required: false }
+    from:
+      uri: kamelet:source
+      steps:
+        - to:
+            uri: "paho-mqtt5:{{topic}}"
+            parameters:
+              brokerUrl: "{{brokerUrl}}"
+              userName: "{{?username}}"
+              password: "{{?password}}"
+
+- routeTemplate:
+    id: mqtt5-source
+    parameters:
+      - { name: topic }
+      - { name: brokerUrl }
+      - { name: username, required: false }
+      - { name: password, required: false }
+      - { name: clientId, defaultValue: mqtt-source }
+    from:
+      uri: "paho-mqtt5:{{topic}}"
+      parameters:
+        brokerUrl: "{{brokerUrl}}"
+        clientId: "{{clientId}}"
+        userName: "{{?username}}"
+        password: "{{?password}}"
+      steps:
+        - to: kamelet:sink
+
+- routeTemplate:
     id: postgresql-sink
     parameters:
       - { name: serverName }
