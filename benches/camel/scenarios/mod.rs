@@ -1,5 +1,6 @@
 //! What is measured. Each scenario adds its own rows to the report.
 
+mod brokers;
 mod each;
 mod editor;
 mod files;
@@ -36,6 +37,8 @@ pub const ALL: &[(&str, Scenario)] = &[
     ("files-large", files::large),
     ("files-structured", files::structured),
     ("kafka", kafka::topics),
+    ("jms", brokers::jms),
+    ("mqtt", brokers::mqtt),
     ("orders", orders::lesson),
     ("unusual", inputs::unusual),
     ("waiting", in_process::waiting),
