@@ -34,9 +34,9 @@ pub(crate) fn intercepted(op: Op, uri: &Uri, machine: &Machine) -> Op {
     }
 }
 
-struct Intercepted {
-    interceptor: Arc<dyn Interceptor>,
-    op: Op,
+pub(crate) struct Intercepted {
+    pub interceptor: Arc<dyn Interceptor>,
+    pub op: Op,
 }
 
 impl Scope for Intercepted {

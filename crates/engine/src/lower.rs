@@ -20,7 +20,7 @@ use super::machine::Machine;
 use super::management::Meters;
 use super::recovery::Handler;
 use super::telemetry::Telemetry;
-use super::{Observer, Stubs, steps, stored, watched};
+use super::{Interceptor, Observer, Replaceable, Stubs, stand_in, steps, stored, watched};
 
 /// Lowers every route.
 pub(crate) fn program(
@@ -164,7 +164,7 @@ impl Lowering<'_> {
             }
         }
         for step in &route.steps {
-            if let StepKind::Saga(saga) = &step.kind {
+            if let (StepKind::Saga(saga), None) = (&step.kind, &step.refusal) {
                 block = vec![self.instruction(steps::saga(saga, block, self)?, step.name.span())];
             }
         }
@@ -191,7 +191,26 @@ impl Lowering<'_> {
 
     /// Lowers a step under its own watch, which the tasks that it starts then keep.
     fn append_watched(self, step: &Step, watch: &Watch, block: &mut Block) -> Result<(), Fault> {
-        watch.during(|| self.append_plain(std::slice::from_ref(step), block))
+        watch.during(|| match stand_in::find(Replaceable::Step(step), self.machine) {
+            Some(interceptor) => {
+                block.push(self.step(self.stubbed(step, interceptor)?, step));
+                Ok(())
+            }
+            None if step.refusal.is_some() => Err(has_errors()),
+            None => self.append_plain(std::slice::from_ref(step), block),
+        })
+    }
+
+    /// A step that a test answers for: always if it is refused, and otherwise while it has a stub.
+    fn stubbed(self, step: &Step, interceptor: Arc<dyn Interceptor>) -> Result<Op, Fault> {
+        let as_op = |block: Block| Op::Scope(Box::new(Arc::new(block)));
+        if step.refusal.is_none() {
+            let mut real = Vec::new();
+            self.with_inner_guard_only().append_plain(std::slice::from_ref(step), &mut real)?;
+            return Ok(stand_in::before(interceptor, as_op(real)));
+        }
+        let then = step.guarded_steps().map(|steps| self.inside().block(steps)).transpose()?;
+        Ok(stand_in::instead(interceptor, then.map(as_op)))
     }
 
     fn append_plain(self, steps: &[Step], block: &mut Block) -> Result<(), Fault> {

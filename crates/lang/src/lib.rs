@@ -27,7 +27,9 @@ use std::sync::Arc;
 use arriero_core::difference::{self, Difference};
 use arriero_core::exchange::Exchange;
 use arriero_core::options;
-use arriero_core::options::{Facts, Loader, OptionKind, OptionTables, OptionValue, Settings};
+use arriero_core::options::{
+    DeferredExpression, Facts, Loader, OptionKind, OptionTables, OptionValue, Settings,
+};
 use arriero_core::value::{Fault, JavaType, StaticType, Value, ValueKind};
 use arriero_syntax::source::{Diagnostic, Problem, Report, Text};
 pub use constant::Constant;
@@ -163,6 +165,16 @@ impl Expression {
         self.downcast::<Converted>().map(|converted| converted.target).or_else(truth)
     }
 
+    /// Whether it is an XPath.
+    pub fn is_xpath(&self) -> bool {
+        self.downcast::<xpath::XPath>().is_some()
+    }
+
+    /// What a test needs to stub it, if nothing else can give it a value.
+    pub fn deferred(&self) -> Option<&DeferredExpression> {
+        self.downcast::<Unsupported>()?.1.as_ref()
+    }
+
     /// Notes what it uses of the things that the engine provides only when they are needed.
     pub fn add_facts(&self, facts: &mut Facts) {
         if self.constant().is_none() {
@@ -288,9 +300,10 @@ impl Language {
     }
 }
 
-/// An expression in a language that only Camel has, by the language's name. It has been refused.
+/// An expression that only Camel can evaluate, with the name of its language. It has been refused,
+/// unless it is deferred for a test to stub.
 #[derive(Debug)]
-pub struct Unsupported(pub EcoString);
+pub struct Unsupported(pub EcoString, pub Option<DeferredExpression>);
 
 impl Unsupported {
     /// Whether the language is one of those that can set a header or the like.
@@ -300,7 +313,11 @@ impl Unsupported {
 }
 
 impl Evaluate for Unsupported {
-    fn evaluate(&self, _: &mut Exchange) -> Result<Value, Fault> {
+    fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
+        let context = exchange.context.clone();
+        if let (Some(deferred), Some(stubs)) = (&self.1, context.expression_stubs.get()) {
+            return stubs(deferred, exchange);
+        }
         Err(arriero_core::fault!(
             "java.lang.UnsupportedOperationException",
             "No language {}",

@@ -26,6 +26,7 @@ use arriero_syntax::source::{Diagnostic, Problem, Report, Sources, Span};
 pub use config::Options;
 pub use discover::{Application, Surroundings, discover};
 pub use fix::fixed_files;
+pub use load_errors::camel_may_accept;
 pub use loaded::check_loaded;
 pub use output::Format;
 pub use rules::Rule;

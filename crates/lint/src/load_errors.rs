@@ -58,6 +58,12 @@ fn may_be_deployed(error: &Diagnostic) -> bool {
         && error.fix.is_none()
 }
 
+/// Whether Camel may accept what an error of loading is about.
+pub fn camel_may_accept(error: &Diagnostic, program: &Program, surroundings: Surroundings) -> bool {
+    let finding = as_finding(error.clone(), program, surroundings, &Options::default());
+    finding.is_none_or(|finding| finding.problem.is_unsupported())
+}
+
 /// A finding that names the typo behind an error, where that is plain to see.
 fn explained(error: &Diagnostic, program: &Program) -> Option<Diagnostic> {
     let written = program.sources.written(error.span);

@@ -15,7 +15,8 @@ pub fn check_loaded(
     loading: &[Diagnostic],
     options: &Options,
 ) -> Vec<Diagnostic> {
-    let (app, report) = (App::new(program, loading, false), Report::default());
+    let has_code = program.config.tolerance.has_code;
+    let (app, report) = (App::new(program, loading, has_code), Report::default());
     Rule::all().filter(|rule| options.is_on(rule)).for_each(|rule| (rule.check)(&app, &report));
     let mut findings = report.finish();
     findings.retain(|it| {

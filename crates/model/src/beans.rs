@@ -9,7 +9,8 @@ use arriero_syntax::yaml::Node;
 
 use super::AGGREGATION_CLASSES;
 use super::endpoint::component;
-use crate::ReadElement;
+use crate::element::first_key;
+use crate::{LoadElement, ReadElement};
 
 options! {
     /// The keys of a bean besides its `properties`.
@@ -27,9 +28,22 @@ pub struct BeanDeclaration {
     pub name: Text,
     pub class: Text,
     pub properties: Vec<(Text, Text)>,
+    /// Under test, what in its declaration only Camel can do.
+    refusal: Option<Diagnostic>,
 }
 
 impl BeanDeclaration {
+    fn new(name: Text, class: Text, properties: Vec<(Text, Text)>) -> Self {
+        BeanDeclaration { name, class, properties, refusal: None }
+    }
+
+    /// Loads an item of a `beans` list.
+    pub(super) fn of_item(item: Node, loader: Loader) -> Option<Self> {
+        let key = Text::new("beans", first_key(&item));
+        let (bean, refusal) = loader.deferring(|| loader.element(&key, item, Self::load));
+        Some(BeanDeclaration { refusal, ..bean? })
+    }
+
     pub(super) fn load(settings: &mut Settings) -> Option<Self> {
         let identity = BeanIdentity::read(settings);
         let properties = settings.pairs("properties");
@@ -42,7 +56,7 @@ impl BeanDeclaration {
         } else {
             class.slice(0..0)
         };
-        Some(BeanDeclaration { name, class, properties: properties.unwrap_or_default() })
+        Some(BeanDeclaration::new(name, class, properties.unwrap_or_default()))
     }
 
     /// Loads these beans, and those that properties declare or change, into `config`.
@@ -62,6 +76,7 @@ impl BeanDeclaration {
         declared.sort_by_key(|bean| class_of(bean).map(|(rank, _)| rank));
         for bean in declared {
             let loader = Loader { config, report };
+            let start = report.count();
             let loaded = match class_of(&bean) {
                 Some((_, (class, scope))) => {
                     let properties =
@@ -72,7 +87,10 @@ impl BeanDeclaration {
                 None if bean.class.is_empty() => None,
                 None => report.refuse(unknown_class(&bean.class, &registry)),
             };
-            config.beans.declare(bean.name, loaded);
+            match loader.deferred_since(start).or(bean.refusal) {
+                Some(refusal) => config.beans.refuse(bean.name, refusal),
+                None => config.beans.declare(bean.name, loaded),
+            }
         }
     }
 }
@@ -116,7 +134,7 @@ fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
     for (name, class) in under("camel.beans.").filter(|(key, _)| !key.contains('.')) {
         declared.retain(|bean| bean.name != *name);
         let class = class.part(class.trim_start_matches("#class:"));
-        declared.push(BeanDeclaration { name, class, properties: vec![] });
+        declared.push(BeanDeclaration::new(name, class, vec![]));
     }
     // Camel's launcher makes a pool of Spring Boot's properties.
     let of_spring = under("spring.datasource.").map(|(key, value)| match &*key {
@@ -127,7 +145,7 @@ fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
     if let Some((key, _)) = properties.first() {
         let [name, class] = ["springDataSource", "com.zaxxer.hikari.HikariDataSource"]
             .map(|it| Text::new(it, key.span()));
-        declared.push(BeanDeclaration { name, class, properties });
+        declared.push(BeanDeclaration::new(name, class, properties));
     }
     let of_beans = under("camel.beans.").map(|property| (property, false));
     for ((key, value), is_component) in
@@ -147,7 +165,10 @@ fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
             {
                 continue;
             }
-            let Some(component) = component(&name, loader) else { continue };
+            // Under test, each endpoint of a component that only Camel has is refused by itself.
+            let (Some(component), _) = loader.deferring(|| component(&name, loader)) else {
+                continue;
+            };
             let Some(class) = component.bean else {
                 let owner = format!("the component `{name}`");
                 loader.report.add(options::unknown_option(
@@ -159,7 +180,7 @@ fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
                 continue;
             };
             let class = Text::new(class.names[0], name.span());
-            declared.push(BeanDeclaration { name: name.clone(), class, properties: vec![] });
+            declared.push(BeanDeclaration::new(name.clone(), class, vec![]));
         }
         match declared.iter_mut().rfind(|bean| bean.name == *name) {
             Some(bean) => {

@@ -256,19 +256,8 @@ impl ReadElement for Settings<'_> {
                 .help("add one, such as `simple: \"${body}\"`"),
             );
         };
-        let Some(language) = Language::named(&name) else {
-            let known = LANGUAGES.iter().map(|language| language.name);
-            self.loader.report.add(unknown_name(&name, "language", Some(Scope::Languages), known));
-            return self.loader.foreign_expression(&name, node);
-        };
-        let node = match node.kind {
-            Kind::Empty => Node::scalar(Text::new("", node.span)),
-            _ => node,
-        };
-        self.loader.element(&name, node, |settings| {
-            settings.entry("id");
-            language.load(usage, settings)
-        })
+        let loader = self.loader;
+        loader.expression_or_stub(&name, node, usage, |node| compile(&name, node, usage, loader))
     }
 
     fn condition(&mut self, name: &'static str) -> Option<Option<Expression>> {
@@ -277,4 +266,21 @@ impl ReadElement for Settings<'_> {
             settings.expression(Usage::Predicate)
         })
     }
+}
+
+/// Compiles the expression under the name of a language.
+fn compile(name: &Text, node: Node, usage: Usage, loader: Loader) -> Option<Expression> {
+    let Some(language) = Language::named(name) else {
+        let known = LANGUAGES.iter().map(|language| language.name);
+        loader.report.add(unknown_name(name, "language", Some(Scope::Languages), known));
+        return loader.foreign_expression(name, node);
+    };
+    let node = match node.kind {
+        Kind::Empty => Node::scalar(Text::new("", node.span)),
+        _ => node,
+    };
+    loader.element(name, node, |settings| {
+        settings.entry("id");
+        language.load(usage, settings)
+    })
 }

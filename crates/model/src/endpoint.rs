@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use arriero_core::endpoint::{Component, ConsumerConfig, ProducerConfig, Side};
+use arriero_core::endpoint::{Component, ConsumerConfig, Inlet, ProducerConfig, Side, Wiring};
 use arriero_core::fault;
-use arriero_core::options::{Config, Loader, Millis, Settings, Uri, unknown_name};
+use arriero_core::options::{Config, Loader, Millis, Port, Settings, Uri, unknown_name};
 use arriero_core::value::Fault;
 use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
@@ -12,6 +12,7 @@ use arriero_syntax::source::{Diagnostic, Problem, Text};
 
 use super::{UriTemplate, unresolved};
 use crate::ReadElement;
+use crate::kamelet_component::Link;
 
 /// An endpoint that routes send to.
 pub type Target = Endpoint<dyn ProducerConfig>;
@@ -24,13 +25,16 @@ pub struct Endpoint<T: ?Sized> {
     pub uri: Uri,
     /// `None` if an error was reported.
     pub config: Option<Arc<T>>,
+    /// Under test, why only a stub can stand for it.
+    refusal: Option<Box<Diagnostic>>,
 }
 
 impl Target {
     /// Loads the endpoint of a `to`.
     pub fn producer(uri: Uri, loader: Loader) -> Target {
-        let side = side(|component| &component.producer, &uri, Place::To, loader);
-        Self::load(uri, side, loader)
+        Self::load_or_defer(uri, loader, |uri| {
+            configure(uri, side(|component| &component.producer, uri, Place::To, loader), loader)
+        })
     }
 
     /// Loads the endpoint of a `to` from an address with no `parameters` beside it.
@@ -40,13 +44,30 @@ impl Target {
 
     /// Loads the endpoint of a `pollEnrich`.
     pub fn polled(uri: Uri, timeout: Millis, loader: Loader) -> Target {
-        let side = side(|component| &component.consumer, &uri, Place::PollEnrich, loader);
-        let Source { uri, config } = Source::load(uri, side, loader);
-        let refusal =
-            |what| Diagnostic::unsupported(uri.scheme.span(), format!("`pollEnrich` with {what}"));
-        let config =
-            config.and_then(|config| loader.report.ok(config.polled(timeout).map_err(refusal)));
-        Endpoint { uri, config }
+        Self::load_or_defer(uri, loader, |uri| {
+            let side = side(|component| &component.consumer, uri, Place::PollEnrich, loader);
+            let span = uri.scheme.span();
+            let refusal = |what| Diagnostic::unsupported(span, format!("`pollEnrich` with {what}"));
+            loader.report.ok(configure(uri, side, loader)?.polled(timeout).map_err(refusal))
+        })
+    }
+
+    /// Under test, why only a stub can stand for it.
+    pub fn refusal(&self, config: &Config) -> Option<Diagnostic> {
+        let of_kamelet = || config.kamelets.open().refusals.get(&self.kamelet_use()?).cloned();
+        self.refusal.as_deref().cloned().or_else(of_kamelet)
+    }
+
+    /// The route of the steps that take what its Kamelet gives, if there are any.
+    pub fn following_route(&self, config: &Config) -> Option<u32> {
+        config.kamelets.open().routes.get(&Port::Out(self.kamelet_use()?)).copied()
+    }
+
+    fn kamelet_use(&self) -> Option<usize> {
+        match Link::port_of(&**self.config.as_ref()?)? {
+            Port::In(index) => Some(index),
+            Port::Out(_) => None,
+        }
     }
 
     /// The exception that Camel throws when a dynamic address loads with this error.
@@ -74,20 +95,56 @@ impl Target {
 impl Source {
     /// Loads the endpoint of a `from`.
     pub fn consumer(uri: Uri, loader: Loader) -> Source {
-        let side = side(|component| &component.consumer, &uri, Place::From, loader);
-        Self::load(uri, side, loader)
+        let mut source = Self::load_or_defer(uri, loader, |uri| {
+            configure(uri, side(|component| &component.consumer, uri, Place::From, loader), loader)
+        });
+        if source.refusal.is_some() {
+            source.config = Some(Arc::new(RefusedConsumer));
+        }
+        source
+    }
+
+    /// Under test, why its consumer cannot run.
+    pub fn refusal(&self) -> Option<&Diagnostic> {
+        self.refusal.as_deref()
+    }
+}
+
+/// The consumer of a route that a test can only hand its messages to.
+#[derive(Debug)]
+struct RefusedConsumer;
+
+impl ConsumerConfig for RefusedConsumer {
+    fn wire(self: Arc<Self>, _: Inlet, _: &Wiring) -> Result<(), Fault> {
+        Err(fault!("java.lang.UnsupportedOperationException", "Only Camel can start this consumer"))
     }
 }
 
 impl<T: ?Sized> Endpoint<T> {
-    fn load(uri: Uri, side: Option<&Side<T>>, loader: Loader) -> Self {
-        if side.is_none() {
-            uri.check_options(loader);
-        }
-        let config =
-            side.and_then(|side| uri.settings(loader).read(|settings| (side.load)(&uri, settings)));
-        Endpoint { uri, config }
+    /// An endpoint that its component has loaded already.
+    pub fn new(uri: Uri, config: Option<Arc<T>>) -> Self {
+        Endpoint { uri, config, refusal: None }
     }
+
+    fn load_or_defer(uri: Uri, loader: Loader, load: impl FnOnce(&Uri) -> Option<Arc<T>>) -> Self {
+        let (config, refusal) = loader.deferring_with_beans(uri.span(), || load(&uri));
+        // The options of a whole component are a bean with its name.
+        let refusal = refusal.or_else(|| loader.config.beans.refusal(&uri.scheme).cloned());
+        Endpoint {
+            config: config.filter(|_| refusal.is_none()),
+            refusal: refusal.map(Box::new),
+            uri,
+        }
+    }
+}
+
+/// What the component makes of an endpoint. With no component, its options are only checked.
+fn configure<T: ?Sized>(uri: &Uri, side: Option<&Side<T>>, loader: Loader) -> Option<Arc<T>> {
+    let Some(side) = side else {
+        uri.check_options(loader);
+        return None;
+    };
+    uri.settings(loader).read(|settings| (side.load)(uri, settings))
 }
 
 /// Parses an address that is written in a route.

@@ -296,7 +296,9 @@ impl ReadHandlers for Settings<'_> {
         }
         let class = |item| {
             let name = loader.text("exception", item)?;
-            Some((loader.report.ok(Class::parse(&name, loader))?, name.span()))
+            // Nothing here can throw a class that is not known, so a clause does without it.
+            let (class, _) = loader.deferring(|| loader.report.ok(Class::parse(&name, loader)));
+            Some((class?, name.span()))
         };
         Some(items.iter().filter_map(class).collect())
     }

@@ -8,7 +8,6 @@ use arriero_syntax::source::{Diagnostic, FileId, Problem, Text};
 use arriero_syntax::yaml::{Kind, Node};
 use arriero_syntax::{catalog, yaml};
 
-use super::element::first_key;
 use super::rest::Rest;
 use super::{
     BeanDeclaration, ContractFirst, ErrorHandler, Foreign, HOOKS, Hook, OnException, Recovery,
@@ -75,6 +74,7 @@ impl Document {
         let root = yaml::parse_within(file, text, &loader.config.limits);
         let Some(mut root) = loader.report.ok(root) else { return document };
         yaml::warn_of_curly_quotes(&root, loader.report);
+        crate::check::left_out::prune(&mut root, &loader.config.tolerance.left_out);
         if matches!(root.kind, Kind::Empty) {
             loader.report.add(
                 Diagnostic::error(
@@ -123,11 +123,7 @@ impl Document {
             } else if key == *"beans" {
                 document.is_complete &= matches!(node.kind, Kind::List(_));
                 for item in loader.list(&key, node) {
-                    let bean = loader.element(
-                        &Text::new("beans", first_key(&item)),
-                        item,
-                        BeanDeclaration::load,
-                    );
+                    let bean = BeanDeclaration::of_item(item, loader);
                     document.is_complete &= bean.is_some();
                     document.beans.extend(bean);
                 }

@@ -1,7 +1,9 @@
 //! What Camel has and arriero does not run. It is refused by name, but still checked against Camel's
 //! catalog and kept, since `lint` must know what it may send to, read and set.
 
-use arriero_core::options::{Loader, Settings, check_value};
+use std::sync::OnceLock;
+
+use arriero_core::options::{DeferredExpression, Loader, Settings, check_value};
 use arriero_lang::{Expression, Unsupported, Usage};
 use arriero_syntax::catalog;
 use arriero_syntax::catalog::{Entry, Kind as Holds, Scope};
@@ -102,6 +104,17 @@ impl Foreign {
     }
 }
 
+/// Lends `id` to the one expression among these that is left for a stub, if there is just one.
+pub(crate) fn lend_id<'a>(
+    id: Option<&Text>,
+    expressions: impl IntoIterator<Item = &'a Expression>,
+) {
+    let mut deferred = expressions.into_iter().filter_map(Expression::deferred);
+    if let (Some(id), Some(only), None) = (id, deferred.next(), deferred.next()) {
+        only.id.get_or_init(|| id.clone());
+    }
+}
+
 fn usage(settings: &Settings) -> Usage {
     if CONDITIONS.contains(&&*settings.owner) { Usage::Predicate } else { Usage::Value }
 }
@@ -113,6 +126,15 @@ pub(crate) trait LoadForeign {
 
     /// Checks an expression in a language that only Camel has.
     fn foreign_expression(self, language: &Text, node: Node) -> Option<Expression>;
+
+    /// Loads an expression. Under test, one that only Camel can evaluate is left for a stub.
+    fn expression_or_stub(
+        self,
+        language: &Text,
+        node: Node,
+        usage: Usage,
+        load: impl FnOnce(Node) -> Option<Expression>,
+    ) -> Option<Expression>;
 }
 
 impl LoadForeign for Loader<'_> {
@@ -126,7 +148,27 @@ impl LoadForeign for Loader<'_> {
     fn foreign_expression(self, language: &Text, node: Node) -> Option<Expression> {
         let text = node.get("expression").unwrap_or(&node).as_text().unwrap_or(language).clone();
         self.foreign(Scope::Languages, language, node)?;
-        Some(Expression::new(&text, Unsupported(language.value().clone())))
+        Some(Expression::new(&text, Unsupported(language.value().clone(), None)))
+    }
+
+    fn expression_or_stub(
+        self,
+        language: &Text,
+        node: Node,
+        usage: Usage,
+        load: impl FnOnce(Node) -> Option<Expression>,
+    ) -> Option<Expression> {
+        let key = |name| node.get(name).and_then(Node::as_text).cloned();
+        let text = key("expression").or(node.as_text().cloned());
+        let bean = key("ref").or_else(|| key("beanType")).map(|bean| (bean, key("method")));
+        let id = key("id").map(OnceLock::from).unwrap_or_default();
+        let (loaded, refusal) = self.deferring(|| load(node));
+        let Some(refusal) = refusal else { return loaded };
+        let is_condition = usage == Usage::Predicate;
+        let deferred =
+            DeferredExpression { span: language.span(), id, bean, is_condition, refusal };
+        let stub = Unsupported(language.value().clone(), Some(deferred));
+        Some(Expression::new(text.as_ref().unwrap_or(language), stub))
     }
 }
 

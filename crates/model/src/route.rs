@@ -153,11 +153,18 @@ impl Route {
         }
     }
 
+    /// Its own steps, and then those of its `onException` clauses and its hooks.
+    pub fn step_lists(&self) -> impl Iterator<Item = &[Step]> {
+        let of_clauses = self.recovery.clauses.iter().map(|clause| &clause.steps[..]);
+        let of_hooks = self.hooks.iter().map(|hook| &hook.steps[..]);
+        std::iter::once(&self.steps[..]).chain(of_clauses).chain(of_hooks)
+    }
+
     /// The policy of the route's `transacted` step. As in Camel, it covers the whole route,
     /// wherever the step stands.
     pub fn transaction(&self) -> Option<&Arc<dyn TransactionPolicy>> {
         self.steps.iter().find_map(|step| match &step.kind {
-            StepKind::Transacted(transacted) => Some(&transacted.policy),
+            StepKind::Transacted(transacted) if step.refusal.is_none() => Some(&transacted.policy),
             _ => None,
         })
     }

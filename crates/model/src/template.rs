@@ -173,10 +173,7 @@ impl Template {
 
     /// Its own beans, with these values for the parameters. With none, placeholders stay.
     pub fn beans(&self, arguments: Option<&Arguments>, loader: Loader) -> Vec<BeanDeclaration> {
-        let load = |bean: &Node| {
-            let key = Text::new("beans", first_key(bean));
-            loader.element(&key, filled(bean, arguments, loader), BeanDeclaration::load)
-        };
+        let load = |bean| BeanDeclaration::of_item(filled(bean, arguments, loader), loader);
         self.beans.iter().filter_map(load).collect()
     }
 

@@ -127,7 +127,7 @@ impl UriTemplate {
         if self.check(loader).is_some()
             && let Some(uri) = self.uri()
         {
-            side(|component| &component.producer, uri, Place::To, loader);
+            loader.deferring(|| side(|component| &component.producer, uri, Place::To, loader));
         }
         self
     }
@@ -163,6 +163,11 @@ impl UriTemplate {
             let what = format!("`{}:` in a dynamic address", uri.scheme);
             return loader.report.refuse(Diagnostic::unsupported(uri.span(), what).help(instead));
         }
+        // Each address is loaded when a message names it, and is refused then.
+        loader.deferring(|| Self::check_component(uri, loader)).0
+    }
+
+    fn check_component(uri: &Uri, loader: Loader) -> Option<()> {
         let Some(component) = component(&uri.scheme, loader) else {
             uri.check_options(loader);
             return None;

@@ -17,6 +17,7 @@ mod mutate;
 mod portable;
 mod search;
 mod spanish;
+mod stand_ins;
 mod styles;
 mod suite_files;
 mod suites;

@@ -1,8 +1,8 @@
 //! What every exchange of one running application shares. There is no state beyond it.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use arriero_syntax::source::Files;
 use ecow::EcoString;
@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::variables::Globals;
 use super::{Clock, Level, Log, Permissions};
-use crate::options::Config;
+use crate::options::{Config, ExpressionStubs};
 
 /// The clock, files, permissions, ids, randomness, log and global variables of a running application.
 pub struct Context {
@@ -27,6 +27,8 @@ pub struct Context {
     pub permissions: Permissions,
     /// The `global:`, `route:` and `group:` variables, under their whole names.
     pub variables: Mutex<Globals>,
+    /// Only a test has them.
+    pub expression_stubs: OnceLock<ExpressionStubs>,
     instance: u64,
     pub(super) log: Arc<dyn Log>,
     random: Mutex<fastrand::Rng>,
@@ -47,6 +49,7 @@ impl Context {
             config,
             clock,
             variables: Mutex::default(),
+            expression_stubs: OnceLock::new(),
             instance: random.u64(..) >> 4,
             log,
             random: Mutex::new(random),

@@ -47,19 +47,40 @@ impl OptionValue for BeanRef {
 
 /// The beans of an application.
 #[derive(Debug, Default)]
-pub struct Beans(Vec<(Text, Option<Bean>)>);
+pub struct Beans {
+    all: Vec<(Text, Option<Bean>)>,
+    /// Under test, why each bean that only Camel can make did not load.
+    refusals: Vec<(Text, Diagnostic)>,
+}
 
 impl Beans {
     /// Adds a bean, replacing one of the same name. `None` stands for one that failed to load,
     /// so that its users are not blamed as well.
     pub fn declare(&mut self, name: Text, bean: Option<Bean>) {
-        self.0.retain(|(other, _)| *other != *name);
-        self.0.push((name, bean));
+        self.all.retain(|(other, _)| *other != *name);
+        self.refusals.retain(|(other, _)| *other != *name);
+        self.all.push((name, bean));
+    }
+
+    /// Adds a bean whose error was [deferred](Loader::deferring). Each of its users gets that error.
+    pub fn refuse(&mut self, name: Text, error: Diagnostic) {
+        self.declare(name.clone(), None);
+        self.refusals
+            .push((name, Diagnostic { problem: Problem::Unsupported, fix: None, ..error }));
+    }
+
+    /// The deferred error of the bean with this name.
+    pub fn refusal(&self, name: &str) -> Option<&Diagnostic> {
+        self.refusals.iter().find(|(other, _)| other == name).map(|(_, error)| error)
+    }
+
+    pub(super) fn first_refusal(&self) -> Option<&Diagnostic> {
+        self.refusals.first().map(|(_, error)| error)
     }
 
     /// Every bean of one type, with its name.
     pub fn all<T: Send + Sync + 'static>(&self) -> impl Iterator<Item = (&Text, Arc<T>)> {
-        self.0.iter().filter_map(|(name, bean)| Some((name, bean.clone()?.downcast().ok()?)))
+        self.all.iter().filter_map(|(name, bean)| Some((name, bean.clone()?.downcast().ok()?)))
     }
 
     /// The bean with this name, if there is one of this type.
@@ -69,7 +90,7 @@ impl Beans {
 
     /// The name of every bean, loaded or not, as it was declared.
     pub fn declared(&self) -> impl Iterator<Item = &Text> {
-        self.0.iter().map(|(name, _)| name)
+        self.all.iter().map(|(name, _)| name)
     }
 
     /// The name of every bean, without its place in the source.
@@ -79,7 +100,7 @@ impl Beans {
 
     /// Whether some bean failed to load, and so may be the one that is being looked for by type.
     pub fn has_broken(&self) -> bool {
-        self.0.iter().any(|(_, bean)| bean.is_none())
+        self.all.iter().any(|(_, bean)| bean.is_none())
     }
 
     /// The bean that `reference` names, or a report that it is absent or is not `what`.
@@ -91,15 +112,20 @@ impl Beans {
     ) -> Option<Arc<T>> {
         let name = &reference.0;
         let error = |message| Diagnostic::error(Problem::DanglingReference, name.span(), message);
-        let Some((declared, bean)) = self.0.iter().find(|(other, _)| *other == **name) else {
+        if let Some(refusal) = self.refusal(name) {
+            return report.refuse(Diagnostic { span: name.span(), ..refusal.clone() });
+        }
+        let Some((declared, bean)) = self.all.iter().find(|(other, _)| *other == **name) else {
             let missing = error(format!("no bean is named `{name}`"))
                 .help(format!("declare {what} with that name under `beans`"))
                 .suggest(name, self.names());
             let near = nearest(name, self.names());
-            return report.refuse(match self.0.iter().find(|(other, _)| Some(&**other) == near) {
-                Some((other, _)) => missing.related(other.span(), "this is the nearest name"),
-                None => missing,
-            });
+            return report.refuse(
+                match self.all.iter().find(|(other, _)| Some(&**other) == near) {
+                    Some((other, _)) => missing.related(other.span(), "this is the nearest name"),
+                    None => missing,
+                },
+            );
         };
         report.ok(bean.clone()?.downcast().map_err(|_| {
             error(format!("the bean `{name}` is not {what}"))

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use arriero_syntax::source::Text;
+use arriero_syntax::source::{Diagnostic, Text};
 use arriero_syntax::yaml::Node;
 use parking_lot::{Mutex, MutexGuard};
 
@@ -77,6 +77,8 @@ pub struct KameletTable {
     pub has_sunk: bool,
     /// The index of the route that reads from each port, once all are linked.
     pub routes: HashMap<Port, u32>,
+    /// Under test, why each use that has no route has none.
+    pub refusals: HashMap<usize, Diagnostic>,
 }
 
 /// The [`KameletTable`], which endpoints write to while they share their configuration.

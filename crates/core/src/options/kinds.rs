@@ -180,8 +180,8 @@ impl<T: OptionValue> OptionValue for Option<T> {
 impl OptionValue for Class {
     const KIND: OptionKind = OptionKind::Class;
 
-    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
-        Class::named(text.trim()).ok_or_else(|| {
+    fn parse(text: &Text, loader: Loader) -> Result<Self, Diagnostic> {
+        Class::among(text.trim(), &loader.config.tolerance.exceptions).ok_or_else(|| {
             let message = format!("`{text}` is not an exception class of Java or Camel");
             let error = Diagnostic::error(Problem::UnknownClass, text.span(), message);
             let last = text.rsplit('.').next().unwrap_or_default();

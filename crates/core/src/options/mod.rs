@@ -3,6 +3,7 @@
 
 mod beans;
 mod defaults;
+mod deferral;
 mod facts;
 mod foreign;
 mod groups;
@@ -21,6 +22,7 @@ use arriero_syntax::limits::Limits;
 use arriero_syntax::source::Files;
 pub use beans::{Bean, BeanClass, BeanRef, Beans};
 pub use defaults::EndpointDefaults;
+pub use deferral::{DeferredExpression, ExpressionStubs, Tolerance};
 pub use facts::Facts;
 pub use foreign::check_value;
 pub use jvm::INSTEAD_OF_CODE;
@@ -48,6 +50,7 @@ pub struct Config {
     pub kamelets: Kamelets,
     pub missing_features: MissingFeatures,
     pub stubbed: Vec<StubPattern>,
+    pub tolerance: Tolerance,
 }
 
 impl Config {

@@ -277,6 +277,13 @@ impl Expansion<'_> {
             Some((function @ ("secret" | "configmap"), rest)) => {
                 return self.mounted(function, rest, is_optional, span);
             }
+            // A property with the whole name stands for a vault.
+            Some((function, _))
+                if OTHER_FUNCTIONS.contains(&function)
+                    && let Some(value) = self.resolver.properties.get(key) =>
+            {
+                return Ok(Some(Text::new(value, span)));
+            }
             Some(("bean", _)) => {
                 let instead = "use a property, or `env:`";
                 return Err(Diagnostic::needs_jvm(

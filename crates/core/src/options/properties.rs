@@ -14,6 +14,8 @@ use crate::difference;
 #[derive(Clone, Default)]
 pub struct Properties {
     entries: IndexMap<EcoString, (Text, Text)>,
+    /// Those that only placeholders read.
+    left_out: IndexMap<EcoString, (Text, Text)>,
     /// The keys whose lines Camel reads otherwise, since it takes a file for Latin-1.
     misread: HashSet<EcoString>,
     /// The environment variables that routes may see.
@@ -63,7 +65,7 @@ impl Properties {
     /// The raw value of a key. As in Camel, a matching environment variable comes first.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.variable(key).or_else(|| {
-            let (_, value) = self.entries.get(key)?;
+            let (_, value) = self.entries.get(key).or_else(|| self.left_out.get(key))?;
             if self.misread.contains(key) {
                 difference::UTF8_PROPERTIES.announce_at(value.span());
             }
@@ -111,6 +113,19 @@ impl Properties {
         }
     }
 
+    /// The key of the property that is written at `span`.
+    pub fn key_at(&self, span: Span) -> Option<&Text> {
+        self.entries.values().find(|entry| is_at(entry, span)).map(|(key, _)| key)
+    }
+
+    /// Has the properties that are written at these places configure nothing. Placeholders still
+    /// read them.
+    pub fn leave_out(&mut self, spans: &[Span]) {
+        let is_left_out = |entry: &(Text, Text)| spans.iter().any(|&span| is_at(entry, span));
+        let left_out = self.entries.extract_if(.., |_, entry| is_left_out(entry));
+        self.left_out.extend(left_out);
+    }
+
     /// Every key.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.entries.keys().map(EcoString::as_str)
@@ -122,6 +137,10 @@ impl fmt::Debug for Properties {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_list().entries(self.keys()).finish()
     }
+}
+
+fn is_at((key, value): &(Text, Text), span: Span) -> bool {
+    span != Span::NONE && (key.span().overlaps(span) || value.span().overlaps(span))
 }
 
 /// The length of the first line together with those that a final backslash joins to it.

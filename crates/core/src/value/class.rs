@@ -49,6 +49,16 @@ impl Class {
         None
     }
 
+    /// The class with this name, in the table or among an application's `own`.
+    pub fn among(name: &str, own: &[Class]) -> Option<Class> {
+        Class::named(name).or_else(|| own.iter().copied().find(|class| class.name() == name))
+    }
+
+    /// A class that extends this one. Its memory is never freed.
+    pub fn subclass(self, name: &str) -> Class {
+        Class(format!("{name} {}", self.0).leak())
+    }
+
     /// Every known class.
     pub fn all() -> impl Iterator<Item = Class> {
         TABLE.lines().map(Class)

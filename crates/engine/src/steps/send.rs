@@ -15,7 +15,7 @@ use crate::code::{Block, Op, Scope};
 use crate::lower::has_errors;
 use crate::machine::Machine;
 use crate::recovery::origin::endpoint_name;
-use crate::{hooks, stored};
+use crate::{Replaceable, hooks, stand_in, stored};
 
 pub(crate) fn send(send: &Send, machine: &Machine) -> Result<Op, Fault> {
     let op = match &send.address {
@@ -70,6 +70,26 @@ pub(super) fn deliver_by(
     is_polled: bool,
     machine: &Machine,
 ) -> Result<Op, Fault> {
+    let config = &machine.wiring.context.config;
+    let refusal = target.refusal(config);
+    let op = match stand_in::find(Replaceable::Endpoint(&target.uri, refusal.as_ref()), machine) {
+        // The steps that follow a `kamelet` step still run.
+        Some(stub) => stand_in::instead(stub, target.following_route(config).map(Op::Call)),
+        None => producer(wire, target, is_polled, machine)?,
+    };
+    let op = if is_polled { op } else { hooks::around_send(op, &target.uri, machine) };
+    if !machine.facts.reads_endpoint_names {
+        return Ok(op);
+    }
+    Ok(Op::Scope(Box::new(NamedSend(op, endpoint_name(&target.uri)))))
+}
+
+fn producer(
+    wire: fn(Arc<dyn ProducerConfig>, &Wiring) -> Result<Delivery, Fault>,
+    target: &Target,
+    is_polled: bool,
+    machine: &Machine,
+) -> Result<Op, Fault> {
     let config = target.config.clone().ok_or_else(has_errors)?;
     let stub = machine.stubs.as_ref().and_then(|stubs| stubs(&target.uri));
     let takes_stored_body = stub.is_none() && config.takes_stored_body();
@@ -86,12 +106,7 @@ pub(super) fn deliver_by(
         }
     };
     let op = crate::telemetry::around_call(op, &target.uri, is_polled, machine);
-    let op = crate::interceptor::intercepted(op, &target.uri, machine);
-    let op = if is_polled { op } else { hooks::around_send(op, &target.uri, machine) };
-    if !machine.facts.reads_endpoint_names {
-        return Ok(op);
-    }
-    Ok(Op::Scope(Box::new(NamedSend(op, endpoint_name(&target.uri)))))
+    Ok(crate::interceptor::intercepted(op, &target.uri, machine))
 }
 
 /// A call that leaves its endpoint's name in a property.

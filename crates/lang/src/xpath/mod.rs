@@ -108,7 +108,7 @@ fn build(
 }
 
 #[derive(Debug)]
-struct XPath {
+pub(crate) struct XPath {
     path: Expr,
     bindings: Vec<Binding>,
     namespaces: Namespaces,

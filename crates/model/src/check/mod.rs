@@ -4,6 +4,7 @@ mod author_texts;
 mod control;
 mod differences;
 mod facts;
+pub(crate) mod left_out;
 mod limits;
 mod link;
 mod main_options;
@@ -21,7 +22,7 @@ use arriero_core::endpoint::telemetry::TraceOptions;
 use arriero_core::endpoint::web::{ManagementOptions, ServerOptions};
 use arriero_core::options::{Config, Loader};
 use arriero_rest::Configuration;
-use arriero_syntax::source::{Diagnostic, Sources};
+use arriero_syntax::source::{Diagnostic, Problem, Sources};
 pub use main_options::MainOptions;
 pub use project::{Project, holds_routes, resource_kind};
 pub use templates::LOCAL_FOLDERS;
@@ -65,12 +66,17 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
         files,
         functions,
         stubbed,
+        tolerance,
         report,
     } = project;
     let mut config =
         Config { registry: registry.clone(), properties, files, stubbed, ..Config::default() };
     config.properties.tester = Some(property_test::holds);
     config.properties.adopt_environment();
+    config.properties.leave_out(&tolerance.left_out);
+    // A file of code is no part of the routes, which call it by the names of its beans.
+    report.take_since(0, |error| tolerance.defers && error.problem == Problem::NeedsJvm);
+    config.tolerance = tolerance;
     mounts::load(&mut sources, &mut config, &report);
     config.limits = limits::load(Loader { config: &config, report: &report });
     let size = config.limits.source_size;

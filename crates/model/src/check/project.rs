@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use arriero_core::options::{INSTEAD_OF_CODE, Properties, StubPattern};
+use arriero_core::options::{INSTEAD_OF_CODE, Properties, StubPattern, Tolerance};
 use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
 use arriero_syntax::limits::Limits;
@@ -25,6 +25,8 @@ pub struct Project {
     pub functions: Vec<(Text, Function)>,
     /// The endpoints that are replaced by in-memory queues.
     pub stubbed: Vec<StubPattern>,
+    /// What a suite lets it have that `run` would refuse.
+    pub tolerance: Tolerance,
     /// The errors found while reading the files.
     pub report: Report,
 }

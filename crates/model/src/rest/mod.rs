@@ -200,7 +200,7 @@ fn route_of(
     let path = format!("{}:{}", operation.method.to_lowercase(), operation.path);
     let uri = Uri { scheme: Text::new("rest", span), path: Text::new(path, span), options: vec![] };
     let config = operation.consumer(configuration, loader);
-    Route::of_steps(Source { uri, config }, steps, loader)
+    Route::of_steps(Source::new(uri, config), steps, loader)
 }
 
 impl Route {

@@ -7,6 +7,7 @@ use arriero_syntax::source::{Diagnostic, Problem, Span};
 
 use super::{Category, Step, StepKind, StepType};
 use crate::element::Labels;
+use crate::foreign::lend_id;
 use crate::{ReadElement, ReadSteps};
 
 pub(super) const STEPS: &[StepType] = &[
@@ -76,9 +77,10 @@ fn choice(settings: &mut Settings) -> Option<StepKind> {
     let is_precondition = ChoiceOptions::read(settings).is_some_and(|it| it.is_precondition);
     let enabled = |load: fn(&mut Settings) -> Branch| {
         move |settings: &mut Settings| {
-            Labels::read(settings);
+            let id = Labels::read(settings).and_then(|labels| labels.id);
             let is_disabled = settings.option("disabled", Some("false"));
             let branch = load(settings);
+            lend_id(id.as_ref(), &branch.condition);
             if is_precondition && is_disabled == Some(true) {
                 // Camel would still choose it.
                 let what = "a disabled branch of a `precondition`";

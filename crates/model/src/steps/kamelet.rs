@@ -37,7 +37,7 @@ fn load(settings: &mut Settings) -> Option<StepKind> {
     let uri = loader.report.ok(Uri::parse(&address, parameters?))?;
     let config = Link::of_step(&uri, steps, loader).map(|link| link as _);
     Some(StepKind::Send(Box::new(Send {
-        address: Address::Fixed(Target { uri, config }),
+        address: Address::Fixed(Target::new(uri, config)),
         options: SendOptions::read(&mut Settings::of_options(loader, &address, None, vec![]))?,
         poll_timeout: None,
     })))

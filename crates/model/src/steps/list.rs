@@ -9,10 +9,14 @@ use arriero_syntax::yaml::{Kind, Node};
 
 use super::{Category, STEPS, Step, StepKind, function, kamelet, policy};
 use crate::element::Labels;
+use crate::foreign::lend_id;
 use crate::{HOOKS, LoadElement, LoadForeign};
 
 /// How many steps with no `steps` of their own may follow each other, each holding the rest.
 const MAX_IMPLICIT_BLOCKS: usize = 100;
+
+/// The steps that act on their whole route, wherever they stand.
+const ROUTE_WIDE: [&str; 2] = ["transacted", "saga"];
 
 /// One item of a `steps` list, before it has been given the steps after it.
 struct Item {
@@ -33,6 +37,7 @@ impl Item {
             keys,
             kind: kind.unwrap_or(StepKind::Invalid(vec![])),
             differences: vec![],
+            refusal: None,
         };
         Item { step, unnested: vec![], takes_following: false, is_disabled: false }
     }
@@ -57,7 +62,7 @@ impl LoadSteps for Loader<'_> {
             let Some((name, node)) = self.named_item("a step", item) else {
                 return Item::refused(name, vec![], None);
             };
-            let (mut item, differences) = difference::collect(|| load_item(self, name, node));
+            let (mut item, differences) = difference::collect(|| load_or_defer(self, name, node));
             if item.step.send().is_some() {
                 item.step.differences = differences;
             } else {
@@ -94,6 +99,8 @@ impl LoadSteps for Loader<'_> {
             }
         }
         reversed.reverse();
+        // These cover the whole route, so every message must meet the refusal of one.
+        reversed.sort_by_key(|it| it.refusal.is_none() || !ROUTE_WIDE.contains(&&*it.name));
         reversed
     }
 
@@ -101,6 +108,28 @@ impl LoadSteps for Loader<'_> {
         let to = (Text::new("to", span), Node::scalar(Text::new(address, span)));
         self.steps(vec![Node::map(span, vec![to])])
     }
+}
+
+/// Loads a step. Under test, one that only Camel can run keeps its refusal.
+fn load_or_defer(loader: Loader, name: Text, node: Node) -> Item {
+    // A handler acts on the steps before it too, so no stub can stand for it.
+    if HOOKS.contains(&&*name) || name == *"onException" {
+        return load_item(loader, name, node);
+    }
+    let mut loaded = None;
+    let (_, refusal) = loader.deferring_with_beans(name.span(), || {
+        let item = loaded.insert(load_item(loader, name, node));
+        (!matches!(item.step.kind, StepKind::Invalid(_))).then_some(())
+    });
+    let mut item = loaded.expect("it was just loaded");
+    let step = &mut item.step;
+    if refusal.is_some() {
+        step.id = step.value("id").cloned();
+        item.is_disabled = step.value("disabled").is_some_and(|it| it.eq_ignore_ascii_case("true"));
+    }
+    step.refusal = refusal.map(Box::new);
+    lend_id(step.id.as_ref(), step.expressions());
+    item
 }
 
 fn load_item(loader: Loader, name: Text, node: Node) -> Item {
@@ -150,6 +179,7 @@ fn load_item(loader: Loader, name: Text, node: Node) -> Item {
         keys,
         kind: kind.unwrap_or(StepKind::Invalid(vec![])),
         differences: vec![],
+        refusal: None,
     };
     // The group of `setHeaders` or `setVariables` takes no steps.
     takes_following &= category != Category::Set && step.block_mut().is_some();

@@ -216,6 +216,7 @@ fn set_each(
             category: Category::Set,
             keys: vec![],
             differences: vec![],
+            refusal: None,
             kind: kind?,
         })
     })))

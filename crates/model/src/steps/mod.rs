@@ -37,7 +37,7 @@ use arriero_core::exchange::Pattern;
 use arriero_core::options::{OptionTables, Settings, Uri};
 use arriero_lang::Expression;
 use arriero_lang::formats::Codec;
-use arriero_syntax::source::Text;
+use arriero_syntax::source::{Diagnostic, Text};
 pub use balance::{Balance, Balancer, FailoverOptions};
 pub use branch::{Branch, Choice};
 pub use breaker::{
@@ -142,6 +142,8 @@ pub struct Step {
     pub kind: StepKind,
     /// The differences from Camel that its endpoint meets, whatever the message.
     pub differences: Vec<Announcement>,
+    /// Under test, why only a stub can stand here.
+    pub refusal: Option<Box<Diagnostic>>,
 }
 
 /// What a step does.
@@ -210,6 +212,19 @@ impl Step {
     /// The text written under a key.
     pub fn value(&self, name: &str) -> Option<&Text> {
         self.keys.iter().find(|(key, _)| key == name)?.1.as_ref()
+    }
+
+    /// The bean that it calls, with the method if it names one.
+    pub fn called_bean(&self) -> Option<(&Text, Option<&Text>)> {
+        let StepKind::Foreign(foreign) = &self.kind else { return None };
+        let bean = foreign.called_bean().or_else(|| foreign.value("beanType"))?;
+        Some((bean, foreign.value("method")))
+    }
+
+    /// The steps inside a `policy` of Java code, which a message goes on to if that lets it.
+    pub fn guarded_steps(&self) -> Option<&[Step]> {
+        let StepKind::Foreign(foreign) = &self.kind else { return None };
+        foreign.blocks.first().filter(|_| self.name == *"policy").map(Vec::as_slice)
     }
 
     /// What it sends or polls, if it has one address.

@@ -15,6 +15,7 @@ use super::Stage;
 use super::fields::{http_fields, message_fields};
 use super::network::{Caller, set_headers};
 use crate::search::Operation;
+use crate::stub_names::address;
 use crate::suite::{Glob, Message, Step};
 use crate::translated;
 use crate::verdict::Kind;
@@ -116,7 +117,7 @@ impl Stage {
         let found = programs.find_map(|(index, program)| {
             let mut sources = program.routes.iter().map(|route| route.from.as_ref());
             let is_it = |uri: String| from.matches_endpoint(None, &uri);
-            Some((index, sources.position(|it| it.is_some_and(|it| is_it(it.uri.to_string())))?))
+            Some((index, sources.position(|it| it.is_some_and(|it| is_it(address(&it.uri))))?))
         });
         let (index, route) = found.ok_or_else(|| {
             translated!(

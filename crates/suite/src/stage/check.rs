@@ -72,7 +72,7 @@ impl Stage {
                 let (record, mut previous) = (self.journal.record.lock(), None);
                 let calls = record.calls.iter();
                 let calls =
-                    calls.filter(|it| endpoint.matches_endpoint(it.method.as_deref(), &it.to));
+                    calls.filter(|it| endpoint.matches_any(it.method.as_deref(), &it.names));
                 let with_gap = calls.map(|call| {
                     let gap = previous.replace(call.at).map(|previous| call.at - previous);
                     let mut fields = call.fields.clone();

@@ -7,12 +7,15 @@ use std::time::Duration;
 
 use arriero_core::difference::Announcement;
 use arriero_core::exchange::{Clock, Exchange, Level, Log};
+use arriero_core::fault;
+use arriero_core::value::Fault;
 use arriero_engine::{Event, Observer, Tracer};
 use arriero_model::check::Program;
 use arriero_syntax::terminal::printable;
 use ecow::EcoString;
 use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
+use tokio::sync::SetOnce;
 
 use super::injector::FaultRecord;
 use super::process::Process;
@@ -20,7 +23,9 @@ use super::timeline::Timeline;
 use super::unhandled::Unhandled;
 use crate::coverage::Points;
 use crate::differences::MetDifference;
-use crate::verdict::{CaseTrace, Cause, CauseKind, Finding, Kind, Observation, TimelineEntry};
+use crate::verdict::{
+    CaseTrace, Cause, CauseKind, Failure, Finding, Kind, Observation, TimelineEntry,
+};
 use crate::{Language, translated};
 
 /// How many lines a timeline shows from its start, and from its end.
@@ -37,6 +42,8 @@ pub(crate) struct Journal {
     case: EcoString,
     language: Language,
     pub record: Mutex<Record>,
+    /// What makes the case fail whatever its checks find, such as a stub that is missing.
+    spoilt: SetOnce<Failure>,
 }
 
 /// The content of a [`Journal`].
@@ -66,7 +73,8 @@ pub(crate) struct Record {
 pub(crate) struct Call {
     pub at: Duration,
     pub method: Option<String>,
-    pub to: String,
+    /// The names of what was called.
+    pub names: Vec<String>,
     /// What a check sees of it.
     pub fields: Json,
 }
@@ -74,7 +82,32 @@ pub(crate) struct Call {
 impl Journal {
     /// An empty journal for a case, on the routes that have these points.
     pub(crate) fn new(points: Arc<Points>, case: &str, language: Language) -> Journal {
-        Journal { points, case: case.into(), language, record: Mutex::default() }
+        Journal {
+            points,
+            case: case.into(),
+            language,
+            record: Mutex::default(),
+            spoilt: SetOnce::new(),
+        }
+    }
+
+    /// Makes the case fail for this reason, unless it has one already. The routes get the exception
+    /// that is returned, and cannot save the case by catching it.
+    pub(super) fn spoil(&self, failure: Failure) -> Fault {
+        let fault = fault!("java.lang.UnsupportedOperationException", "{}", failure.summary);
+        let place = failure.place.clone().or_else(|| Some(self.current().0.into()));
+        self.spoilt.set(Failure { place, timeline: self.timeline(), ..failure }).ok();
+        fault
+    }
+
+    /// The reason given to [`Journal::spoil`], if there is one.
+    pub(crate) fn spoilt(&self) -> Option<Failure> {
+        self.spoilt.get().cloned()
+    }
+
+    /// Waits for such a reason.
+    pub(super) async fn until_spoilt(&self) -> Failure {
+        self.spoilt.wait().await.clone()
     }
 
     /// Adds a line to the timeline.

@@ -12,6 +12,7 @@ mod observe;
 mod play;
 mod process;
 mod recovery;
+mod stand_in;
 mod timeline;
 mod unhandled;
 mod wording;
@@ -31,6 +32,7 @@ pub(crate) use injector::FaultRun;
 use jiff::Timestamp;
 pub(crate) use journal::Journal;
 use parking_lot::Mutex;
+pub(crate) use stand_in::is_only_in_code;
 
 use self::control::Service;
 use self::injector::Injector;
@@ -38,6 +40,7 @@ use self::journal::Recorder;
 use self::memory_servers::Servers;
 use self::network::{Client, Network};
 use self::process::Process;
+use self::stand_in::StandIns;
 use super::suite::{Case, DatabasePlan, Host, Suite};
 
 /// When every case begins: 2026-01-01T12:00:00Z.
@@ -160,6 +163,7 @@ impl Stage {
             let (client, config) = (client.clone(), config.clone());
             move |uri| client.interceptor_for(uri, config.traits(uri))
         }));
+        let stand_ins = StandIns { client: client.clone(), submission: self.submission.clone() };
         let servers = self.servers.clone();
         let hook = Arc::new(self.operation_hook(service, process.clone()));
         let mut state = self.services[service].lock();
@@ -189,6 +193,7 @@ impl Stage {
                         Box::pin(process.clone().before_background_work())
                     }))));
                 }
+                stand_ins.provide(wiring);
                 wiring.provide(server);
                 wiring.provide(Arc::new(interceptors));
                 wiring.provide(Arc::new(transport));

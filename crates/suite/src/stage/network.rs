@@ -4,9 +4,9 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use arriero_core::endpoint::{BoxFuture, Delivery, Link, Producer, Reach, Traits};
-use arriero_core::exchange::{Clock, Exchange, Name};
-use arriero_core::options::{Uri, unescape};
-use arriero_core::value::Fault;
+use arriero_core::exchange::{Clock, Exchange, Name, Variable};
+use arriero_core::options::Uri;
+use arriero_core::value::{Fault, Value};
 use arriero_core::{fault, value};
 use arriero_engine::Interceptor;
 use arriero_http::{Connecting, NetworkFailure, Reply, Server, Transport, reply_body};
@@ -20,9 +20,12 @@ use serde_json::{Value as Json, json};
 use super::fields::{http_fields, message_fields, table_fields};
 use super::journal::{Call, Journal};
 use super::process::Process;
+use super::stand_in::missing_stub;
 use crate::search::Operation;
+use crate::stub_names::address;
 use crate::suite::{Case, FaultKind, Glob, Message, Stub, StubError, StubReply, Suite};
 use crate::verdict::Kind;
+use crate::{Language, translated};
 
 /// How long a call that is made to time out hears nothing, if its client would wait for longer.
 const LONGEST_SILENCE: Duration = Duration::from_mins(3);
@@ -44,7 +47,8 @@ struct Listener {
 
 /// The hosts and stubs of one case.
 pub(super) struct Network {
-    journal: Arc<Journal>,
+    pub journal: Arc<Journal>,
+    pub language: Language,
     clock: Clock,
     hosts: Vec<(EcoString, Mutex<Listener>)>,
     /// Each with the number of calls that it has had.
@@ -62,6 +66,7 @@ impl Network {
         let stubs = case.stubs.iter().chain(&suite.stubs).map(|stub| (stub.clone(), 0));
         Network {
             journal,
+            language: suite.language,
             clock,
             hosts: hosts.collect(),
             stubs: Mutex::new(stubs.collect()),
@@ -112,23 +117,32 @@ impl Network {
         server.upgrade().ok_or(NetworkFailure::Refused)?.call_with(request, may_reply).await
     }
 
-    fn has_stub(&self, to: &str) -> bool {
-        self.stubs.lock().iter().any(|(stub, _)| stub.endpoint.matches_endpoint(None, to))
+    /// Whether a stub takes what has these names at some time in the case.
+    pub(super) fn may_stub(&self, scheme: Option<&str>, names: &[String]) -> bool {
+        let stubs = self.stubs.lock();
+        let mut patterns = stubs.iter().map(|(stub, _)| &stub.endpoint).chain(&self.changing_stubs);
+        patterns.any(|pattern| takes(pattern, scheme, None, names))
     }
 
     /// Records a call, and returns the next reply of its stub, if it has one.
-    fn take(&self, method: Option<&str>, to: &str, mut fields: Json) -> Option<StubReply> {
-        (fields["to"], fields["method"]) = (to.into(), method.into());
+    fn take(
+        &self,
+        scheme: Option<&str>,
+        method: Option<&str>,
+        names: &[String],
+        mut fields: Json,
+    ) -> Option<StubReply> {
+        (fields["to"], fields["method"]) = (names[0].as_str().into(), method.into());
         let call = Call {
             at: self.clock.elapsed(),
             method: method.map(Into::into),
-            to: to.into(),
+            names: names.into(),
             fields,
         };
         self.journal.record.lock().calls.push(call);
         let mut stubs = self.stubs.lock();
         let (stub, calls) =
-            stubs.iter_mut().find(|(it, _)| it.endpoint.matches_endpoint(method, to))?;
+            stubs.iter_mut().find(|(it, _)| takes(&it.endpoint, scheme, method, names))?;
         let reply = stub.replies.get(*calls).or(stub.replies.last());
         *calls += 1;
         reply.cloned()
@@ -137,6 +151,11 @@ impl Network {
     fn note(&self, place: &str, what: &str) {
         self.journal.note(self.clock.elapsed(), place, Kind::Call, what);
     }
+}
+
+/// Whether a stub with this pattern takes a call. With a `scheme`, it must be written with that one.
+fn takes(pattern: &Glob, scheme: Option<&str>, method: Option<&str>, names: &[String]) -> bool {
+    (scheme.is_none() || pattern.scheme() == scheme) && pattern.matches_any(method, names)
 }
 
 /// The network as one service sees it.
@@ -165,7 +184,7 @@ impl Client {
         match endpoint.treatment() {
             Treatment::Intercepted => Some(Arc::new(endpoint)),
             Treatment::Untouched if traits.link == Some(Link::Queue) => {
-                Some(Arc::new(HandOff { process: self.process.clone()?, to: endpoint.to }))
+                Some(Arc::new(HandOff { process: self.process.clone()?, to: address(uri) }))
             }
             Treatment::Untouched | Treatment::Replaced => None,
         }
@@ -183,7 +202,7 @@ impl Client {
         let own_place = process.as_ref().map(|process| process.place());
         let (place, is_shown) =
             own_place.as_deref().map_or_else(|| network.journal.current(), |it| (it, true));
-        let stub = network.take(Some(&method), to, fields);
+        let stub = network.take(None, Some(&method), &[to.into()], fields);
         let reply = match &stub {
             Some(stub) => http_reply(stub).await,
             None => network.serve(Caller::Service(*service), request).await,
@@ -271,11 +290,16 @@ async fn http_reply(stub: &StubReply) -> Result<Response<Bytes>, NetworkFailure>
 }
 
 /// An endpoint, as its stubs and the checks see it.
-struct Endpoint {
-    client: Client,
-    to: String,
-    options: Json,
-    reach: Reach,
+pub(super) struct Endpoint {
+    pub client: Client,
+    /// Reports show the first.
+    pub names: Vec<String>,
+    /// The scheme that its stubs must be written with, if a wider pattern is not to take it.
+    pub scheme: Option<&'static str>,
+    pub options: Json,
+    pub reach: Reach,
+    /// Whether checks see the exchange's properties, as code does.
+    pub shows_properties: bool,
 }
 
 /// What the stage does with the calls to an endpoint.
@@ -291,16 +315,37 @@ enum Treatment {
 
 impl Endpoint {
     fn new(client: Client, uri: &Uri, reach: Reach) -> Endpoint {
-        let to = format!("{}:{}", uri.scheme, unescape(&uri.path, false));
+        let (names, options) = (vec![address(uri)], Endpoint::options_of(uri));
+        Endpoint { client, names, scheme: None, options, reach, shows_properties: false }
+    }
+
+    /// The options of a URI, as checks see them.
+    pub(super) fn options_of(uri: &Uri) -> Json {
         let options = uri.options.iter().map(|(name, value)| {
             (name.to_string(), if names_secret(name) { "xxxxxx" } else { &**value })
         });
-        Endpoint { client, to, options: options.collect(), reach }
+        options.collect()
+    }
+
+    pub(super) fn has_stub(&self) -> bool {
+        let stubs = self.client.network.stubs.lock();
+        stubs.iter().any(|(stub, _)| takes(&stub.endpoint, self.scheme, None, &self.names))
+    }
+
+    /// Records a call, and returns the next reply of its stub, if it has one.
+    pub(super) fn record(&self, exchange: &Exchange) -> Option<StubReply> {
+        let mut fields = message_fields(exchange);
+        fields["variables"] = table_fields(&exchange.variables, str::to_owned);
+        if self.shows_properties {
+            fields["properties"] = table_fields(&exchange.properties, str::to_owned);
+        }
+        fields["options"] = self.options.clone();
+        self.client.network.take(self.scheme, None, &self.names, fields)
     }
 
     fn treatment(&self) -> Treatment {
         let Network { stubs, changing_stubs, served, .. } = &*self.client.network;
-        let is_it = |pattern: &Glob| pattern.matches_endpoint(None, &self.to);
+        let is_it = |pattern: &Glob| pattern.matches_any(None, &self.names);
         match self.reach {
             Reach::Http => Treatment::Untouched,
             Reach::Remote if served.iter().any(is_it) => Treatment::Intercepted,
@@ -320,32 +365,25 @@ impl Interceptor for Endpoint {
             exchange.load_body()?;
             let Client { network, process, .. } = &self.client;
             // Otherwise its component runs, and has points of its own.
-            let is_answered_here = self.reach == Reach::Nothing || network.has_stub(&self.to);
+            let is_answered_here = self.reach == Reach::Nothing || self.has_stub();
             let injected = match process.as_ref().filter(|_| is_answered_here) {
-                Some(process) => process.before_call(Operation::StubCall, &self.to).await,
+                Some(process) => process.before_call(Operation::StubCall, &self.names[0]).await,
                 None => None,
             };
             if injected == Some(FaultKind::Refused) {
                 return Err(stub_fault(&StubError::Refused));
             }
-            let mut fields = message_fields(exchange);
-            fields["variables"] = table_fields(&exchange.variables, str::to_owned);
-            fields["options"] = self.options.clone();
-            let stub = network.take(None, &self.to, fields);
+            let stub = self.record(exchange);
             if injected == Some(FaultKind::LostReply) {
                 return Err(stub_fault(&StubError::Cut));
             }
             let Some(stub) = stub else { return Ok(false) };
             if process.is_none() {
-                network.note(network.journal.current().0, &self.to);
+                network.note(network.journal.current().0, &self.names[0]);
             }
             tokio::time::sleep(stub.delay).await;
-            if let Some(error) = &stub.error {
-                return Err(stub_fault(error));
-            }
-            set_headers(&stub.message, exchange);
-            if let Some(body) = &stub.message.body {
-                exchange.message.set_body(value::json::parse(body.to_string().as_bytes())?);
+            if let Some(body) = apply_reply(&stub, exchange)? {
+                exchange.message.set_body(body);
             }
             Ok(true)
         })
@@ -358,12 +396,42 @@ impl Producer for Endpoint {
             if self.intercept(exchange).await? || self.reach == Reach::Nothing {
                 return Ok(());
             }
-            Err(fault!(
-                "java.net.ConnectException",
-                "There is no network under test, and no stub for this"
-            ))
+            let network = &self.client.network;
+            // A case that takes a stub away means the server to be down.
+            if network.may_stub(None, &self.names) {
+                return Err(fault!(
+                    "java.net.ConnectException",
+                    "There is no network under test, and no stub for this"
+                ));
+            }
+            let language = network.language;
+            let reason = translated!(
+                language,
+                "there is no network under test",
+                "no hay red en las pruebas"
+            );
+            Err(network.journal.spoil(missing_stub(&self.names[0], &reason, "{}", language)))
         })
     }
+}
+
+/// Throws a stub's error, or else sets all that it sets but the body, which it returns.
+pub(super) fn apply_reply(
+    stub: &StubReply,
+    exchange: &mut Exchange,
+) -> Result<Option<Value>, Fault> {
+    if let Some(error) = &stub.error {
+        return Err(stub_fault(error));
+    }
+    let value_of = |json: &Json| value::json::parse(json.to_string().as_bytes());
+    set_headers(&stub.message, exchange);
+    for (name, json) in &stub.variables {
+        Variable::named(name).set(exchange, value_of(json)?)?;
+    }
+    for (name, json) in &stub.properties {
+        exchange.properties.set(&Name::new(name.value().clone()), value_of(json)?);
+    }
+    stub.message.body.as_ref().map(value_of).transpose()
 }
 
 /// Puts a suite's headers on an exchange.

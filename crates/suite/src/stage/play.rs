@@ -35,6 +35,7 @@ impl Stage {
     pub(crate) async fn play(&self, case: &Case) -> Result<(), Failure> {
         tokio::select! {
             biased;
+            failure = self.journal.until_spoilt() => Err(failure),
             never = self.restart_after_crashes() => never,
             outcome = self.play_to_end(case) => outcome,
         }

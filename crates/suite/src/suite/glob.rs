@@ -37,6 +37,11 @@ impl Glob {
             || method.is_some_and(|method| self.matches(&format!("{method} {endpoint}")))
     }
 
+    /// Whether a call matches by any of its names.
+    pub fn matches_any(&self, method: Option<&str>, names: &[String]) -> bool {
+        names.iter().any(|name| self.matches_endpoint(method, name))
+    }
+
     /// The scheme of the endpoints that it matches, if they all have the same.
     pub fn scheme(&self) -> Option<&str> {
         let scheme = self.0.split_once(':')?.0.rsplit(' ').next()?;

@@ -4,6 +4,7 @@ mod change;
 mod compared;
 mod data;
 mod delimiter;
+mod exceptions;
 mod faults;
 mod glob;
 mod inputs;
@@ -22,6 +23,7 @@ use std::time::Duration;
 
 use arriero_core::endpoint::Dialect;
 use arriero_core::options::{Config, Loader, Millis, Settings};
+use arriero_core::value::Class;
 use arriero_core::{choices, options};
 use arriero_syntax::source::{Diagnostic, FileId, Files, Problem, Report, Sources, Span, Text};
 use arriero_syntax::yaml;
@@ -70,6 +72,10 @@ pub struct Suite {
     pub preferred_folders: Vec<Glob>,
     pub properties: Vec<(Text, Text)>,
     pub environment: Vec<(Text, Text)>,
+    /// The application's own exception classes.
+    pub exceptions: Vec<Class>,
+    /// The unsupported keys and properties that the routes are tested without.
+    pub without: Vec<Glob>,
     pub databases: Vec<DatabasePlan>,
     pub servers: Vec<ServerPlan>,
     pub stubs: Vec<Stub>,
@@ -199,6 +205,13 @@ impl Suite {
         self.editable.iter().any(|glob| glob.matches(name))
     }
 
+    /// Whether a stub of the suite or of any case matches this name.
+    pub(crate) fn ever_stubs(&self, name: &str) -> bool {
+        let stubs = self.cases.iter().flat_map(|case| &case.stubs).chain(&self.stubs);
+        let changing = self.cases.iter().flat_map(Case::changing_stubs);
+        stubs.map(|it| &it.endpoint).chain(changing).any(|it| it.matches_endpoint(None, name))
+    }
+
     fn read(path: &Path, settings: &mut Settings) -> Option<Suite> {
         let loader = settings.loader;
         let name = settings.option::<Option<EcoString>>("name", None).flatten();
@@ -232,6 +245,8 @@ impl Suite {
             preferred_folders: preferred.map(|name| Glob::anywhere(&name)).collect(),
             properties: pairs(settings, "properties"),
             environment: pairs(settings, "environment"),
+            exceptions: Vec::new(),
+            without: read_paths(settings, "without"),
             databases: databases.filter_map(|(bean, node)| database(&bean, node, loader)).collect(),
             servers: Vec::new(),
             stubs: Vec::new(),
@@ -241,6 +256,7 @@ impl Suite {
             data_files: Vec::new(),
             sources: Sources::default(),
         };
+        suite.read_exceptions(settings);
         suite.read_servers(settings);
         suite.stubs = suite.read_stubs(settings);
         let items = settings.list("cases");

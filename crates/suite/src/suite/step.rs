@@ -12,6 +12,7 @@ use http::Method;
 use super::data::{first_key, invalid, map};
 use super::stub::read_endpoint;
 use super::{Change, Command, Compared, Glob, Message, Pattern, RecordOptions, Suite};
+use crate::stub_names::address;
 
 const VERBS: [&str; 16] = [
     "send", "wait", "reply", "calls", "sql", "files", "log", "records", "offsets", "messages",
@@ -102,9 +103,17 @@ impl Subject {
     fn fields(&self) -> &'static [&'static str] {
         match self {
             Subject::Reply => &["status", "headers", "body", "error"],
-            Subject::Calls(_) => {
-                &["to", "method", "query", "headers", "body", "variables", "options", "gap"]
-            }
+            Subject::Calls(_) => &[
+                "to",
+                "method",
+                "query",
+                "headers",
+                "body",
+                "variables",
+                "properties",
+                "options",
+                "gap",
+            ],
             Subject::Rows(..) => &[],
             Subject::Files(_) => &["name", "body"],
             Subject::Log(_) => &["level", "message", "service"],
@@ -226,12 +235,12 @@ impl Suite {
                 "write `POST /orders`, `GET http://service/x`, `direct:name` or `file:folder/name`";
             invalid(text.span(), "this is not a place to send to").help(help)
         };
-        if let Some(path) = text.strip_prefix("file:") {
+        if let Some(path) = text.strip_prefix("file:").filter(|path| !path.ends_with('*')) {
             return Ok(Target::File(path.into()));
         }
         let Some((method, address)) = text.split_once(' ') else {
             let uri = Uri::parse(text, vec![]).ok().filter(|uri| !uri.scheme.starts_with("http"));
-            return Ok(Target::Route(Glob::endpoint(&uri.ok_or_else(error)?.to_string())));
+            return Ok(Target::Route(Glob::endpoint(&address(&uri.ok_or_else(error)?))));
         };
         let address = match address.trim() {
             path if path.starts_with('/') => format!("http://{}{path}", self.services[0].0),

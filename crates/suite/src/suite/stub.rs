@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arriero_core::options::{Loader, Millis, OptionValue, Settings};
+use arriero_core::options::{Loader, Millis, Settings};
 use arriero_core::value::Class;
 use arriero_syntax::source::Text;
 use arriero_syntax::yaml::Kind;
@@ -26,6 +26,9 @@ pub struct Stub {
 pub struct StubReply {
     pub status: StatusCode,
     pub message: Message,
+    /// The variables and the exchange properties that it sets.
+    pub variables: Vec<(Text, Json)>,
+    pub properties: Vec<(Text, Json)>,
     pub delay: Duration,
     pub error: Option<StubError>,
 }
@@ -94,6 +97,13 @@ impl Suite {
                 {
                     loader.report.add(invalid(status.span, "only HTTP has a `status`"));
                 }
+                if let Some(values) = reply.get("variables").or(reply.get("properties"))
+                    && endpoint.scheme().is_some()
+                    && endpoint.scheme_besides_http().is_none()
+                {
+                    let message = "a reply over HTTP has no `variables` or `properties`";
+                    loader.report.add(invalid(values.span, message));
+                }
             });
             let replies =
                 replies.filter_map(|it| map(loader, &owner, it, |it| self.read_reply(it)));
@@ -104,6 +114,10 @@ impl Suite {
 
     fn read_reply(&mut self, settings: &mut Settings) -> Option<StubReply> {
         let (message, loader) = (self.read_message(settings), settings.loader);
+        let [variables, properties] = ["variables", "properties"].map(|key| {
+            let values = entries(settings, key).into_iter();
+            values.map(|(name, node)| (name, self.json(&node, loader))).collect()
+        });
         let status = settings.option::<Text>("status", Some("200"));
         let delay = settings.option::<Millis>("delay", Some("0"));
         let error = match settings.option::<Option<Text>>("error", None)? {
@@ -113,9 +127,10 @@ impl Suite {
             Some(text) => {
                 let (class, why) = text.split_once(':').unwrap_or((&text, "Thrown by a stub"));
                 let class =
-                    Class::parse(&text.part(class), loader).map_err(|error| match error.help {
+                    self.class(&text.part(class), loader).map_err(|error| match error.help {
                         None => error.help(
-                            "write `refused`, `cut`, or a class such as `java.io.IOException`",
+                            "write `refused`, `cut`, or a class such as `java.io.IOException`; \
+                             list a class of your own under `exceptions`",
                         ),
                         Some(_) => error,
                     });
@@ -125,7 +140,7 @@ impl Suite {
         let status = status?;
         let unknown = |_| invalid(status.span(), format!("`{status}` is not an HTTP status"));
         let status = loader.report.ok(status.parse().map_err(unknown))?;
-        Some(StubReply { status, message, delay: delay?.duration(), error })
+        Some(StubReply { status, message, variables, properties, delay: delay?.duration(), error })
     }
 }
 

@@ -1,16 +1,18 @@
 //! Loads the services of a submission, and says what is wrong with their files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use arriero_core::endpoint::{Reach, Registry};
+use arriero_core::endpoint::Registry;
 use arriero_lint::{Options, check_loaded};
-use arriero_model::check::{Program, Project, analyze, holds_routes};
-use arriero_syntax::source::Diagnostic;
+use arriero_model::check::{Program, Project, holds_routes};
+use arriero_syntax::source::{Diagnostic, read_lossy};
 use arriero_syntax::terminal::printable;
 
 use super::findings::Findings;
 use super::{WorkerEvent, emit};
 use crate::rule_summaries::summary;
+use crate::service::{Service, name_to_leave_out, runs_under_test};
+use crate::stub_names::quoted;
 use crate::suite::Suite;
 use crate::translated;
 
@@ -28,18 +30,22 @@ pub(super) fn load(
 ) -> Result<(Vec<Program>, Findings), String> {
     let (mut programs, mut findings, mut errors) = (Vec::new(), Findings::default(), Vec::new());
     for (_, folder) in &suite.services {
-        let (mut program, diagnostics) = analyze(project(suite, root, folder), registry);
+        let service = Service::new(suite, root, folder, registry);
+        let (mut program, mut diagnostics) = service.analyze(true);
+        diagnostics.extend(service.unstubbed(&program));
         if diagnostics.iter().any(Diagnostic::is_error) {
             errors.extend(explained_errors(suite, &program, &diagnostics));
         } else {
-            let answer = || answer(suite, root, folder, answers);
+            let answer = || answer(&service, folder, answers);
+            note_routes_in_code(&service);
             findings.add(suite, &program, diagnostics, registry, answer);
         }
         // One that listens to the network does not start, but a `send` still reaches it.
-        for route in &mut program.routes {
-            route.options.starts &= route.from.as_ref().is_some_and(|from| {
-                program.config.traits(&from.uri).reach == Reach::Local || suite.serves(&from.uri)
-            });
+        for index in 0..program.routes.len() {
+            let route = &program.routes[index];
+            let is_refused = route.from.as_ref().is_some_and(|from| from.refusal().is_some());
+            let runs = !is_refused && runs_under_test(route, &program, suite);
+            program.routes[index].options.starts &= runs;
         }
         programs.push(program);
     }
@@ -53,27 +59,27 @@ pub(super) fn load(
     Ok((programs, findings))
 }
 
-fn project(suite: &Suite, root: &Path, folder: &Path) -> Project {
-    let mut project = Project::default();
-    (project.files.working_dir, project.files.root) = (root.join(folder), Some(root.into()));
-    let environment = suite.environment.iter();
-    project.properties.environment =
-        environment.map(|(key, it)| (key.to_string(), it.to_string())).collect();
-    project.add_path(&Path::new(".").join(folder), "dev");
-    for (key, value) in &suite.properties {
-        project.set_property(&format!("{key}={value}"));
+/// Says which files of code have routes or error handling, since a green case tells nothing of those.
+fn note_routes_in_code(service: &Service) {
+    let builds_routes = |file: &&PathBuf| {
+        let source = read_lossy(file);
+        ["RouteBuilder", "RouteConfigurationBuilder"].iter().any(|class| source.contains(class))
+    };
+    let names = service.code.iter().filter(builds_routes).filter_map(|file| file.file_name());
+    let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
+    if !names.is_empty() {
+        let names = printable(&names.join(", "));
+        emit(&WorkerEvent::Note(translated!(
+            service.suite.language,
+            "The routes and the error handling in {names} do not run under test.",
+            "Las rutas y el manejo de errores de {names} no se ejecutan en las pruebas."
+        )));
     }
-    project
 }
 
 /// The service with the teacher's route files in the place of the student's, if she has any.
-fn answer(
-    suite: &Suite,
-    root: &Path,
-    folder: &Path,
-    answers: &[(String, Vec<u8>)],
-) -> Option<Project> {
-    let mut project = project(suite, root, folder);
+fn answer(service: &Service, folder: &Path, answers: &[(String, Vec<u8>)]) -> Option<Project> {
+    let (suite, mut project) = (service.suite, service.project());
     let sources = &project.sources;
     project.route_files.retain(|&file| !suite.is_editable(&sources[file].path.to_string_lossy()));
     let shared = project.route_files.len();
@@ -94,8 +100,13 @@ fn explained_errors(suite: &Suite, program: &Program, diagnostics: &[Diagnostic]
     let mut texts: Vec<_> = errors
         .map(|error| {
             let better = findings.iter().find(|it| it.is_error() && it.span.overlaps(error.span));
-            let error = better.unwrap_or(error);
-            let text = program.sources.render(error, false);
+            let mut error = better.unwrap_or(error).clone();
+            if let Some(name) = name_to_leave_out(&error, program) {
+                let way =
+                    format!("to test without it, add `without: [{}]` to the suite", quoted(&name));
+                error.help = Some(error.help.map_or(way.clone(), |help| format!("{help}; {way}")));
+            }
+            let text = program.sources.render(&error, false);
             let lines = summary(error.rule(), suite.language).into_iter().chain(text.lines());
             lines.take(MAX_ERROR_LINES).map(printable).collect::<Vec<_>>().join("\n")
         })

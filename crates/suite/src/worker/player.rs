@@ -132,6 +132,7 @@ impl Player {
                 ),
             }))
         });
+        failure = journal.spoilt().or(failure);
         differences::judge(suite, &journal.differences(programs), &mut failure);
         Ok(Played { failure, is_setup_broken, journal })
     }

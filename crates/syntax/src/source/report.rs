@@ -62,6 +62,21 @@ impl Report {
         result.map_err(|diagnostic| self.add(diagnostic)).ok()
     }
 
+    /// How many findings there are so far.
+    pub fn count(&self) -> usize {
+        self.found.borrow().len()
+    }
+
+    /// Takes out the findings that `wanted` picks, of those added since the [count](Report::count)
+    /// was `start`.
+    pub fn take_since(
+        &self,
+        start: usize,
+        wanted: impl Fn(&Diagnostic) -> bool,
+    ) -> Vec<Diagnostic> {
+        self.found.borrow_mut().extract_if(start.., |it| wanted(it)).collect()
+    }
+
     /// Replaces the latest finding whose message is the end of `better`'s, which adds a place to it.
     pub fn amend(&self, better: Diagnostic) {
         let mut all = self.found.borrow_mut();

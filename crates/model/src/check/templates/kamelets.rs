@@ -107,15 +107,24 @@ impl RouteGenerator<'_> {
         let numbered =
             || Text::new(format!("{}-{}", request.template, index + 1), request.uri.span());
         let id = request.route_id.clone().unwrap_or_else(numbered);
-        if let Some(route) = self.kamelet(index, &request, &id, caller) {
+        let start = self.report.count();
+        let mut route = self.kamelet(index, &request, &id, caller);
+        let loader = Loader { config: self.config, report: self.report };
+        // An error in a template is reported only for its first use.
+        let earlier = self.refused.get(request.template.value()).cloned();
+        if let Some(refusal) = loader.deferred_since(start).or(earlier) {
+            self.refused.insert(request.template.value().clone(), refusal.clone());
+            self.config.kamelets.open().refusals.insert(index, refusal);
+            route = None;
+        }
+        if let Some(route) = route {
             let caller = if request.has_no_handler { None } else { caller };
             self.add_kamelet_route(route, caller, false);
         }
         if let Purpose::Step(steps) = request.purpose
             && !steps.is_empty()
         {
-            let from =
-                Source { uri: request.uri, config: Some(Arc::new(Link(Some(Port::Out(index))))) };
+            let from = Source::new(request.uri, Some(Arc::new(Link(Some(Port::Out(index))))));
             let mut nested = self.within(request.within, |loader| {
                 // These were resolved with the route that holds them, as far as they could be.
                 if request.within != Within::Application {

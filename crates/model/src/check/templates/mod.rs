@@ -4,10 +4,11 @@ mod arguments;
 mod kamelets;
 mod library;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use arriero_core::options::{Config, Loader, Within};
 use arriero_syntax::source::{Diagnostic, Problem, Report, Sources, Span, Text};
+use ecow::EcoString;
 
 pub(super) use self::arguments::ROUTE_PROPERTIES;
 pub(super) use self::kamelets::link_kamelets;
@@ -51,6 +52,7 @@ pub(super) fn make_routes(
         callers: Callers::default(),
         kamelet_routes: Vec::new(),
         reported: HashSet::new(),
+        refused: HashMap::new(),
         uses_done: 0,
         instances: 0,
     };
@@ -81,6 +83,8 @@ struct RouteGenerator<'a> {
     kamelet_routes: Vec<KameletRoute>,
     /// A mistake in a template is reported once, however often the template is used.
     reported: HashSet<(Span, String)>,
+    /// Under test, the Kamelets that only a stub can stand for, each with the reason.
+    refused: HashMap<EcoString, Diagnostic>,
     /// How many uses of Kamelets have their routes already.
     uses_done: usize,
     /// How many routes have been made from templates.
@@ -167,7 +171,8 @@ impl RouteGenerator<'_> {
     /// Checks a template as far as that can be done with no values, and keeps its route for `lint`.
     fn check_unused(&mut self, template: &Template) {
         let route = self.within(Within::UnusedTemplate, |loader| {
-            let mut scratch = Config { files: loader.config.files.clone(), ..Config::default() };
+            let (files, tolerance) = (loader.config.files.clone(), loader.config.tolerance.clone());
+            let mut scratch = Config { files, tolerance, ..Config::default() };
             BeanDeclaration::install_only(
                 template.beans(None, loader),
                 &mut scratch,
