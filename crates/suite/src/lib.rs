@@ -5,6 +5,7 @@
 
 mod coverage;
 mod differences;
+mod first_suite;
 mod grader;
 mod hand_in;
 mod judge;
@@ -22,6 +23,7 @@ pub mod temp_server;
 mod verdict;
 pub mod worker;
 
+pub use first_suite::{FirstSuite, NoSuite, first_suite};
 pub use grader::{Graded, Grader, GraderError};
 pub use hand_in::{Roster, Student};
 pub use judge::{Answers, Mistake};

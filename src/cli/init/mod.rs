@@ -1,7 +1,9 @@
 //! `arriero init`.
 
+mod from;
+
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const FILES: [(&str, &str); 3] = [
@@ -12,21 +14,28 @@ const FILES: [(&str, &str); 3] = [
 
 /// Writes a first route and its test suite.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  arriero init\n  arriero init shop")]
+#[command(
+    after_help = "Examples:\n  arriero init\n  arriero init shop\n  arriero init --from my-project"
+)]
 pub(super) struct Init {
     /// The folder for the new files, which is created if it is missing
     #[arg(default_value = ".")]
     folder: PathBuf,
+    /// Writes only a first suite, for the routes that are in this folder already
+    #[arg(long, value_name = "FOLDER", conflicts_with = "folder")]
+    from: Option<PathBuf>,
 }
 
 impl Init {
     pub(super) fn execute(self) -> ExitCode {
+        if let Some(project) = &self.from {
+            return from::write_first_suite(project).unwrap_or_else(super::fail);
+        }
         if let Err(error) = self.write() {
             return super::fail(error);
         }
         let names = FILES.map(|(name, _)| name).join(", ");
-        let folder = self.folder.display().to_string();
-        let folder = if folder.contains(' ') { format!("\"{folder}\"") } else { folder };
+        let folder = as_argument(&self.folder);
         super::print(&format!(
             "Wrote {names}. Now try:\n\n  arriero test {folder}\n  arriero run {folder} --dev\n"
         ));
@@ -45,4 +54,10 @@ impl Init {
             .and_then(|()| files.iter().try_for_each(|(path, text)| fs::write(path, text)))
             .map_err(|error| format!("cannot write in {}: {error}", self.folder.display()))
     }
+}
+
+/// A folder as it is typed in a command.
+fn as_argument(folder: &Path) -> String {
+    let folder = folder.display().to_string();
+    if folder.contains(' ') { format!("\"{folder}\"") } else { folder }
 }

@@ -4,6 +4,7 @@ mod answers;
 mod changes;
 mod class;
 mod feedback;
+mod first_suite;
 mod hand_in;
 mod html;
 mod judge;

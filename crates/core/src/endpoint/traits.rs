@@ -48,6 +48,8 @@ pub struct Traits {
     pub fails: Fails,
     /// Whether `${…}` in its path is evaluated, or else refused, even in a plain `to`.
     pub reads_simple_in_path: bool,
+    /// Whether its producer makes an HTTP call to a URL that its URI does not spell.
+    pub calls_api: bool,
     /// Whether its path is the name of a bean.
     pub names_a_bean: bool,
     /// Whether its producer starts and stops routes, by the options `routeId` and `action`.
@@ -77,6 +79,7 @@ impl Traits {
         reply: |_| Reply::Unknown,
         fails: Fails::Rarely,
         reads_simple_in_path: false,
+        calls_api: false,
         names_a_bean: false,
         controls_routes: false,
         sql: None,

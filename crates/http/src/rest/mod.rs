@@ -35,7 +35,7 @@ pub static REST: Component = Component {
     }),
     escape: call::escape,
     bean_classes: &[],
-    traits: Traits { is_never_stubbed: true, arrival, ..Traits::LOCAL },
+    traits: Traits { is_never_stubbed: true, calls_api: true, arrival, ..Traits::LOCAL },
 };
 
 fn arrival(uri: &Uri) -> Arrival {

@@ -28,7 +28,7 @@ pub static OPENAPI: Component = Component {
     }),
     escape: call::escape,
     bean_classes: &[],
-    traits: Traits::LOCAL,
+    traits: Traits { calls_api: true, ..Traits::LOCAL },
 };
 
 fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ProducerConfig>> {
