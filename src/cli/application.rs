@@ -33,7 +33,7 @@ pub(super) struct Application {
     /// The endpoints that queues stand in for.
     #[arg(skip)]
     pub stubbed: Vec<StubPattern>,
-    /// Folders of `<name>.kamelet.yaml` files, separated by commas
+    /// Folders of `<name>.kamelet.yaml` files, or jars of Kamelets, separated by commas
     #[arg(long, value_name = "FOLDERS")]
     local_kamelet_dir: Option<String>,
 }

@@ -188,3 +188,70 @@
     - name: webhook-source
       routes: [from: { uri: "kamelet:webhook-source?subpath=hook", steps: [setBody: { simple: "got ${body}" }] }]
       script: [request: { path: /hook, body: x }]
+
+- name: the catalog's helper beans
+  message: { body: '{"name":"Ana","card":4111,"city":"Lima","tags":["a"],"note":null,"total":1.5}' }
+  cases:
+    - name: InsertField
+      routes: [beans: [{ name: it, type: "#class:org.apache.camel.component.kafka.transform.InsertField", properties: { field: by, value: "at ${header.where}" } }]]
+      steps: [process: { ref: it }, marshal: { json: {} }, convertBodyTo: String]
+      script: [send: { body: '{"by":1,"a":2}', headers: { where: here } }, send: { body: "[1]" }, send: { body: "7" }, send: { body: "{" }, send: { body: null }]
+    - name: DropField
+      routes: [beans: [{ name: it, type: "#class:org.apache.camel.component.kafka.transform.DropField", properties: { field: a } }]]
+      steps: [process: { ref: it }, convertBodyTo: String]
+      script: [send: { body: '{"a":1,"b":2,"c":3}' }, send: { body: "[1]" }, send: { body: { Map: { a: 1, b: 2 } } }]
+    - name: ExtractField
+      routes:
+        - beans:
+            - { name: toBody, type: "#class:org.apache.camel.component.kafka.transform.ExtractField", properties: { field: tags } }
+            - { name: unnamed, type: "#class:org.apache.camel.component.kafka.transform.ExtractField", properties: { field: card, headerOutput: true, trimField: true } }
+            - { name: strict, type: "#class:org.apache.camel.component.kafka.transform.ExtractField", properties: { field: a, headerOutput: true, headerOutputName: A, strictHeaderCheck: true } }
+      steps: [process: { ref: unnamed }, log: "${exchangeProperty.trimField}", process: { ref: strict }, process: { ref: toBody }]
+      script: [send: { body: '{"card":1,"a":"x","tags":["t"]}' }, send: { body: '{"card":1,"a":{"tags":2}}', headers: { A: old } }, send: { body: "[1]" }]
+    - name: HoistField
+      steps: [setProperty: { name: field, constant: all }, bean: org.apache.camel.component.kafka.transform.HoistField, marshal: { json: {} }, convertBodyTo: String]
+      script: [send: { body: text }, send: { body: { Map: { a: 1 } } }, send: { body: null }]
+    - name: MaskField
+      steps:
+        - setProperty: { name: fields, header: fields }
+        - setProperty: { name: replacement, header: with }
+        - bean: org.apache.camel.component.kafka.transform.MaskField
+        - marshal: { json: {} }
+        - convertBodyTo: String
+      script:
+        - send: { body: &person '{"name":"Ana","card":4111,"city":"Lima","tags":["a"],"note":null,"total":1.5,"ok":true}', headers: { fields: "name,card,note,total", with: "9" } }
+        - send: { body: *person, headers: { fields: "name,card,tags,total,ok" } }
+        - send: { body: *person, headers: { fields: card, with: xxxx } }
+        - send: { body: *person, headers: { fields: tags, with: xxxx } }
+        - send: { body: '{"m":1,"l":1,"k":1,"j":1,"i":1,"h":1,"g":1,"f":1,"e":1,"d":1,"c":1,"b":1,"q":1,"año":1}', headers: { fields: b } }
+    - name: ReplaceField
+      steps:
+        - setProperty: { name: enabled, header: enabled }
+        - setProperty: { name: disabled, header: disabled }
+        - setProperty: { name: renames, header: renames }
+        - bean: org.apache.camel.component.kafka.transform.ReplaceField
+        - marshal: { json: {} }
+        - convertBodyTo: String
+      script:
+        - send: { body: *person, headers: { enabled: all, disabled: none, renames: "name:who,city:where" } }
+        - send: { body: *person, headers: { enabled: "name,card,city", disabled: card, renames: "name:who" } }
+        - send: { body: *person, headers: { disabled: card } }
+        - send: { body: *person, headers: { enabled: absent, renames: "name:who" } }
+        - send: { body: *person, headers: { renames: name } }
+    - name: ValueToKey
+      steps:
+        - setProperty: { name: fields, constant: "name,card,city" }
+        - bean: org.apache.camel.component.kafka.transform.ValueToKey
+        - convertHeaderTo: { name: CamelKafkaKey, type: String }
+    - name: RegexRouter
+      steps:
+        - setProperty: { name: regex, constant: "orders-(.*)" }
+        - setProperty: { name: replacement, constant: "$1-sales" }
+        - bean: org.apache.camel.component.kafka.transform.RegexRouter
+      script:
+        - send: { body: 1, headers: { CamelKafkaTopic: orders-eu, ce-type: orders-new } }
+        - send: { body: 2, headers: { CamelKafkaTopic: old-orders-eu } }
+    - name: KafkaHeaderDeserializer
+      routes: [beans: [{ name: it, type: "#class:org.apache.camel.component.kafka.KafkaHeaderDeserializer", properties: { enabled: true } }]]
+      steps: [process: { ref: it }]
+      message: { body: 1, headers: { bytes: { Bytes: año }, number: 7, CamelKafkaHeaders: 1 } }

@@ -1,6 +1,7 @@
 //! `arriero run` as a person calls it.
 
 mod differences;
+mod kamelet_catalog;
 mod projects;
 
 use std::fs;

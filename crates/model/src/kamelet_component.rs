@@ -36,7 +36,7 @@ pub static COMPONENT: Component = Component {
         load: |settings| Some(Arc::new(KameletOptions::read(settings)?)),
     }),
     escape: AS_WRITTEN,
-    bean_classes: &[],
+    bean_classes: crate::kamelet_beans::CLASSES,
     traits: Traits {
         link: Some(arriero_core::endpoint::Link::Template),
         runs_code: true,

@@ -44,7 +44,7 @@ pub enum Role {
     InlinedInto(u32),
     /// Made for one use of a Kamelet.
     Kamelet,
-    /// Made for one use of a Kamelet that is built into arriero.
+    /// Made for one use of a Kamelet that is built into arriero, or read from the catalog's jar.
     BuiltIn,
     /// The steps that a `kamelet` step holds.
     KameletSteps,

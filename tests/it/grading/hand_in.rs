@@ -29,7 +29,7 @@ fn put(home: &Path, name: &str, content: impl AsRef<[u8]>) {
     crate::folders::write(home, [(name, content)]);
 }
 
-pub(super) fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = ZipArchiveWriter::new(Vec::new());
     for (name, content) in entries {
         let entry = archive.new_file(*name).compression_method(CompressionMethod::DEFLATE);

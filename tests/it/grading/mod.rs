@@ -5,7 +5,7 @@ mod changes;
 mod class;
 mod feedback;
 mod first_suite;
-mod hand_in;
+pub mod hand_in;
 mod html;
 mod judge;
 mod leaks;

@@ -16,7 +16,7 @@ use arriero_core::exchange::{Exchange, Message};
 use arriero_core::options::{OptionTables, Settings};
 use arriero_core::value::{Charset, Fault, StaticType, Value, ValueKind};
 use ecow::EcoBytes;
-pub use zip::ZipEntry;
+pub use zip::{ZipEntry, zip_entry};
 
 use crate::pieces::StoredItems;
 

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use arriero_core::difference;
 use arriero_core::exchange::names::FILE_NAME;
 use arriero_core::exchange::{Exchange, Message, Name};
+use arriero_core::options::{Loader, Settings};
 use arriero_core::value::{Charset, Fault, Object, Value};
 use arriero_core::{fault, options};
 use arriero_syntax::limits::Limits;
+use arriero_syntax::source::Text;
 use ecow::{EcoBytes, EcoString, eco_format};
 use flate2::bufread::DeflateDecoder;
 use flate2::write::DeflateEncoder;
@@ -23,12 +25,7 @@ pub(super) static FORMAT: DataFormat = DataFormat {
     name: "zipFile",
     help: "A zip archive. The header `CamelFileName` names an entry, and never has its folders.",
     options: &[Zip::OPTIONS],
-    load: |settings| {
-        Some(Arc::new(Zip {
-            limits: settings.loader.config.limits.clone(),
-            ..Zip::read(settings)?
-        }))
-    },
+    load: |settings| Some(Arc::new(Zip::load(settings)?)),
 };
 
 options! {
@@ -79,7 +76,18 @@ fn file_name(path: &str) -> &str {
     }
 }
 
+/// The content of the entry with this name, if the archive has one.
+pub fn zip_entry(archive: &[u8], name: &str, loader: Loader) -> Result<Option<Value>, Fault> {
+    let mut defaults = Settings::of_options(loader, &Text::unplaced(FORMAT.name), None, vec![]);
+    let zip = Zip::load(&mut defaults).expect("no option is required");
+    Ok(zip.entries(archive, Some(name))?.pop().map(|(_, content)| content))
+}
+
 impl Zip {
+    fn load(settings: &mut Settings) -> Option<Zip> {
+        Some(Zip { limits: settings.loader.config.limits.clone(), ..Zip::read(settings)? })
+    }
+
     fn write(&self, message: &mut Message, unnamed: EcoString, second: i64) -> Result<(), Fault> {
         let path = message.headers.get(&FILE_NAME).and_then(Value::to_text);
         let path = path.filter(|path| !file_name(path).is_empty()).unwrap_or(unnamed);
@@ -90,8 +98,12 @@ impl Zip {
         Ok(())
     }
 
-    /// The name and the content of each entry.
-    fn entries(&self, archive: &[u8]) -> Result<Vec<(EcoString, Value)>, Fault> {
+    /// The name and the content of each entry, or of those with the `only` name.
+    fn entries(
+        &self,
+        archive: &[u8],
+        only: Option<&str>,
+    ) -> Result<Vec<(EcoString, Value)>, Fault> {
         let damaged = |error| fault!("java.util.zip.ZipException", "Unable to unzip: {error}");
         let (mut room, limit): (_, &dyn fmt::Display) = match self.limit {
             Some(limit) => (limit.try_into().unwrap_or(usize::MAX), &"maxDecompressedSize"),
@@ -105,7 +117,8 @@ impl Zip {
         // Entries that share their data could keep the decompressor busy for no output.
         let mut unread = archive.get_ref().len();
         while let Some(record) = records.next_entry().map_err(damaged)? {
-            if record.is_dir() && !(self.lists && self.lists_folders) {
+            let is_other = only.is_some_and(|it| record.file_path().as_bytes() != it.as_bytes());
+            if is_other || (record.is_dir() && !(self.lists && self.lists_folders)) {
                 continue;
             }
             let entry = archive.get_entry(record.wayfinder()).map_err(damaged)?;
@@ -171,7 +184,7 @@ impl Codec for Zip {
     }
 
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault> {
-        let entries = self.entries(&body_bytes(message.body())?)?;
+        let entries = self.entries(&body_bytes(message.body())?, None)?;
         let fill = |message: &mut Message, name: &str, content: &Value| {
             message.set_body(content.clone());
             message.headers.set(&FILE_NAME, file_name(name));

@@ -1,4 +1,5 @@
-//! `process` and `bean`, where a program that embeds arriero has registered a function for them.
+//! `process` and `bean`, where a function stands for the bean: a built-in one, or one that a program
+//! which embeds arriero has registered.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use arriero_syntax::source::Text;
 use arriero_syntax::yaml::Node;
 
 use super::{Category, StepKind, StepType};
+use crate::kamelet_beans::CLASSES;
 
 /// Rust code that stands for a Java bean. It is declared as a bean, under the name that routes use.
 #[derive(Clone)]
@@ -39,8 +41,15 @@ fn find(bean: &str, method: Option<&Text>, loader: Loader) -> Option<Arc<Functio
     let bean = BeanRef::name_in(bean.trim_start_matches("#class:"));
     match method {
         Some(method) => loader.config.beans.find(&format!("{bean}.{method}")),
-        None => loader.config.beans.find(bean),
+        None => loader.config.beans.find(bean).or_else(|| of_class(bean, loader)),
     }
+}
+
+/// The function of a built-in class that needs no options, and so no declaration.
+fn of_class(name: &str, loader: Loader) -> Option<Arc<Function>> {
+    let class = CLASSES.iter().find(|it| it.options.is_empty() && it.names.contains(&name))?;
+    let mut settings = Settings::of_options(loader, &Text::unplaced(name), None, vec![]);
+    (class.load)(&mut settings)?.downcast().ok()
 }
 
 fn load(settings: &mut Settings) -> Option<StepKind> {

@@ -156,7 +156,7 @@ impl RouteGenerator<'_> {
         id: &Text,
         caller: Option<Caller>,
     ) -> Option<Route> {
-        let KameletUse { template: name, location, parameters, purpose, .. } = request;
+        let KameletUse { template: name, parameters, purpose, .. } = request;
         let loader = Loader { config: self.config, report: self.report };
         if name.contains("{{") {
             return None;
@@ -164,7 +164,7 @@ impl RouteGenerator<'_> {
         if request.within == Within::UnusedTemplate && self.library.ids().any(|id| name == id) {
             return None;
         }
-        let template = self.library.kamelet(name, location.as_ref(), self.sources, loader)?;
+        let template = self.library.kamelet(request, self.sources, loader)?;
         let is_built_in = self.library.is_built_in(template.id.span().file);
         arguments::check_names(&template, parameters, is_built_in, loader);
         if request.within == Within::UnusedTemplate {
@@ -193,7 +193,8 @@ impl RouteGenerator<'_> {
             self.report.add(Diagnostic::error(Problem::EndpointUri, name.span(), message));
         }
         route.id = id.clone();
-        route.role = if is_built_in { Role::BuiltIn } else { Role::Kamelet };
+        let is_packed = self.library.is_packed(template.id.span().file);
+        route.role = if is_packed { Role::BuiltIn } else { Role::Kamelet };
         if let Some(caller) = caller {
             let inherited = &self.options[caller.route];
             route.options.starts &= inherited.starts || !is_read;

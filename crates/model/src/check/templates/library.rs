@@ -1,10 +1,12 @@
-//! Where a template is found: among those declared, in a file of its name, or built in.
+//! Where a template is found: among those declared, in a file of its name, built in, or in
+//! Camel's catalog.
 
 use std::path::PathBuf;
 
-use arriero_core::options::Loader;
+use arriero_core::options::{KameletUse, Loader};
 use arriero_syntax::source::{Diagnostic, FileId, Problem, Sources, Text};
 
+use super::catalog;
 use crate::{Document, Template};
 
 const BUILT_IN: &str = include_str!("built_in.yaml");
@@ -20,6 +22,8 @@ pub(super) struct Library {
     own: Vec<(Template, bool)>,
     /// Parsed only once a Kamelet is found nowhere else.
     built_in: Option<(FileId, Vec<Template>)>,
+    /// Those that have been read from the catalog's jar.
+    of_catalog: Vec<Template>,
 }
 
 impl Library {
@@ -45,11 +49,11 @@ impl Library {
     /// The Kamelet with this name, wherever it is.
     pub(super) fn kamelet(
         &mut self,
-        name: &Text,
-        location: Option<&Text>,
+        request: &KameletUse,
         sources: &mut Sources,
         loader: Loader,
     ) -> Option<Template> {
+        let (name, location) = (&request.template, request.location.as_ref());
         if !self.ids().any(|id| name == id)
             && let Some(path) = loader.report.ok(locate(name, location, loader))?
         {
@@ -74,8 +78,28 @@ impl Library {
                 (file, Document::parse(file, BUILT_IN, loader).templates)
             });
             let found = built_in.iter().find(|it| it.id == **name).cloned();
-            found.or_else(|| loader.report.refuse(self.not_found(name)))
+            let takes_all = |it: &Template| request.parameters.iter().all(|(key, _)| it.takes(key));
+            if found.as_ref().is_some_and(takes_all) {
+                return found;
+            }
+            let of_catalog = loader.report.ok(self.in_catalog(name, sources, loader))?;
+            of_catalog.or(found).or_else(|| loader.report.refuse(self.not_found(name)))
         })
+    }
+
+    fn in_catalog(
+        &mut self,
+        name: &Text,
+        sources: &mut Sources,
+        loader: Loader,
+    ) -> Result<Option<Template>, Diagnostic> {
+        let find = |all: &[Template]| all.iter().find(|it| it.id == **name).cloned();
+        if find(&self.of_catalog).is_none()
+            && let Some(file) = catalog::read(name, sources, loader)?
+        {
+            self.of_catalog.extend(Document::parse(file, &sources[file].text, loader).templates);
+        }
+        Ok(find(&self.of_catalog))
     }
 
     /// Camel may find it in its catalog, a jar or a cluster, so this is no mistake in the routes.
@@ -84,8 +108,8 @@ impl Library {
         let message = format!("the Kamelet `{name}` is not built in, and no file defines it");
         Diagnostic::error(Problem::Unsupported, name.span(), message)
             .help(format!(
-                "put `{name}.kamelet.yaml` beside the routes, or name its folder with \
-                 `--local-kamelet-dir`"
+                "put `{name}.kamelet.yaml` beside the routes, or name its folder or the jar of \
+                 Camel's catalog with `--local-kamelet-dir`"
             ))
             .suggest(name, self.ids().chain(built_in))
     }
@@ -98,6 +122,11 @@ impl Library {
     /// Whether this is the file of the built-in Kamelets.
     pub(super) fn is_built_in(&self, file: FileId) -> bool {
         self.built_in.as_ref().is_some_and(|(own, _)| *own == file)
+    }
+
+    /// Whether nobody can open this file, which is built in or in a jar.
+    pub(super) fn is_packed(&self, file: FileId) -> bool {
+        self.is_built_in(file) || self.of_catalog.iter().any(|it| it.id.span().file == file)
     }
 
     /// The application's own templates that no route has been made from.
@@ -115,6 +144,7 @@ fn locate(
     let files = &loader.config.files;
     let properties = &loader.config.properties;
     let local = properties.get(LOCAL_FOLDERS).into_iter().flat_map(|list| list.split(','));
+    let local = local.filter(|place| !catalog::is_jar(place));
     let local = local.map(|it| if it.contains(':') { it.into() } else { format!("file:{it}") });
     let written = location.into_iter().flat_map(|list| list.split(',')).map(|it| it.trim().into());
     for place in written.chain(local).chain(USUAL_FOLDERS.map(String::from)) {

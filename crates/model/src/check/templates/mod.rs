@@ -1,6 +1,7 @@
 //! Makes routes from templates: for each `templatedRoute`, and for each use of a Kamelet.
 
 mod arguments;
+mod catalog;
 mod kamelets;
 mod library;
 
@@ -193,11 +194,11 @@ impl RouteGenerator<'_> {
     }
 
     /// Reports what was found in a template, and where that was used. Nobody can open the file of
-    /// a built-in Kamelet, so its findings are placed at the use.
+    /// a Kamelet that is built in or in a jar, so its findings are placed at the use.
     fn report_findings(&mut self, findings: Report, site: Option<&Text>) {
         for mut finding in findings.finish() {
             if let Some(site) = site {
-                if self.library.is_built_in(finding.span.file) || finding.span == Span::NONE {
+                if self.library.is_packed(finding.span.file) || finding.span == Span::NONE {
                     finding =
                         Diagnostic { span: site.span(), fix: None, related: vec![], ..finding };
                 } else if self.sources.place(site.span()) != self.sources.place(finding.span) {
