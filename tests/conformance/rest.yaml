@@ -21,10 +21,10 @@
   cases:
     - { name: each leads to its route, script: [request: { path: "/orders?q=1" }, request: { path: /orders/ }, request: { path: /orders/count }, request: { path: /orders/a%20b }] }
     - { name: the first that fits is taken, script: [request: { path: /orders/late }] }
-    - { name: a last slash, differs: rest-last-slash, script: [request: { method: PUT, path: /orders }, request: { method: PUT, path: /orders/ }] }
+    - { name: a last slash, script: [request: { method: PUT, path: /orders }, request: { method: PUT, path: /orders/ }] }
     - { name: a disabled one, script: [request: { path: /orders/off/it }] }
     - { name: any endpoint, script: [request: { method: DELETE, path: /orders/1/lines/2 }] }
-    - { name: a wrong method, differs: http-allow, script: [request: { method: PUT, path: /orders/1/lines/2 }] }
+    - { name: a wrong method, script: [request: { method: PUT, path: /orders/1/lines/2 }] }
     - name: media types
       script:
         - request: { path: /orders, body: "{}", headers: { Content-Type: application/json } }
@@ -157,8 +157,55 @@
     - from: { uri: rest, parameters: { method: post, path: erp/orders }, steps: [setBody: { simple: "took ${body}" }] }
   script: [request: { path: /api/hello/Ana }, request: { path: /api/erp/orders, body: "{a" }]
 
+- name: a last slash in a path
+  routes:
+    - rest: { path: /a, get: [{ path: /b/, to: "log:b" }, { path: "/{id}/c/", to: "log:c" }] }
+    - rest: { path: /d/, get: [{ to: "log:d" }], put: [{ path: /, to: "log:e" }] }
+    - rest: { get: [{ path: /f/, to: "log:f" }] }
+    - rest: { path: "/g/{id}", get: [{ path: /, to: "log:g" }] }
+  ignore: [logs]
+  script: [request: { path: /a/b }, request: { path: /a/b/ }, request: { path: /a/1/c }, request: { path: /d }, request: { method: PUT, path: /d }, request: { path: /f }, request: { path: /g/1 }, request: { path: /g/1/ }]
+
+- name: the server of the API document
+  script: [request: { path: /doc }]
+  cases:
+    - { name: by default, routes: [restConfiguration: { apiContextPath: doc }, &plain { rest: { get: [{ path: /a, to: "log:a" }] } }] }
+    - { name: with a host and a port, routes: [restConfiguration: { apiContextPath: doc, host: localhost, port: 8081, scheme: https }, *plain] }
+    - { name: with a port, routes: [restConfiguration: { apiContextPath: doc, port: 8081 }, *plain] }
+    - { name: with an apiHost, routes: [restConfiguration: { apiContextPath: doc, apiHost: shop.example, port: 8081 }, *plain] }
+
+- name: the order of the API document
+  routes:
+    - restConfiguration: { apiContextPath: doc }
+    - rest: { path: /z, put: [{ path: /b, to: "log:a" }], delete: [{ path: /b, to: "log:a" }], head: [{ path: /b, to: "log:a" }], post: [{ to: "log:a" }, { path: /b, to: "log:a" }], get: [{ path: /b, to: "log:a" }, { path: "/{id}", to: "log:a" }, { path: /A, to: "log:a" }], patch: [{ path: /b, to: "log:a" }] }
+    - rest: { path: /a, get: [{ to: "log:a" }] }
+  script: [request: { path: /doc/openapi.yaml }]
+
+- name: the texts of the API document
+  routes:
+    - restConfiguration:
+        apiContextPath: doc
+        apiProperty:
+          - { key: api.version, value: "1.0" }
+          - { key: api.license.url, value: "http://shop.example/l#a" }
+          - { key: api.license.name, value: "yes" }
+          - { key: api.contact.email, value: a@shop.example }
+          - { key: api.contact.name, value: "Peña, \"Ana\"" }
+          - { key: api.description, value: "One line\nand another" }
+          - { key: api.title, value: "Shop: the API" }
+    - rest:
+        path: /orders
+        get:
+          - { path: /a, to: "log:a", description: "Lists every order that the shop has taken since it opened and that nobody has yet packed or sent or cancelled", outType: java.lang.String, produces: text/plain }
+          - { path: /b, to: "log:b", description: "Lists every order that the shop has taken since it opened, and that nobody has yet packed, sent or cancelled", deprecated: true }
+          - { path: /c, to: "log:c", description: "-1", param: [{ name: n, type: query, dataType: integer, defaultValue: 5, description: "it's [n]" }, { name: h, type: header, description: "a#b c:d" }] }
+        post: [{ path: /a, to: "log:d", type: java.lang.String, responseMessage: [{ code: 201, message: Made, header: [{ name: Location, description: Where }] }] }]
+  cases:
+    - { name: as JSON, script: [request: { path: /doc/openapi.json, headers: { Accept: text/yaml } }] }
+    - { name: as YAML, script: [request: { path: /doc/openapi.yaml }] }
+    - { name: by Accept, ignore: [body], script: [request: { path: /doc, headers: { Accept: application/YAML } }, request: { path: /doc, headers: { Accept: text/yaml } }, request: { path: /doc, headers: { Accept: "text/yaml, application/json" } }] }
+
 - name: the API document
-  differs: rest-api-document
   routes:
     - restConfiguration: { contextPath: /api, apiContextPath: doc, apiProperty: [{ key: api.title, value: Shop }, { key: api.version, value: "1" }] }
     - rest:
@@ -175,7 +222,7 @@
             responseMessage: [{ code: 404, message: None }]
         post: [{ path: /new, id: addOrder, consumes: application/json, to: "log:b", param: [{ name: body, type: body }] }]
         put: [{ path: /hidden, apiDocs: false, to: "log:c" }]
-  script: [request: { path: /api/doc }]
+  script: [request: { path: /api/doc }, request: { path: /api/doc/openapi.yaml }]
 
 - name: hooks
   script: [request: { path: /a }, wait: { log: hooked }]

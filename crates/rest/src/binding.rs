@@ -44,7 +44,6 @@ pub(crate) struct Binding {
     checks_requests: bool,
     checks_replies: bool,
     drops_empty: bool,
-    has_last_slash: bool,
 }
 
 /// The kind of text that some media types name.
@@ -73,8 +72,7 @@ impl Binding {
         configuration: &Configuration,
         loader: Loader,
     ) -> Option<Binding> {
-        let Operation { media, options, expectations, class, has_last_slash, answer, .. } =
-            operation;
+        let Operation { media, options, expectations, class, answer, .. } = operation;
         let options = options.or(&configuration.binding);
         let json = match options.mode {
             Some(Mode::Json) => Some([
@@ -106,7 +104,6 @@ impl Binding {
             checks_requests: options.checks_requests == Some(true),
             checks_replies: options.checks_replies == Some(true),
             drops_empty: options.drops_empty == Some(true),
-            has_last_slash,
             json,
             media,
             expectations,
@@ -177,12 +174,6 @@ impl Binding {
     /// Whether the request has a body with nothing in it, where JSON is expected.
     pub(crate) fn has_empty_json(&self, exchange: &Exchange) -> bool {
         self.json.is_some() && !exchange.body().is_null() && is_blank(exchange.body())
-    }
-
-    /// Whether the request leaves out a last slash that Camel needs.
-    pub(crate) fn lacks_last_slash(&self, exchange: &Exchange) -> bool {
-        self.has_last_slash
-            && header(exchange, &names::HTTP_PATH).is_some_and(|path| !path.ends_with('/'))
     }
 
     /// Adds the CORS headers.

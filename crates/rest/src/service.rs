@@ -26,8 +26,6 @@ pub struct Operation {
     pub expectations: Expectations,
     /// The Java class of a request's body.
     pub class: Option<Text>,
-    /// Whether Camel takes only a request whose path ends in a slash.
-    pub has_last_slash: bool,
     pub answer: Option<Answer>,
 }
 
@@ -102,11 +100,7 @@ struct Bound {
 
 impl RouteEntry for Bound {
     fn enter<'a>(&'a self, exchange: &'a mut Exchange) -> Option<BoxFuture<'a, ()>> {
-        let mut was_empty = false;
-        if difference::is_watched() {
-            was_empty = self.binding.has_empty_json(exchange);
-            difference::REST_LAST_SLASH.announce_if(|| self.binding.lacks_last_slash(exchange));
-        }
+        let was_empty = difference::is_watched() && self.binding.has_empty_json(exchange);
         let Some(wanted) = self.binding.before(exchange) else {
             self.binding.allow_origin(exchange);
             return None;

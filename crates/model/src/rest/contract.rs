@@ -88,7 +88,6 @@ impl ContractFirst {
                 options: self.binding.clone(),
                 expectations: described.expectations(),
                 class: None,
-                has_last_slash: false,
                 answer: None,
             };
             if checks_requests {

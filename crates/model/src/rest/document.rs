@@ -2,20 +2,24 @@
 
 use std::sync::Arc;
 
-use arriero_core::difference;
 use arriero_core::exchange::names::HTTP_PATH;
-use arriero_core::exchange::{Exchange, names};
+use arriero_core::exchange::{Exchange, Name, names};
 use arriero_core::options::{Loader, same_name};
 use arriero_core::value::Value;
-use arriero_rest::{Configuration, MediaOptions, Operation, joined};
+use arriero_core::value::json::{self, Style};
+use arriero_rest::{Configuration, MediaOptions, Operation, RestOptions, joined};
 use arriero_syntax::source::{Diagnostic, Span, Text};
 use arriero_syntax::yaml::Node;
 use serde_json::{Map, Value as Json, json};
 
-use super::{VERBS, route_of};
+use super::{VERBS, document_yaml, route_of};
 use crate::{Role, Route};
 
-/// Where each `apiProperty` goes under `info`.
+static ACCEPT: Name = Name::known("Accept");
+/// The order in which the operations of one path are written.
+const VERB_ORDER: [&str; 6] = ["get", "put", "post", "delete", "head", "patch"];
+
+/// Where each `apiProperty` goes under `info`, in the order of the document.
 const INFO: [(&str, &[&str]); 9] = [
     ("api.title", &["title"]),
     ("api.description", &["description"]),
@@ -38,12 +42,12 @@ pub fn api_route(rests: &[&Node], contract: Option<Json>, loader: Loader) -> Opt
     let is_contract = contract.is_some();
     let mut document = contract.unwrap_or_else(|| describe(rests));
     if !is_contract || !options.context_path.is_empty() {
-        let host = options.api_host.as_ref().map(|host| format!("{}://{host}", options.scheme));
-        let url = host.unwrap_or_default() + &joined(&[&options.context_path]);
-        document["servers"] = json!([{ "url": url }]);
+        document["servers"] = json!([{ "url": server_url(options) }]);
     }
     let mut has_cors = false;
-    for (key, value) in &configuration.api_properties {
+    let mut properties = configuration.api_properties.clone();
+    properties.sort_by_key(|(key, _)| INFO.iter().position(|(name, _)| key == *name));
+    for (key, value) in &properties {
         match INFO.iter().find(|(name, _)| key == *name) {
             Some((_, place)) if !is_contract => {
                 *place.iter().fold(&mut document["info"], |node, key| &mut node[key]) =
@@ -61,7 +65,25 @@ pub fn api_route(rests: &[&Node], contract: Option<Json>, loader: Loader) -> Opt
     Some(Route { id: id.unwrap_or(route.id.clone()), ..route })
 }
 
-/// A route that answers with `document` at `path` and below it. JSON is YAML too.
+/// The address that the document gives for the operations.
+fn server_url(options: &RestOptions) -> String {
+    let RestOptions { scheme, api_host, host, port, context_path, .. } = options;
+    let port = port.as_ref().map(|port| format!(":{port}")).unwrap_or_default();
+    let own = format!("{}{port}", host.as_deref().unwrap_or("0.0.0.0"));
+    let path = if context_path.is_empty() { String::new() } else { joined(&[context_path]) };
+    format!("{scheme}://{}{path}", api_host.as_deref().unwrap_or(&own))
+}
+
+/// Whether a request asks for YAML: by the end of its path, or else by its `Accept`.
+fn wants_yaml(exchange: &Exchange) -> bool {
+    let header = |name| exchange.message.headers.get(name).and_then(Value::as_str);
+    let path = header(&HTTP_PATH).unwrap_or_default();
+    let accept = header(&ACCEPT).unwrap_or_default().to_ascii_lowercase();
+    path.ends_with(".yaml")
+        || (!path.ends_with(".json") && accept.contains("yaml") && !accept.contains("json"))
+}
+
+/// A route that answers with `document` at `path` and below it.
 pub(super) fn serving(
     document: &Json,
     path: &str,
@@ -69,34 +91,37 @@ pub(super) fn serving(
     configuration: &Configuration,
     loader: Loader,
 ) -> Route {
-    let text = Value::from(format!("{document:#}\n"));
+    let parsed = json::parse(document.to_string().as_bytes()).unwrap_or_default();
+    let as_json = Value::from(Style { pretty: true, ..Style::default() }.text(&parsed));
+    let as_yaml = Value::from(document_yaml::write(document));
     let answer = move |exchange: &mut Exchange| {
-        difference::REST_API_DOCUMENT.announce();
-        let asked = exchange.message.headers.get(&HTTP_PATH).and_then(Value::as_str);
-        let is_yaml = asked.is_some_and(|path| path.ends_with(".yaml"));
-        exchange
-            .message
-            .headers
-            .set(&names::CONTENT_TYPE, if is_yaml { "text/yaml" } else { "application/json" });
+        let (media_type, text) = if wants_yaml(exchange) {
+            ("text/yaml", &as_yaml)
+        } else {
+            ("application/json", &as_json)
+        };
+        exchange.message.headers.set(&names::CONTENT_TYPE, media_type);
         exchange.message.set_body(text.clone());
     };
     let operation = Operation {
         method: "GET".into(),
         path: Text::new(if path == "/" { path.into() } else { format!("{path}/*") }, span),
-        media: MediaOptions { consumes: None, produces: None },
+        media: MediaOptions { consumes: None, produces: Some("application/json,text/yaml".into()) },
         options: configuration.binding.clone(),
         expectations: Default::default(),
         class: None,
-        has_last_slash: false,
         answer: Some(Box::new(answer)),
     };
     Route { role: Role::OpenApi, ..route_of(operation, span, vec![], configuration, loader) }
 }
 
 fn describe(rests: &[&Node]) -> Json {
-    let mut document =
-        json!({ "openapi": "3.0.0", "info": {}, "servers": [], "tags": [], "paths": {} });
+    // The keys stand in Camel's order. Those that stay empty lists are left out at the end.
+    let mut document = json!({
+        "openapi": "3.0.0", "info": {}, "servers": [{}], "security": [], "tags": [], "paths": {},
+    });
     let mut unnamed = (1..).map(|number| format!("verb{number}"));
+    let mut has_types = false;
     let is_shown = |node: &Node| {
         text(node, "apiDocs") != Some("false") && text(node, "disabled") != Some("true")
     };
@@ -120,16 +145,27 @@ fn describe(rests: &[&Node]) -> Json {
         if !list(rest, "securityRequirements").is_empty() {
             document["security"] = security(list(rest, "securityRequirements"));
         }
-        for (verb, all) in rest.entries().iter().filter(|(key, _)| VERBS.contains(&&**key)) {
-            for node in all.items().iter().filter(|node| is_shown(node)) {
-                let own = text(node, "path").unwrap_or_default();
-                let (own, query) = own.split_once('?').unwrap_or((own, ""));
-                let path = joined(&[text(rest, "path").unwrap_or_default(), own]);
-                let id = text(node, "id").map(String::from).or_else(|| unnamed.next());
-                document["paths"][&path][&**verb] =
-                    operation(rest, node, id, &tags, [&path, query]);
-            }
+        let verbs = rest.entries().iter().filter(|(key, _)| VERBS.contains(&&**key));
+        let operations = verbs.flat_map(|(verb, all)| all.items().iter().map(move |it| (verb, it)));
+        let mut operations: Vec<_> = operations.filter(|(_, node)| is_shown(node)).collect();
+        // Camel sorts them by path, in which a parameter comes before a name in lower case.
+        operations.sort_by_key(|(verb, node)| {
+            (text(node, "path").map(|path| path.replace('{', "_")), &***verb)
+        });
+        for (verb, node) in operations {
+            let own = text(node, "path").unwrap_or_default();
+            let (own, query) = own.split_once('?').unwrap_or((own, ""));
+            let path = joined(&[text(rest, "path").unwrap_or_default(), own]);
+            has_types |= text(node, "type").or(text(node, "outType")).is_some();
+            let id = text(node, "id").map(String::from).or_else(|| unnamed.next());
+            document["paths"][&path][&**verb] = operation(rest, node, id, &tags, [&path, query]);
         }
+    }
+    for path in document["paths"].as_object_mut().into_iter().flat_map(Map::values_mut) {
+        *path = object(VERB_ORDER.map(|verb| (verb, path[verb].take())));
+    }
+    if document["components"].is_null() && has_types {
+        document["components"] = json!({});
     }
     object(document.as_object().into_iter().flatten().map(|(key, value)| (&**key, value.clone())))
 }
@@ -232,7 +268,7 @@ fn schema(node: &Node) -> Json {
         ("type", kind.into()),
         ("format", text(node, "dataFormat").into()),
         ("items", items.into()),
-        ("default", text(node, "defaultValue").map(typed).into()),
+        ("default", text(node, "defaultValue").into()),
         ("enum", allowed.into()),
     ])
 }

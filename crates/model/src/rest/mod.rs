@@ -2,6 +2,7 @@
 
 mod contract;
 mod document;
+mod document_yaml;
 mod parameter;
 
 use std::collections::HashMap;
@@ -168,7 +169,10 @@ fn operation(
     let span = own.place.path.as_ref().map_or(verb.span(), Text::span);
     // What follows `?` only names parameters for the API document.
     let written = joined(&[outer.path(), own.path().split('?').next().unwrap_or_default()]);
-    let path = Text::new(joined(&[&configuration.options.context_path, &written]), span);
+    // Camel keeps a last slash only if it is all of the operation's own path.
+    let last_slash = if own.path() == "/" && written != "/" { "/" } else { "" };
+    let path = joined(&[&configuration.options.context_path, &written]) + last_slash;
+    let path = Text::new(path, span);
     let class = options
         .class
         .filter(|class| class.starts_with("java.util.") || class.ends_with("JsonNode"));
@@ -179,7 +183,6 @@ fn operation(
         options: binding,
         expectations,
         class,
-        has_last_slash: own.path() == "/" && written != "/",
         answer: None,
     };
     let steps = vec![Node::map(to.span, vec![(key, to)])];
