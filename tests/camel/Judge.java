@@ -43,6 +43,8 @@ import org.slf4j.LoggerFactory;
  * methods     classes                           methods, those of each class that Simple could call
  * throwables                                    text, the table of exception classes
  * unthrowable                                   text, the classes that throwException cannot make
+ * mediaTypes                                    text, the media type of each extension
+ * zoneNames                                     text, the short names of each time zone
  * </pre>
  *
  * A message has a body, headers, variables, properties and an exception, all optional. Null, Boolean,
@@ -82,6 +84,8 @@ public final class Judge {
                 case "resource" -> resource(request.required("path").asText());
                 case "methods" -> methods(request.required("classes"));
                 case "throwables" -> object("text", Throwables.table());
+                case "mediaTypes" -> object("text", Tables.mediaTypes());
+                case "zoneNames" -> object("text", Tables.zoneNames());
                 case "unthrowable" -> object("text", Throwables.unthrowable());
                 default -> throw new IllegalArgumentException("no such op");
             });

@@ -80,7 +80,9 @@
   cases:
     - { name: of every kind, message: { headers: { Text: a, Number: 1, Real: 1.5, Flag: true, None: null, Empty: "", Many: [a, b], One: [a], Zero: [] } } }
     - { name: of bytes, differs: http-header-text, message: { headers: { Raw: { Bytes: b } } } }
-    - { name: with no Accept, differs: http-accept, keep: [accept] }
+    - { name: with no Accept, differs: http-accept, unannounced: true, keep: [accept] }
+    - { name: with no Accept to a server that reads it, differs: http-accept, keep: [accept], peer: &varies [{ headers: { Vary: "Origin, Accept" } }] }
+    - { name: with an Accept to a server that reads it, keep: [accept], peer: *varies, message: { headers: { Accept: text/csv } } }
     - { name: that are filtered, message: { headers: { CamelX: 1, camely: 1, Host: h, Content-Length: 99, Cache-Control: c, Date: d, Pragma: p, Via: v, Warning: w, Upgrade: u, Accept: a, Authorization: z, Cookie: c=1, If-Match: m } } }
     - { name: with accents, differs: http-header-text, message: { headers: { A: año € } } }
     - { name: with a line break, message: { headers: { A: "1\r\nX-Evil: 1" } } }
@@ -113,8 +115,9 @@
     - { name: JSON, script: [write: { in/a.JSON: "{}" }, wait: { gone: in/a.JSON }] }
     - { name: CSV, script: [write: { in/a.csv: x }, wait: { gone: in/a.csv }] }
     - { name: XML, script: [write: { in/a.xml: x }, wait: { gone: in/a.xml }] }
-    - { name: unknown, announces: http-file-type, script: [write: { in/a.edi: x }, wait: { gone: in/a.edi }] }
-    - { name: rare, differs: http-file-type, script: [write: { in/a.7z: x }, wait: { gone: in/a.7z }] }
+    - { name: unknown, script: [write: { in/a.edi: x }, wait: { gone: in/a.edi }] }
+    - { name: named like an extension, script: [write: { in/csv: x }, wait: { gone: in/csv }] }
+    - { name: rare, script: [write: { in/a.7z: x }, wait: { gone: in/a.7z }] }
 
 - name: the reply
   steps: [to: "http://<peer>/a"]
@@ -123,7 +126,9 @@
     - { name: replaces the message, peer: [{ status: 201, body: año, headers: { Shared: new, Content-Type: application/json, Cache-Control: no-store, CamelY: 1 } }], keep: [CamelCharsetName] }
     - { name: with repeated headers, peer: [{ headers: { Many: [a, b], Listed: "[a, b]", Commas: "a, b" } }] }
     - { name: with JSON in a header, differs: http-header-text, peer: [{ headers: { Json: '[{"a":1,"b":2}]' } }] }
-    - { name: with an odd spelling, differs: http-header-spelling, peer: [{ headers: { x-OWN: 1 } }] }
+    - { name: with an odd spelling, differs: http-header-spelling, unannounced: true, peer: &odd [{ headers: { x-OWN: 1 } }] }
+    - { name: whose headers are listed, differs: http-header-spelling, peer: *odd, ignore: [headers], steps: [to: "http://<peer>/a", removeHeaders: { pattern: "*", excludePattern: x-own }, setBody: { simple: "${headers}" }] }
+    - { name: whose header is read by name, peer: *odd, ignore: [headers], steps: [to: "http://<peer>/a", removeHeaders: { pattern: "*", excludePattern: x-own }, setBody: { simple: "${header.x-own}" }] }
     - { name: with no content, peer: [status: 204] }
     - { name: in Latin-1, differs: http-charset, steps: [to: "http://<peer>/a", log: "${body}"], peer: [{ body: { Latin1: año }, headers: { Content-Type: "text/plain; charset=iso-8859-1" } }], keep: [CamelCharsetName] }
     - { name: in gzip, peer: [{ body: { Latin1: "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xcb\xc8\xcf\x49\x04\x00\x88\xf9\xa0\x6f\x04\x00\x00\x00" }, headers: { Content-Encoding: gzip } }] }

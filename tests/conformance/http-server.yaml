@@ -69,12 +69,21 @@
             headers: &multipart { Content-Type: "multipart/form-data; boundary=b" }
             body: "--b\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1\r\n--b\r\nContent-Disposition: form-data; name=\"f\"; filename=\"../x.csv\"\r\nContent-Type: text/csv\r\n\r\naño\r\n--b--\r\n"
     - name: of two files
-      differs: http-uploads
       script:
         - request:
             path: /in
             headers: *multipart
             body: "--b\r\nContent-Disposition: form-data; name=\"f\"; filename=\"x\"\r\n\r\n1\r\n--b\r\nContent-Disposition: form-data; name=\"g\"; filename=\"y\"\r\n\r\n2\r\n--b--\r\n"
+    - name: with its headers
+      routes: [from: { uri: "platform-http:/in", steps: [setBody: { simple: "${header.CamelAttachmentsSize} ${header.CamelFileName} ${header.CamelFileContentType} ${body}" }] }]
+      script:
+        - request: { path: /in, headers: *multipart, body: "--b\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1\r\n--b--\r\n" }
+        - request: { path: /in, headers: *multipart, body: &json "--b\r\nContent-Disposition: form-data; name=\"f\"; filename=\"x.json\"\r\nContent-Type: text/x-own\r\n\r\n1\r\n--b--\r\n" }
+        - request: { path: /in, headers: *multipart, body: "--b\r\nContent-Disposition: form-data; name=\"f\"; filename=\"x.own\"\r\n\r\n1\r\n--b--\r\n" }
+        - request: { path: /in, headers: *multipart, body: "--b\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1\r\n--b\r\nContent-Disposition: form-data; name=\"f\"; filename=\"x\"\r\n\r\n1\r\n--b\r\nContent-Disposition: form-data; name=\"g\"; filename=\"y\"\r\n\r\n2\r\n--b--\r\n" }
+    - name: whose path is read
+      routes: [from: { uri: "platform-http:/in", steps: [setBody: { simple: "${iif(${header.CamelFilePath} startsWith '/',absolute,none)} ${body}" }] }]
+      script: [request: { path: /in, headers: *multipart, body: *json }]
 
 - name: paths
   routes:
@@ -124,8 +133,8 @@
     - from: { uri: "platform-http:/c?httpMethodRestrict=PUT, PATCH", steps: [{ setBody: { constant: changed } }] }
   cases:
     - { name: each has its route, script: [request: { path: /a }, request: { path: /a, body: x }, request: { method: PATCH, path: /c }] }
-    - { name: another is refused, differs: http-allow, script: [request: { path: /b }, request: { method: OPTIONS, path: /b }] }
-    - { name: HEAD is not GET, differs: http-allow, script: [request: { method: HEAD, path: /a }] }
+    - { name: another is refused, script: [request: { path: /b }, request: { method: OPTIONS, path: /b }] }
+    - { name: HEAD is not GET, script: [request: { method: HEAD, path: /a }] }
 
 - name: media types
   routes:

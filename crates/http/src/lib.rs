@@ -12,6 +12,7 @@
 mod charset;
 mod client;
 mod headers;
+mod media_types;
 mod otlp;
 mod rest;
 mod server;

@@ -15,7 +15,8 @@ use serde_json::{Value as Json, json};
 
 use crate::process::camel_jars;
 
-const SOURCES: [&str; 2] = ["tests/camel/Judge.java", "tests/camel/Throwables.java"];
+const SOURCES: [&str; 3] =
+    ["tests/camel/Judge.java", "tests/camel/Tables.java", "tests/camel/Throwables.java"];
 const JVM_FLAGS: [&str; 4] =
     ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m", "-Duser.timezone=UTC"];
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -67,6 +68,11 @@ impl Judge {
         reply
     }
 
+    /// A text file from Camel's jars.
+    pub fn resource(&mut self, path: &str) -> String {
+        self.ask_for_text(&json!({"op": "resource", "path": path}))
+    }
+
     fn ask_for_text(&mut self, request: &Json) -> String {
         self.ask(request)["text"].as_str().unwrap().into()
     }
@@ -108,8 +114,7 @@ pub fn regenerate(path: &str, text: &str) {
 #[ignore = "needs a JVM and Camel's jars"]
 fn the_catalog_is_current_on_camel() {
     let mut judge = Judge::start();
-    let table =
-        catalog::derive(|path| judge.ask_for_text(&json!({"op": "resource", "path": path})));
+    let table = catalog::derive(|path| judge.resource(path));
     regenerate("crates/syntax/src/catalog/camel.tsv", &table);
 }
 
@@ -125,4 +130,16 @@ fn the_exception_classes_are_current_on_camel() {
         "crates/model/src/steps/unthrowable.txt",
         &judge.ask_for_text(&json!({"op": "unthrowable"})),
     );
+}
+
+#[test]
+#[ignore = "needs Java 17 and Camel's jars"]
+fn the_media_types_and_zone_names_are_current_on_camel() {
+    let mut judge = Judge::start();
+    for (path, op) in [
+        ("crates/http/src/media_types.txt", "mediaTypes"),
+        ("crates/core/src/value/zone_names.txt", "zoneNames"),
+    ] {
+        regenerate(path, &judge.ask_for_text(&json!({"op": op})));
+    }
 }

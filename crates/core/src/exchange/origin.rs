@@ -21,6 +21,11 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// Whether it arrived as a header of an HTTP request or reply.
+    pub fn is_http_header(self) -> bool {
+        matches!(self, Origin::Request | Origin::Reply | Origin::BridgedReply)
+    }
+
     /// Whether the routes chose the value.
     pub fn is_route(self) -> bool {
         matches!(self, Origin::Route | Origin::SentInCall)

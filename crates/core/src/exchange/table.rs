@@ -140,6 +140,8 @@ impl<const IGNORE_CASE: bool> Table<IGNORE_CASE> {
 
     /// The entries as a map, which treats case as the table does.
     pub fn to_map(&self) -> Map {
+        crate::difference::HTTP_HEADER_SPELLING
+            .announce_if(|| self.iter().any(|(name, _)| name.origin().is_http_header()));
         let map: Map = self.iter().map(|(name, value)| (&**name, value.current())).collect();
         if IGNORE_CASE { map.ignoring_case() } else { map }
     }

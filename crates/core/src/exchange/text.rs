@@ -148,8 +148,12 @@ impl Exchange {
         &mut self,
         make: impl Fn(&mut Exchange) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        // How an exception is worded does not matter in a log.
-        let wording = [&difference::EXCEPTION_TEXT, &difference::VALIDATION_TEXT];
+        // How an exception is worded, or a header spelt, does not matter in a log.
+        let wording = [
+            &difference::EXCEPTION_TEXT,
+            &difference::VALIDATION_TEXT,
+            &difference::HTTP_HEADER_SPELLING,
+        ];
         match difference::ignoring(&wording, || make(self)) {
             Err(fault) if Undecodable::is_cause_of(&fault) => {
                 let mut copy = self.clone();

@@ -9,6 +9,8 @@ use jiff::{Timestamp, ToSpan, ZonedDateTime};
 use super::Fault;
 use crate::fault;
 
+/// Generated from Java 17: a zone, its standard name and its summer name on each line.
+const JAVA_ZONE_NAMES: &str = include_str!("zone_names.txt");
 const LETTERS: &str = "GyYMLwWDdFEuaHkKhmsSzZX";
 
 /// A parsed pattern such as `yyyy-MM-dd'T'HH:mm`.
@@ -84,6 +86,28 @@ pub fn time_zone(name: &str) -> Option<TimeZone> {
     Some(TimeZone::fixed(jiff::tz::Offset::from_seconds(seconds).ok()?))
 }
 
+/// A zone's short name at this time. Java has one even where the time zone database gives an offset.
+pub(super) fn zone_name(time: &ZonedDateTime) -> String {
+    let own = time.strftime("%Z").to_string();
+    let of_java = || {
+        let mut rows = JAVA_ZONE_NAMES.lines().filter_map(|line| line.split_once(' '));
+        let (_, names) = rows.find(|(zone, _)| Some(*zone) == time.time_zone().iana_name())?;
+        let (standard, summer) = names.split_once(' ')?;
+        let offset_at = |at: Timestamp| time.time_zone().to_offset(at);
+        let is_dst = time.time_zone().to_offset_info(time.timestamp()).dst().is_dst();
+        // The database has Morocco's winter time as the exception, and Java its summer time.
+        let next = time.time_zone().following(time.timestamp()).next();
+        let is_summer = match next {
+            Some(next) if next.dst().is_dst() != is_dst => {
+                offset_at(next.timestamp()) < time.offset()
+            }
+            _ => is_dst,
+        };
+        Some(if is_summer { summer } else { standard })
+    };
+    own.starts_with(['+', '-']).then(of_java).flatten().map_or(own, String::from)
+}
+
 fn field(time: &ZonedDateTime, letter: char, count: usize, out: &mut EcoString) -> fmt::Result {
     let weekday = i32::from(time.weekday().to_sunday_zero_offset());
     // Weeks start on Sunday, and belong to the year of their Saturday.
@@ -99,11 +123,7 @@ fn field(time: &ZonedDateTime, letter: char, count: usize, out: &mut EcoString) 
         'z' if time.time_zone().iana_name().is_none() && time.offset().seconds() != 0 => {
             return name("GMT%:z", "GMT%:z");
         }
-        'z' => {
-            crate::difference::ZONE_NAMES
-                .announce_if(|| time.strftime("%Z").to_string().starts_with(['+', '-']));
-            return name("%Z", "%Z");
-        }
+        'z' => return out.write_str(&zone_name(time)),
         'Z' => return name("%z", "%z"),
         'X' if time.offset().seconds() == 0 => return out.write_str("Z"),
         'X' if count == 1 => return write!(out, "{:+03}", time.offset().seconds() / 3600),

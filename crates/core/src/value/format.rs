@@ -154,7 +154,7 @@ fn decimal(number: &BigDecimal, out: &mut Formatter<'_>) -> fmt::Result {
 
 fn date(millis: i64, out: &mut Formatter<'_>) -> fmt::Result {
     let time = jiff::Timestamp::from_millisecond(millis).unwrap_or_default();
-    time.to_zoned_datetime(jiff::tz::TimeZone::system())
-        .strftime("%a %b %d %H:%M:%S %Z %Y")
-        .fmt(out)
+    let time = time.to_zoned_datetime(jiff::tz::TimeZone::system());
+    let zone = super::date::zone_name(&time);
+    write!(out, "{} {zone} {}", time.strftime("%a %b %d %H:%M:%S"), time.strftime("%Y"))
 }

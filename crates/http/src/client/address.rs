@@ -172,11 +172,9 @@ impl Address {
                 ));
             }
             let end = url.find('?').unwrap_or(url.len());
-            let slash = if url[..end].ends_with('/') { "" } else { "/" };
-            url.insert_str(
-                end,
-                &format!("{slash}{}", encode(path.strip_prefix('/').unwrap_or(path))),
-            );
+            let path = path.strip_prefix('/').unwrap_or(path);
+            let slash = if url[..end].ends_with('/') || path.starts_with('/') { "" } else { "/" };
+            url.insert_str(end, &format!("{slash}{}", encode(path)));
         }
         let (url, inner) =
             url.split_once('?').map_or((&*url, None), |(url, query)| (url, Some(query)));

@@ -5,7 +5,7 @@ use arriero_core::value::{Charset, Fault, Map, Stream, Value};
 use arriero_core::{difference, fault};
 use arriero_syntax::source::redact;
 use ecow::{EcoBytes, EcoString, eco_format};
-use http::header::{CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
+use http::header::{CONTENT_LENGTH, CONTENT_TYPE, LOCATION, VARY};
 use http::response::Parts;
 use http::{HeaderName, Method, Response, StatusCode, Uri};
 use hyper::ext::ReasonPhrase;
@@ -13,6 +13,7 @@ use hyper::ext::ReasonPhrase;
 use super::{Endpoint, compression};
 use crate::{charset, headers};
 
+static ACCEPT: Name = Name::known("Accept");
 static STATUS_TEXT: Name = Name::known("CamelHttpResponseText");
 /// Camel makes a `byte[]` of a reply that declares a length up to this, and a stream of any other.
 const MAX_BYTE_ARRAY: usize = 8192;
@@ -27,6 +28,11 @@ pub(super) fn apply(
 ) -> Result<(), Fault> {
     let Endpoint { options, inherited, .. } = endpoint;
     let (mut head, bytes) = reply.into_parts();
+    difference::HTTP_ACCEPT.announce_if(|| {
+        let has_accept =
+            !inherited.skip_request_headers && exchange.message.headers.get(&ACCEPT).is_some();
+        !has_accept && depends_on_accept(&head)
+    });
     let content_type = head.headers.get(CONTENT_TYPE).map(headers::text);
     let is_bodiless = method == Method::HEAD
         || matches!(head.status, StatusCode::NO_CONTENT | StatusCode::NOT_MODIFIED);
@@ -79,6 +85,14 @@ pub(super) fn apply(
         exchange.set_charset(charset::announced_name(content_type));
     }
     Ok(())
+}
+
+/// Whether the server shows that it has read the request's `Accept`.
+fn depends_on_accept(head: &Parts) -> bool {
+    let lists = head.headers.get_all(VARY).iter().filter_map(|list| list.to_str().ok());
+    let mut names = lists.flat_map(|list| list.split(','));
+    head.status == StatusCode::NOT_ACCEPTABLE
+        || names.any(|name| name.trim().eq_ignore_ascii_case(&ACCEPT))
 }
 
 fn set_status(table: &mut Headers, head: &Parts) {

@@ -17,7 +17,7 @@ use super::address::ControlHeaders;
 use super::call::Call;
 use super::options::Verb;
 use super::{Endpoint, compression};
-use crate::{charset, headers};
+use crate::{charset, headers, media_types};
 
 pub(super) const USER_AGENT: HeaderValue =
     HeaderValue::from_static(concat!("arriero/", env!("CARGO_PKG_VERSION")));
@@ -223,22 +223,7 @@ fn body(endpoint: &Endpoint, exchange: &Exchange, wire: &mut HeaderMap) -> Resul
 /// The media type that a file's name suggests, if the body is a file.
 fn file_type(exchange: &Exchange) -> Option<&'static str> {
     let Value::File(file) = exchange.body() else { return None };
-    let path = &file.path;
-    Some(match &*path.rsplit('.').next()?.to_ascii_lowercase() {
-        "csv" => "text/csv",
-        "html" => "text/html",
-        "jpeg" | "jpg" => "image/jpeg",
-        "json" => "application/json",
-        "pdf" => "application/pdf",
-        "png" => "image/png",
-        "txt" => "text/plain",
-        "xml" => "application/xml",
-        "zip" => "application/zip",
-        _ => {
-            difference::HTTP_FILE_TYPE.announce_if(|| file.name.contains('.'));
-            "application/octet-stream"
-        }
-    })
+    Some(media_types::of_file(&file.path).unwrap_or(media_types::BINARY))
 }
 
 /// A media type with one space before each parameter, as Camel's client writes it.

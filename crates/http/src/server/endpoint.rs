@@ -154,12 +154,12 @@ pub(super) fn choose<'a>(
     head: &Parts,
     path: &str,
 ) -> Result<&'a Route, Refusal> {
-    let mut allowed = Vec::new();
+    let mut has_other_method = false;
     let mut mismatch = None;
     for route in routes.iter().filter(|route| route.endpoint.path.matches(path)) {
         let Endpoint { methods, options, .. } = &*route.endpoint;
         if !methods.is_empty() && !methods.contains(&head.method) {
-            allowed.push(methods);
+            has_other_method = true;
         } else if !media_types_match(options.consumes.as_deref(), head, &CONTENT_TYPE) {
             mismatch = Some(Refusal::NotConsumed);
         } else if !media_types_match(options.produces.as_deref(), head, &ACCEPT) {
@@ -171,14 +171,12 @@ pub(super) fn choose<'a>(
             return Ok(route);
         }
     }
-    let allowed: Vec<_> = allowed.into_iter().flatten().map(Method::as_str).collect();
-    Err(mismatch.unwrap_or_else(|| {
-        if allowed.is_empty() {
-            Refusal::NotFound { is_head: head.method == Method::HEAD }
-        } else {
-            Refusal::WrongMethod(allowed.join(","))
-        }
-    }))
+    let is_head = head.method == Method::HEAD;
+    Err(match mismatch {
+        Some(mismatch) => mismatch,
+        None if has_other_method => Refusal::WrongMethod { is_head },
+        None => Refusal::NotFound { is_head },
+    })
 }
 
 /// Whether one of the endpoint's media types fits one in a request header. A missing list fits all.

@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 
-use arriero_core::difference;
 use arriero_core::value::Charset;
 use bytes::Bytes;
 use ecow::{EcoBytes, EcoString};
@@ -16,10 +15,10 @@ use crate::{charset, headers};
 /// Names and values in order, less those named like Camel's own headers.
 type Fields = Vec<(EcoString, EcoString)>;
 
-#[derive(Default)]
 pub(super) struct Form {
     pub fields: Fields,
-    pub upload: Option<Upload>,
+    /// `None` unless the form is multipart.
+    pub uploads: Option<Vec<Upload>>,
 }
 
 /// A file in a multipart form.
@@ -44,7 +43,7 @@ impl Form {
         let is = |media_type| charset::essence(content_type).eq_ignore_ascii_case(media_type);
         if is("application/x-www-form-urlencoded") {
             let fields = url_encoded(body, b"&", charset::announced(content_type), most);
-            return Some(fields.map(|fields| Form { fields, upload: None }));
+            return Some(fields.map(|fields| Form { fields, uploads: None }));
         }
         // The whole body is here, so the parser never has to wait.
         let parts =
@@ -78,7 +77,8 @@ async fn multipart(content_type: &str, body: Bytes, most: usize) -> Result<Form,
     let malformed = |_| Refusal::Malformed;
     let boundary = multer::parse_boundary(content_type).map_err(malformed)?;
     let mut parts = Multipart::new(stream::iter([Ok::<_, Infallible>(body)]), boundary);
-    let mut form = Form::default();
+    let mut fields = Fields::new();
+    let mut uploads = Vec::new();
     while let Some(part) = parts.next_field().await.map_err(malformed)? {
         let file_name = part.file_name().and_then(|path| path.rsplit(['/', '\\']).next());
         match file_name.map(EcoString::from) {
@@ -86,20 +86,17 @@ async fn multipart(content_type: &str, body: Bytes, most: usize) -> Result<Form,
                 let name = part.name().unwrap_or_default().into();
                 let encoding = charset::announced(part.content_type().map_or("", AsRef::as_ref));
                 let value = encoding.decode(&part.bytes().await.map_err(malformed)?[..].into());
-                add(&mut form.fields, name, value.map_err(|_| Refusal::Malformed)?, most)?;
+                add(&mut fields, name, value.map_err(|_| Refusal::Malformed)?, most)?;
             }
-            Some(_) if form.upload.is_some() => {
-                difference::HTTP_UPLOADS.announce();
-                return Err(Refusal::SeveralFiles);
-            }
+            Some(_) if uploads.len() == most => return Err(Refusal::TooManyParameters),
             Some(name) => {
                 let content_type = part.content_type().map(|media_type| media_type.as_ref().into());
                 let content = part.bytes().await.map_err(malformed)?[..].into();
-                form.upload = Some(Upload { name, content_type, content });
+                uploads.push(Upload { name, content_type, content });
             }
         }
     }
-    Ok(form)
+    Ok(Form { fields, uploads: Some(uploads) })
 }
 
 fn add(fields: &mut Fields, name: EcoString, value: EcoString, most: usize) -> Result<(), Refusal> {

@@ -322,9 +322,10 @@ impl Service {
             if let Some(user) = user {
                 exchange.message.headers.set(&authentication::USER, user);
             }
-            Ok::<_, Refusal>((route, exchange))
+            let upload = request::save_upload(&mut exchange)?;
+            Ok::<_, Refusal>((route, exchange, upload))
         };
-        let (route, mut exchange) = match prepare() {
+        let (route, mut exchange, _upload) = match prepare() {
             Ok(prepared) => prepared,
             Err(refusal) => return refusal.reply(),
         };

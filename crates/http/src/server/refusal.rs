@@ -16,14 +16,14 @@ pub(super) enum Refusal {
     NotFound {
         is_head: bool,
     },
-    /// Holds the methods that are served at the path.
-    WrongMethod(String),
+    WrongMethod {
+        is_head: bool,
+    },
     NotProduced,
     TooLarge,
     /// Too many bytes of other requests are in progress.
     Busy(Limit),
     NotConsumed,
-    SeveralFiles,
     Unwritable,
     Stopping,
 }
@@ -38,7 +38,7 @@ impl Refusal {
             Refusal::NotFound { .. } => {
                 (StatusCode::NOT_FOUND, "<html><body><h1>Resource not found</h1></body></html>")
             }
-            Refusal::WrongMethod(_) => (StatusCode::METHOD_NOT_ALLOWED, ""),
+            Refusal::WrongMethod { .. } => (StatusCode::METHOD_NOT_ALLOWED, ""),
             Refusal::NotProduced => (StatusCode::NOT_ACCEPTABLE, ""),
             Refusal::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "Request Entity Too Large"),
             Refusal::Busy(limit) => {
@@ -46,9 +46,6 @@ impl Refusal {
                 (StatusCode::SERVICE_UNAVAILABLE, &*text)
             }
             Refusal::NotConsumed => (StatusCode::UNSUPPORTED_MEDIA_TYPE, ""),
-            Refusal::SeveralFiles => {
-                (StatusCode::UNSUPPORTED_MEDIA_TYPE, "arriero takes only one file in a form")
-            }
             Refusal::Unwritable => (StatusCode::INTERNAL_SERVER_ERROR, "Internal Server Error"),
             Refusal::Stopping => (StatusCode::SERVICE_UNAVAILABLE, ""),
         };
@@ -56,7 +53,7 @@ impl Refusal {
             Refusal::NotFound { is_head: false } => {
                 Some((CONTENT_TYPE, "text/html; charset=utf-8"))
             }
-            Refusal::WrongMethod(allowed) => Some((ALLOW, allowed.as_str())),
+            Refusal::WrongMethod { is_head: false } => Some((ALLOW, "")),
             Refusal::Unauthorized(Some(challenge)) => Some((WWW_AUTHENTICATE, challenge.as_str())),
             Refusal::Busy(_) => Some((RETRY_AFTER, "1")),
             _ => None,

@@ -1,22 +1,24 @@
 //! From a request to an exchange.
 
+use std::io::Write;
 use std::pin::pin;
 
-use arriero_core::difference;
 use arriero_core::exchange::{Exchange, Headers, Name, Origin, names};
 use arriero_core::value::{Map, Stream, Value};
+use arriero_core::{difference, workers};
 use bytes::Bytes;
 use ecow::{EcoBytes, EcoString};
 use http::header::{CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HOST, TRANSFER_ENCODING};
 use http::request::Parts;
 use http_body_util::BodyExt;
 use hyper::body::Body;
+use tempfile::NamedTempFile;
 
 use super::capacity::BodyReservation;
 use super::endpoint::Endpoint;
 use super::form::{self, Form, Upload};
 use super::refusal::Refusal;
-use crate::{charset, headers};
+use crate::{charset, headers, media_types};
 
 /// Room for Camel's own headers, and for a few that the route will set.
 const MORE_HEADERS: usize = 12;
@@ -26,6 +28,7 @@ const MAX_RESERVED: usize = 64 * 1_024;
 static URL: Name = Name::known("CamelHttpUrl");
 static CHARACTER_ENCODING: Name = Name::known("CamelHttpCharacterEncoding");
 static FILE_CONTENT_TYPE: Name = Name::known("CamelFileContentType");
+static UPLOAD_COUNT: Name = Name::known("CamelAttachmentsSize");
 static LOCAL_ADDRESS: Name = Name::known("CamelVertxPlatformHttpLocalAddress");
 static REMOTE_ADDRESS: Name = Name::known("CamelVertxPlatformHttpRemoteAddress");
 
@@ -110,6 +113,22 @@ pub(super) fn fill(
     Ok(())
 }
 
+/// Gives an uploaded body a file, if the application reads its path. The file goes when the result
+/// is dropped.
+pub(super) fn save_upload(exchange: &mut Exchange) -> Result<Option<NamedTempFile>, Refusal> {
+    let facts = &exchange.context.config.facts;
+    let Value::Bytes(content) = exchange.body() else { return Ok(None) };
+    if exchange.message.headers.get(&UPLOAD_COUNT).is_none()
+        || !(facts.mentions(&names::FILE_PATH) || facts.mentions("file:path"))
+    {
+        return Ok(None);
+    }
+    let save = || NamedTempFile::new().and_then(|mut file| file.write_all(content).map(|()| file));
+    let file = workers::wait(save).map_err(|_| Refusal::Unwritable)?;
+    exchange.message.headers.set(&names::FILE_PATH, &*file.path().to_string_lossy());
+    Ok(Some(file))
+}
+
 /// The headers of a new message, each marked as the caller's.
 struct HeaderBuilder<'a> {
     table: &'a mut Headers,
@@ -136,7 +155,7 @@ impl HeaderBuilder<'_> {
         headers::append(self.table, &name, value.into());
     }
 
-    /// Adds the fields of a form, and returns the body: its file, or else its fields as a map.
+    /// Adds the fields of a form, and returns the body: its only file, or else its fields as a map.
     fn form(&mut self, form: Form, as_body: bool) -> Value {
         let mut map = Map::default();
         for (name, value) in form.fields {
@@ -144,14 +163,17 @@ impl HeaderBuilder<'_> {
             map.insert(name.clone(), headers::gather(earlier, value.clone().into()));
             self.parameter(name, value);
         }
-        let Some(Upload { name, content_type, content }) = form.upload else {
+        if let Some(uploads) = &form.uploads {
+            self.table.set(&UPLOAD_COUNT, Value::integer(uploads.len() as i64));
+        }
+        let Some([Upload { name, content_type, content }]) = form.uploads.as_deref() else {
             return (as_body && !map.is_empty()).then_some(map).into();
         };
-        self.table.set(&const { Name::known("CamelAttachmentsSize") }, 1);
-        self.table.set(&names::FILE_NAME, name);
+        let declared = content_type.as_deref().unwrap_or(media_types::BINARY);
+        self.table.set(&names::FILE_NAME, name.clone());
         self.table.set(&names::FILE_LENGTH, content.len() as i64);
-        self.table.set_or_remove(&FILE_CONTENT_TYPE, content_type.into());
-        content.into()
+        self.table.set(&FILE_CONTENT_TYPE, media_types::of_file(name).unwrap_or(declared));
+        content.clone().into()
     }
 }
 
