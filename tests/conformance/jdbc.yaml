@@ -9,7 +9,7 @@
   ignore: [CamelJdbcColumnNames]
   cases: &everywhere
     - { name: rows, message: { body: "SELECT id, name AS label FROM item ORDER BY id" } }
-    - { name: no rows, message: { body: "SELECT id FROM item WHERE id = 9" }, differs: jdbc-columns, unannounced: true }
+    - { name: no rows, message: { body: "SELECT id FROM item WHERE id = 9" } }
     - { name: an update, message: { body: "UPDATE item SET name = 'x?' WHERE id < 3" } }
     - { name: a repeated key, message: { body: "INSERT INTO item VALUES (1, 'otra')" } }
     - { name: a mistake, message: { body: "SELEC 1" } }
@@ -45,3 +45,11 @@
 - name: an unknown data source
   database: { kind: sqlite }
   steps: [{ to: "jdbc:nope" }]
+
+- name: the names of the columns of no rows
+  steps: [to: "jdbc:dataSource", setBody: { simple: "<${header.CamelJdbcColumnNames}>" }, removeHeaders: { pattern: "*" }]
+  message: { body: "SELECT v, v AS w FROM t" }
+  cases:
+    - { name: sqlite, database: { setup: &bare "CREATE TABLE t (v TEXT)" } }
+    - { name: postgres, database: { kind: postgres, setup: *bare } }
+    - { name: mariadb, database: { kind: mariadb, setup: *bare } }

@@ -114,7 +114,16 @@
   routes: *policies
   properties: { inner: REQUIRES_NEW }
   steps: [transacted: {}, to: "direct:good", *first]
-  differs: sqlite-new-transaction
+
+- name: a new transaction on sqlite
+  database: { kind: sqlite, setup: *table, queries: *all }
+  routes: *policies
+  properties: { inner: REQUIRES_NEW }
+  cases:
+    - { name: outlasts the failure of the outer one, steps: [transacted: {}, to: "direct:good", *first, throwException: { exceptionType: java.lang.IllegalStateException, message: outer }] }
+    - { name: twice, steps: [transacted: {}, doTry: { steps: [to: "direct:bad"], doCatch: [{ exception: [java.lang.Exception], steps: [log: caught] }] }, to: "direct:good", *first] }
+    - { name: after the outer one has written, steps: [transacted: {}, *first, to: "direct:good"] }
+    - { name: after the outer one has read, steps: [transacted: {}, to: "sql:SELECT id FROM t", to: "direct:good"] }
 
 # A real deadlock, whose timing no recording could fix, is in tests/it/sql.rs.
 - name: mariadb reports a deadlock
@@ -134,4 +143,6 @@
       steps: [transacted: {}, &mode { to: "sql:SET sql_mode = 'NO_BACKSLASH_ESCAPES'" }, to: "sql:SELECT :#${body} AS a"]
     - name: in the statement
       steps: [transacted: {}, *mode, to: 'sql:SELECT ''a\b'' AS a']
-      differs: sql-backslashes
+    - name: in message data
+      steps: [transacted: {}, *mode, toD: "sql:SELECT '${body}' AS a"]
+      differs: sql-data-in-statement

@@ -13,6 +13,7 @@ use arriero_core::value::{Fault, ListClass, Value};
 use arriero_core::{choices, options};
 use arriero_lang::sql::{Query, Source};
 use arriero_syntax::source::Text;
+use ecow::EcoString;
 
 use super::beans::{self, NamedSource, Reference};
 use super::driver::StatementResult;
@@ -159,20 +160,14 @@ impl Runner {
 
     fn deliver(&self, outcome: StatementResult, exchange: &mut Exchange) -> Result<(), Fault> {
         let message = &mut exchange.message;
-        let mut rows = match outcome {
-            StatementResult::Rows(rows) => rows,
+        let (names, mut rows) = match outcome {
+            StatementResult::Rows(rows) => (column_names(&rows), rows),
+            StatementResult::NoRows(names) => (names, Vec::new()),
             StatementResult::Count(count) => {
                 message.headers.set(&UPDATE_COUNT, Value::integer(count));
                 return Ok(());
             }
         };
-        let names: Vec<Value> = match rows.first() {
-            Some(Value::Map(row)) => row.iter().map(|(name, _)| name.clone().into()).collect(),
-            _ => Vec::new(),
-        };
-        difference::JDBC_COLUMNS.announce_if(|| {
-            rows.is_empty() && exchange.context.config.facts.mentions(&COLUMN_NAMES)
-        });
         let body = match self.options.output {
             Output::SelectOne => producer::select_one(rows).map_err(without_spring)?,
             Output::StreamList => rows.into(),
@@ -186,10 +181,15 @@ impl Runner {
                 rows.into()
             }
         };
-        message.headers.set(&COLUMN_NAMES, ListClass::Set.of(names));
+        message.headers.set(&COLUMN_NAMES, ListClass::Set.of(names.into_iter().map(Value::from)));
         message.set_body(body);
         Ok(())
     }
+}
+
+fn column_names(rows: &[Value]) -> Vec<EcoString> {
+    let Some(Value::Map(row)) = rows.first() else { return Vec::new() };
+    row.iter().map(|(name, _)| name.clone()).collect()
 }
 
 fn without_spring(fault: Fault) -> Fault {

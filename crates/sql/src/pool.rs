@@ -199,7 +199,7 @@ impl Database {
         parameters::bind(&query, self.dialect(), ',', &mut empty, &mut calls)?;
         Ok(match self.run(&calls, false).await? {
             StatementResult::Rows(rows) => rows,
-            StatementResult::Count(_) => Vec::new(),
+            StatementResult::NoRows(_) | StatementResult::Count(_) => Vec::new(),
         })
     }
 
@@ -248,6 +248,15 @@ impl Database {
     pub(super) async fn acquire(&self, writes: bool) -> Result<PooledConnection, Fault> {
         // In memory, an open transaction locks readers out too.
         let queues = self.dialect() == Dialect::Sqlite && (writes || self.address().is_in_memory());
+        self.take_connection(queues).await
+    }
+
+    /// A connection for work that an SQLite transaction waits for, and so cannot queue behind it.
+    pub(super) async fn acquire_out_of_turn(&self) -> Result<PooledConnection, Fault> {
+        self.take_connection(false).await
+    }
+
+    async fn take_connection(&self, queues: bool) -> Result<PooledConnection, Fault> {
         let acquiring = async {
             let writer = if queues { Some(self.writer.clone().lock_owned().await) } else { None };
             Ok(PooledConnection::new(

@@ -141,15 +141,17 @@ impl SqlProducer {
 
     fn deliver(&self, outcome: StatementResult, exchange: &mut Exchange) -> Result<(), Fault> {
         let options = &self.endpoint.options;
+        let selected = |rows: Vec<Value>| -> Result<_, Fault> {
+            if options.output_type == OutputType::SelectList {
+                return Ok((&ROW_COUNT, rows.len() as i64, Some(rows.into())));
+            }
+            let one = select_one(rows)?;
+            Ok((&ROW_COUNT, i64::from(!one.is_null()), Some(one)))
+        };
         let (header, count, result) = match outcome {
             StatementResult::Count(count) => (&UPDATE_COUNT, count, None),
-            StatementResult::Rows(rows) if options.output_type == OutputType::SelectList => {
-                (&ROW_COUNT, rows.len() as i64, Some(rows.into()))
-            }
-            StatementResult::Rows(rows) => {
-                let one = select_one(rows)?;
-                (&ROW_COUNT, i64::from(!one.is_null()), Some(one))
-            }
+            StatementResult::Rows(rows) => selected(rows)?,
+            StatementResult::NoRows(_) => selected(Vec::new())?,
         };
         exchange.message.headers.set(header, Value::integer(count));
         match (&self.output_header, result) {

@@ -15,7 +15,7 @@ use arriero_core::value::Fault;
 use super::driver::StatementResult;
 use super::parameters::Call;
 use super::transaction::{Transaction, cannot_begin, cannot_end};
-use super::{Database, Databases, Dialect, NamedSource, faults};
+use super::{Database, Databases, Dialect, NamedSource};
 
 #[derive(Debug)]
 pub(crate) struct Policy {
@@ -107,13 +107,13 @@ impl TransactionPolicy for Policy {
                 (NotSupported, _) | (Supports | Never, None) => (None, Role::Passive),
                 (Required | Mandatory | Supports, Some(open)) => (Some(open), Role::Participant),
                 (Nested, Some(open)) => {
-                    open.script(&savepoint("SAVEPOINT", exchange)).await.map_err(cannot_begin)?;
+                    open.savepoint(&savepoint("SAVEPOINT", exchange))
+                        .await
+                        .map_err(cannot_begin)?;
                     (Some(open), Role::Savepoint)
                 }
-                // It would wait for the outer one, which waits for it.
-                (RequiresNew, Some(_)) if database.dialect() == Dialect::Sqlite => {
-                    difference::SQLITE_NEW_TRANSACTION.announce();
-                    return Err(cannot_begin(faults::locked()));
+                (RequiresNew, Some(open)) if database.dialect() == Dialect::Sqlite => {
+                    (Some(open.begin_beside(&database).await.map_err(cannot_begin)?), Role::Owner)
                 }
                 (Required | RequiresNew | Nested, _) => {
                     (Some(Transaction::begin(&database).await.map_err(cannot_begin)?), Role::Owner)
@@ -140,7 +140,7 @@ impl TransactionScope for Scope {
                 Role::Owner => transaction.end(commit).await,
                 Role::Savepoint => {
                     let verb = if commit { "RELEASE SAVEPOINT" } else { "ROLLBACK TO SAVEPOINT" };
-                    transaction.script(&savepoint(verb, exchange)).await.map_err(cannot_end)
+                    transaction.savepoint(&savepoint(verb, exchange)).await.map_err(cannot_end)
                 }
                 Role::Participant if !commit => return Ok(()),
                 Role::Participant | Role::Passive => Ok(()),

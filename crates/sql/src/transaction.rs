@@ -37,11 +37,33 @@ impl Transaction {
     }
 
     pub(crate) async fn begin(database: &Database) -> Result<Arc<Transaction>, Fault> {
-        Ok(Arc::new(Transaction {
-            connection: Mutex::new(Some(database.begin().await?)),
+        Ok(Transaction::on(database.begin().await?))
+    }
+
+    /// Begins another transaction on SQLite while this one waits for it. It uses this one's turn to
+    /// write, and meets only the locks that this one would hold under JDBC.
+    pub(crate) async fn begin_beside(
+        &self,
+        database: &Database,
+    ) -> Result<Arc<Transaction>, Fault> {
+        self.connection
+            .lock()
+            .await
+            .as_mut()
+            .ok_or_else(already_ended)?
+            .give_up_unused_lock()
+            .await?;
+        let mut connection = database.acquire_out_of_turn().await?;
+        connection.begin_with_no_lock().await?;
+        Ok(Transaction::on(connection))
+    }
+
+    fn on(connection: PooledConnection) -> Arc<Transaction> {
+        Arc::new(Transaction {
+            connection: Mutex::new(Some(connection)),
             is_rollback_only: false.into(),
             has_committed: false.into(),
-        }))
+        })
     }
 
     /// Runs the calls of one message.
@@ -73,8 +95,12 @@ impl Transaction {
         outcome.map(drop)
     }
 
-    pub(crate) async fn script(&self, script: &str) -> Result<(), Fault> {
-        self.connection.lock().await.as_mut().ok_or_else(already_ended)?.script(script).await
+    /// Sets, releases or rolls back to a savepoint.
+    pub(crate) async fn savepoint(&self, script: &str) -> Result<(), Fault> {
+        let mut slot = self.connection.lock().await;
+        let connection = slot.as_mut().ok_or_else(already_ended)?;
+        connection.has_savepoint = true;
+        connection.script(script).await
     }
 
     pub(crate) async fn end(&self, commit: bool) -> Result<(), Fault> {

@@ -43,6 +43,7 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// Reads up to the next `;`. There may be no statement before it.
     fn statement(&mut self) -> Result<Option<Statement>, Diagnostic> {
+        let start = self.at;
         let mut sql = String::new();
         let mut parameters = Vec::new();
         let mut verb = None;
@@ -108,7 +109,8 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let verb = verb.unwrap_or(Verb::Other);
-        Ok(Some(Statement::new(verb, returning, sql, parameters, self.dialect)))
+        let has_data = self.text[start..self.at].contains(data::START);
+        Ok(Some(Statement::new(verb, returning, has_data, sql, parameters, self.dialect)))
     }
 
     fn unsupported(&self, written: &str, what: &str) -> Diagnostic {

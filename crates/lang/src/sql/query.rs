@@ -21,6 +21,8 @@ pub struct Statement {
     pub verb: Verb,
     /// Whether it has the word `RETURNING`.
     pub returning: bool,
+    /// Whether message data in it is safe only if a backslash is an escape.
+    pub data_needs_escapes: bool,
     /// Each parameter, and where in `text` it belongs.
     pub parameters: Vec<(usize, Parameter)>,
     text: String,
@@ -76,11 +78,14 @@ impl Statement {
     pub fn new(
         verb: Verb,
         returning: bool,
+        has_data: bool,
         text: String,
         parameters: Vec<(usize, Parameter)>,
         dialect: Dialect,
     ) -> Statement {
-        let statement = Statement { verb, returning, parameters, text, fixed: Arc::default() };
+        let data_needs_escapes = has_data && text.contains('\\');
+        let fixed = Arc::default();
+        let statement = Statement { verb, returning, data_needs_escapes, parameters, text, fixed };
         Statement { fixed: statement.render(dialect, &[]), ..statement }
     }
 

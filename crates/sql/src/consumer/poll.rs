@@ -159,6 +159,7 @@ impl Poller {
     async fn select(&self) -> Result<Vec<Value>, Fault> {
         match self.execute(Value::Null, &self.queries.select, &mut self.new_exchange()).await? {
             Reply::Rows(rows) => Ok(rows),
+            Reply::NoRows(_) => Ok(Vec::new()),
             Reply::Count(_) => {
                 Err(faults::translated(fault!("java.sql.SQLException", "The query gives no rows")))
             }

@@ -14,6 +14,7 @@ mod tls;
 
 use arriero_core::value::{Map, Value};
 use arriero_syntax::source::Files;
+use ecow::EcoString;
 use sqlx::error::BoxDynError;
 
 pub(crate) use self::error::ServerFailure;
@@ -32,7 +33,10 @@ const STATEMENT_CACHE: usize = 200;
 /// What a statement gave.
 #[derive(Debug)]
 pub(crate) enum StatementResult {
+    /// At least one row.
     Rows(Vec<Value>),
+    /// The names of the columns of a query that found nothing.
+    NoRows(Vec<EcoString>),
     /// How many rows it changed.
     Count(i64),
 }
@@ -78,6 +82,13 @@ impl Connection {
             Connection::Postgres(connection) => connection.script(script).await,
             Connection::Mariadb(connection) => connection.script(script).await,
             Connection::Sqlite(connection) => connection.script(script).await,
+        }
+    }
+
+    /// Makes a statement on SQLite fail at once if the file is locked.
+    pub(crate) fn stop_waiting_for_locks(&mut self) {
+        if let Connection::Sqlite(connection) = self {
+            connection.stop_waiting_for_locks();
         }
     }
 

@@ -26,6 +26,10 @@ impl Connection {
         match *self {}
     }
 
+    pub(super) fn stop_waiting_for_locks(&mut self) {
+        match *self {}
+    }
+
     pub(super) async fn script(&mut self, _: &str) -> sqlx::Result<()> {
         match *self {}
     }

@@ -66,7 +66,7 @@ impl Connection {
 
     pub(super) async fn call(&mut self, call: &Call<'_>) -> sqlx::Result<StatementResult> {
         Ok(match self.run(&call.sql, &call.values).await? {
-            Some(rows) => StatementResult::Rows(rows),
+            Some(rows) => rows,
             // After any other statement, the count is still that of the last write.
             None if call.statement.verb == Verb::Write => {
                 StatementResult::Count(self.sqlite.changes() as i64)
@@ -83,8 +83,12 @@ impl Connection {
         self.run(script, &[]).await.map(drop)
     }
 
+    pub(super) fn stop_waiting_for_locks(&mut self) {
+        self.busy_timeout = Duration::ZERO;
+    }
+
     /// Runs one statement as soon as the file is free. Returns its rows, if it has columns.
-    async fn run(&mut self, sql: &str, values: &[Value]) -> sqlx::Result<Option<Vec<Value>>> {
+    async fn run(&mut self, sql: &str, values: &[Value]) -> sqlx::Result<Option<StatementResult>> {
         let mut waited = Duration::ZERO;
         let mut pause = FIRST_PAUSE;
         loop {
@@ -98,7 +102,7 @@ impl Connection {
         }
     }
 
-    fn try_run(&mut self, sql: &str, values: &[Value]) -> sqlx::Result<Option<Vec<Value>>> {
+    fn try_run(&mut self, sql: &str, values: &[Value]) -> sqlx::Result<Option<StatementResult>> {
         let mut statement = self.sqlite.prepare_cached(sql).map_err(to_sqlx)?;
         for (position, value) in (1..=statement.parameter_count()).zip(values) {
             bind(&mut statement, position, value).map_err(to_sqlx)?;
@@ -139,7 +143,7 @@ fn bind(statement: &mut Statement, position: usize, value: &Value) -> rusqlite::
 }
 
 /// Runs a statement to its end. Returns its rows, if it has columns.
-fn read_rows(statement: &mut Statement) -> sqlx::Result<Option<Vec<Value>>> {
+fn read_rows(statement: &mut Statement) -> sqlx::Result<Option<StatementResult>> {
     let mut rows = Vec::new();
     let mut cursor = statement.raw_query();
     while let Some(data) = cursor.next().map_err(to_sqlx)? {
@@ -147,7 +151,11 @@ fn read_rows(statement: &mut Statement) -> sqlx::Result<Option<Vec<Value>>> {
         rows.push(row(names.map(|(index, name)| (name, cell(data.get_ref_unwrap(index)))))?);
     }
     drop(cursor);
-    Ok((statement.column_count() > 0).then_some(rows))
+    if !rows.is_empty() {
+        return Ok(Some(StatementResult::Rows(rows)));
+    }
+    let names: Vec<_> = statement.column_names().into_iter().map(Into::into).collect();
+    Ok((!names.is_empty()).then_some(StatementResult::NoRows(names)))
 }
 
 fn cell(cell: ValueRef) -> Result<Value, BoxDynError> {

@@ -136,7 +136,7 @@ impl Table {
         exchange: &Exchange,
     ) -> Result<bool, Fault> {
         let found = self.run(query, key, exchange).await?;
-        Ok(!matches!(found, StatementResult::Rows(rows) if rows.is_empty()))
+        Ok(!matches!(found, StatementResult::NoRows(_)))
     }
 
     /// Waits for a permit to lock one more key. A nested claim could be waiting for its own

@@ -29,6 +29,8 @@ pub(crate) struct PooledConnection {
     /// What made PostgreSQL refuse the rest of the transaction, and undo it even if told to commit.
     pub aborted_by: Option<Fault>,
     pub has_written: bool,
+    pub has_savepoint: bool,
+    has_run: bool,
     closes_after_use: bool,
     writer: Option<OwnedMutexGuard<()>>,
     hook: Option<Arc<OperationHook>>,
@@ -75,6 +77,8 @@ impl PooledConnection {
             is_undone: false,
             aborted_by: None,
             has_written: false,
+            has_savepoint: false,
+            has_run: false,
             closes_after_use: false,
             writer,
             hook,
@@ -102,6 +106,29 @@ impl PooledConnection {
         .await
     }
 
+    /// Begins as JDBC does on SQLite: the first statement takes the lock. It fails at once if the
+    /// file is locked, since the holder is the transaction that waits for this one.
+    pub(crate) async fn begin_with_no_lock(&mut self) -> Result<(), Fault> {
+        self.in_transaction = true;
+        self.closes_after_use = true;
+        if let Some(CloseOnDrop(Some(connection))) = &mut self.connection {
+            connection.stop_waiting_for_locks();
+        }
+        self.script("BEGIN").await
+    }
+
+    /// Gives SQLite's write lock back if nothing has been written. One that has read stays a reader.
+    pub(crate) async fn give_up_unused_lock(&mut self) -> Result<(), Fault> {
+        if self.has_written || self.has_savepoint {
+            return Ok(());
+        }
+        self.script("ROLLBACK; BEGIN").await?;
+        if self.has_run {
+            self.script("SELECT 1 FROM sqlite_schema LIMIT 1").await?;
+        }
+        Ok(())
+    }
+
     pub(crate) async fn end(&mut self, commit: bool) -> Result<(), Fault> {
         self.in_transaction = true;
         self.script(match (self.dialect(), commit) {
@@ -126,6 +153,7 @@ impl PooledConnection {
         is_batch: bool,
     ) -> Result<StatementResult, Fault> {
         let mut outcome = is_batch.then_some(StatementResult::Count(0));
+        self.has_run = true;
         for call in calls {
             let verb = call.statement.verb;
             // Only a temporary table stays with SQLite's connection, and a new one reads the schema again.

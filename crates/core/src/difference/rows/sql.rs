@@ -4,7 +4,8 @@ differences! {
     SQL_DATA_IN_STATEMENT = "sql-data-in-statement" {
         camel: "`toD: sql:…${x}` pastes message data into the SQL",
         arriero: "Inside quotes, data stays that string's text. Elsewhere only a plain number or \
-            name passes; anything else fails the exchange",
+            name passes; anything else fails the exchange. So does a \
+            backslash in or before data, under MariaDB's `NO_BACKSLASH_ESCAPES`",
         instead: "Use `to`, and pass the data as `:#${…}`",
     }
     SQL_QUERY_HEADER = "sql-query-header" {

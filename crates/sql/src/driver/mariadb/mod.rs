@@ -62,7 +62,7 @@ impl Connection {
 
     pub(super) async fn call(&mut self, call: &Call<'_>) -> sqlx::Result<StatementResult> {
         let Connection(connection) = self;
-        if call.sql.contains('\\') {
+        if call.statement.data_needs_escapes {
             require_backslash_escapes(connection).await?;
         }
         let mut arguments = MySqlArguments::default();
@@ -71,13 +71,18 @@ impl Connection {
         }
         let sql = AssertSqlSafe(call.sql.clone()).into_sql_str();
         let reply = read(connection.fetch_many((sql.clone(), Some(arguments)))).await?;
-        // A procedure's own status comes after its results. `prepare` only looks in the cache here.
-        let has_rows = !reply.rows.is_empty()
+        if !reply.rows.is_empty() {
+            return Ok(StatementResult::Rows(reply.rows));
+        }
+        // `prepare` only looks in the cache here.
+        let prepared = connection.prepare(sql).await?;
+        let names: Vec<_> = prepared.columns().iter().map(|column| column.name().into()).collect();
+        // A procedure's own status comes after its results.
+        let is_query = !names.is_empty()
             || reply.ends.len() > 1
-            || (call.statement.verb == Verb::Write && call.statement.returning)
-            || !connection.prepare(sql).await?.columns().is_empty();
-        Ok(if has_rows {
-            StatementResult::Rows(reply.rows)
+            || (call.statement.verb == Verb::Write && call.statement.returning);
+        Ok(if is_query {
+            StatementResult::NoRows(names)
         } else {
             StatementResult::Count(reply.ends.first().map_or(0, |done| done.rows_affected() as i64))
         })
@@ -163,13 +168,13 @@ async fn connect(
     }
 }
 
-/// The lexer, and the escaping of data, took each backslash for an escape. So must the server.
+/// Data was put into the statement as if each backslash were an escape. So the server must agree.
 async fn require_backslash_escapes(connection: &mut MySqlConnection) -> sqlx::Result<()> {
     let asked = "SELECT 1 FROM DUAL WHERE FIND_IN_SET('NO_BACKSLASH_ESCAPES', @@sql_mode)";
-    let refusal = "arriero does not support a backslash in a statement under \
-        NO_BACKSLASH_ESCAPES; pass that text as a parameter";
+    let refusal = "Under NO_BACKSLASH_ESCAPES, a backslash in or before message data could change \
+        the statement; pass the data as a parameter";
     let is_set = connection.fetch_optional(asked).await?.is_some();
-    difference::SQL_BACKSLASHES.announce_if(|| is_set);
+    difference::SQL_DATA_IN_STATEMENT.announce_if(|| is_set);
     if is_set { Err(sqlx::Error::Encode(refusal.into())) } else { Ok(()) }
 }
 

@@ -72,6 +72,9 @@ impl Connection {
         }
         let reply = reply?;
         Ok(match call.statement.verb {
+            _ if !reply.columns.is_empty() && reply.rows.is_empty() => {
+                StatementResult::NoRows(reply.columns.iter().map(|it| it.name.clone()).collect())
+            }
             _ if !reply.columns.is_empty() => StatementResult::Rows(self.rows(&reply).await?),
             Verb::Call => StatementResult::Count(-1),
             _ => StatementResult::Count(reply.count),
@@ -131,9 +134,6 @@ impl Connection {
     }
 
     async fn rows(&mut self, reply: &Reply) -> sqlx::Result<Vec<Value>> {
-        if reply.rows.is_empty() {
-            return Ok(Vec::new());
-        }
         for column in &reply.columns {
             if !self.types.contains_key(&column.oid) {
                 self.types.insert(column.oid, Type::look_up(column.oid, &mut self.wire).await?);
