@@ -60,7 +60,28 @@
     - { name: saved on Windows, message: { body: { Bytes: "\uFEFFaño: 1\r\nb: x\r\n" } } }
     - { name: empty, message: { body: "" } }
     - { name: a list cut short, message: { body: "a: [1" } }
-    - { name: a tag, message: { body: "a: !!str 5" }, differs: yaml-tags }
+    - { name: a tag, message: { body: "a: !!str 5" } }
+    - { name: tags of scalars, message: { body: "- !!int '0x1F'\n- !!float 5\n- !!bool 'YES'\n- !!null x\n- !!str\n- ! 5\n- !!binary YcOxbw==\n- !!timestamp '2001-12-14'\n- &a !<tag:yaml.org,2002:str> 7\n- *a" } }
+    - { name: tags of lists and maps, message: { body: "a: !!seq [1]\nb: !!map\n  !!str c: 1\nd: !!omap [e: 1, f: 2]\ng: !!pairs [h: 1, h: 2]" } }
+    - { name: a set, message: { body: "!!set {j, k}" }, steps: [{ unmarshal: { yaml: {} } }, { marshal: { json: {} } }] }
+    - { name: a tag that does not fit a number, message: { body: "a: !!int x" } }
+    - { name: a tag that does not fit a boolean, message: { body: "a: !!bool x" } }
+    - { name: a tag that does not fit a list, message: { body: "a: !!str [1]" } }
+    - { name: a tag of its own, message: { body: "a: !order 5" } }
+    - { name: a tag that names a class, message: { body: "a: !!java.io.File x" } }
+    - { name: a reserved character, message: { body: "a: @b" } }
+    - { name: text after a block's mark, message: { body: "|a" } }
+    - { name: a quote left open, message: { body: "a: 'b" } }
+    - { name: two keys on a line, message: { body: "a: b: c" } }
+    - { name: a tab, message: { body: "a:\n\tb: 1" } }
+    - { name: an unknown escape, message: { body: 'a: "\q"' } }
+    - { name: a key with no colon, message: { body: "a: 1\nb\nc: 2" } }
+    - { name: a map cut short, message: { body: "{a: 1" } }
+    - { name: text after a map, message: { body: "{a: 1}{b: 2}" } }
+    - { name: a block's mark after a map, message: { body: "{a: 1}|{b: 2}" } }
+    - { name: a wrong indent, message: { body: "a:\n  - 1\n b: 2" } }
+    - { name: an unknown anchor, message: { body: "a: *b" } }
+    - { name: two documents, message: { body: "a: 1\n---\nb: 2" } }
 
 - name: marshal yaml
   steps: [{ marshal: { yaml: {} } }]

@@ -3,11 +3,13 @@
 //! Scalars stay text, since only the option that reads one knows whether `010` is a number.
 
 mod blame;
+mod details;
 mod hints;
 mod parse;
 
+pub use details::{Stage, Tags, failed_stage};
 pub use hints::warn_of_curly_quotes;
-pub use parse::{has_tags, parse, parse_within};
+pub use parse::{parse, parse_within};
 
 use crate::source::{Diagnostic, Problem, Span, Text};
 

@@ -32,24 +32,13 @@ pub fn parse_within(file: FileId, text: &str, limits: &Limits) -> Result<Node, D
 }
 
 /// The parser, without limits of its own: it would refuse 256 levels, or 1,025 comments in a row.
-fn events(text: &str) -> Parser<'_, StrInput<'_>> {
+pub(super) fn events(text: &str) -> Parser<'_, StrInput<'_>> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     let deeper_than_ours = Limits::DEFAULT.yaml_depth.spec.ceiling + 1;
     options.flow_nesting_limit = deeper_than_ours;
     options.block_nesting_limit = deeper_than_ours;
     Parser::new_from_str_with_options(text, options)
-}
-
-/// Whether some value has a tag such as `!!str`, which the tree leaves out.
-pub fn has_tags(text: &str) -> bool {
-    text.contains('!')
-        && events(text).map_while(Result::ok).any(|(event, _)| match event {
-            Event::Scalar { tag, .. }
-            | Event::SequenceStart { tag, .. }
-            | Event::MappingStart { tag, .. } => tag.is_some(),
-            _ => false,
-        })
 }
 
 struct Builder<'a> {
@@ -72,8 +61,8 @@ struct Collection {
 impl Builder<'_> {
     fn take(&mut self, event: Event, span: Span) -> Result<(), Diagnostic> {
         match event {
-            Event::Scalar { value, style, anchor_id, .. } => {
-                self.add(self.scalar(&value, style, span), anchor_id)
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                self.add(self.scalar(&value, style, tag.is_some(), span), anchor_id)
             }
             Event::SequenceStart { anchor_id, .. } => {
                 self.begin(Kind::List(vec![]), span, anchor_id)
@@ -99,9 +88,9 @@ impl Builder<'_> {
         }
     }
 
-    fn scalar(&self, value: &str, style: ScalarStyle, span: Span) -> Node {
+    fn scalar(&self, value: &str, style: ScalarStyle, has_tag: bool, span: Span) -> Node {
         let plain = matches!(style, ScalarStyle::Plain { .. });
-        if plain && span.range().is_empty() {
+        if plain && !has_tag && span.range().is_empty() {
             return Node { span, kind: Kind::Empty };
         }
         let quotes = usize::from(matches!(

@@ -1,18 +1,18 @@
 //! `yaml`, as SnakeYAML reads it.
 
 mod scalar;
+mod tag;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use arriero_core::difference;
 use arriero_core::exchange::Message;
 use arriero_core::value::{Charset, Fault, Map, StaticType, Value};
 use arriero_core::{choices, fault, options};
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::{Diagnostic, Span};
 use arriero_syntax::yaml;
-use arriero_syntax::yaml::{Kind, Node};
+use arriero_syntax::yaml::{Kind, Node, Stage, Tags};
 
 use super::{Codec, Content, DataFormat, body_bytes};
 
@@ -69,23 +69,31 @@ impl Codec for Yaml {
         }
         let root = yaml::parse_within(Span::NONE.file, text, &self.limits);
         let root = root.map_err(|error| explain(&error, text))?;
-        if yaml::has_tags(text) {
-            difference::YAML_TAGS.announce();
-            return Err(refusal("arriero does not read YAML tags, such as `!!str`"));
-        }
-        message.set_body(value(root)?);
+        message.set_body(value(root, &Tags::of(text))?);
         Ok(())
     }
 }
 
-fn value(node: Node) -> Result<Value, Fault> {
+fn value(node: Node, tags: &Tags) -> Result<Value, Fault> {
+    let Some(name) = tags.get(&node).filter(|name| *name != "!") else {
+        return untagged(node, tags);
+    };
+    match node.as_text() {
+        Some(text) => tag::scalar(name, text),
+        None => tag::collection(name, untagged(node, tags)?),
+    }
+}
+
+fn untagged(node: Node, tags: &Tags) -> Result<Value, Fault> {
     Ok(match node.kind {
         Kind::Empty | Kind::Invalid => Value::Null,
         Kind::Scalar { text, plain } => plain
             .then(|| scalar::typed(&text))
             .flatten()
             .unwrap_or_else(|| text.value().clone().into()),
-        Kind::List(items) => items.into_iter().map(value).collect::<Result<Vec<_>, _>>()?.into(),
+        Kind::List(items) => {
+            items.into_iter().map(|item| value(item, tags)).collect::<Result<Vec<_>, _>>()?.into()
+        }
         Kind::Map(mut entries) => {
             // The last of a repeated key decides its place as well as its value.
             let mut seen = HashSet::with_capacity(entries.len());
@@ -94,9 +102,9 @@ fn value(node: Node) -> Result<Value, Fault> {
             let mut map = Map::with_capacity(entries.len());
             for (key, node) in entries.into_iter().rev() {
                 match &*key {
-                    "<<" => merge(&value(node)?, &mut map)?,
+                    "<<" => merge(&value(node, tags)?, &mut map)?,
                     _ => {
-                        map.insert(key.value().clone(), value(node)?);
+                        map.insert(key.value().clone(), value(node, tags)?);
                     }
                 }
             }
@@ -125,11 +133,12 @@ fn explain(error: &Diagnostic, text: &str) -> Fault {
     let before = &text[..text.floor_char_boundary(error.span.start as usize)];
     let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
     let line = before.split('\n').count();
-    fault!(
-        "org.yaml.snakeyaml.parser.ParserException",
-        "{} at line {line} column {column}",
-        error.message
-    )
+    let why = format!("{} at line {line} column {column}", error.message);
+    match yaml::failed_stage(text) {
+        Stage::Scanner => fault!("org.yaml.snakeyaml.scanner.ScannerException", "{why}"),
+        Stage::Parser => fault!("org.yaml.snakeyaml.parser.ParserException", "{why}"),
+        Stage::Composer => fault!("org.yaml.snakeyaml.composer.ComposerException", "{why}"),
+    }
 }
 
 fn refusal(message: &str) -> Fault {
