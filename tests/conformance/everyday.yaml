@@ -92,15 +92,25 @@
 - name: the name of a zone
   message: { headers: { d: { Date: 1700000000000 } } }
   expressions:
-    - { expression: "${date-with-timezone:header.d:America/Lima:HH z}", differs: zone-names }
+    - ${date-with-timezone:header.d:America/Lima:HH z}
+    - ${date-with-timezone:header.d:America/Santiago:HH z}
+    - ${date-with-timezone:header.d:Asia/Dubai:HH z}
+    - ${date-with-timezone:header.d:Africa/Casablanca:HH z}
+    - ${date-with-timezone:header.d:Etc/GMT+3:HH z}
     - ${date-with-timezone:header.d:America/Lima:HH Z}
     - ${date-with-timezone:header.d:America/Mexico_City:HH z}
 
 - name: pretty
   expression: ${prettyBody}
   cases:
-    - { name: XML, message: { body: "<a><b>1</b></a>" }, differs: pretty-xml }
-    - { name: a map, message: { body: { Map: { a: 42 } } }, differs: pretty-xml }
+    - { name: XML, message: { body: "<a><b>1</b></a>" } }
+    - { name: XML with every part, message: { body: "<?xml version='1.0' encoding='UTF-8'?><p:a z = '1' xmlns:p=\"urn:p\"><!-- c --><b/><c y='>'><?d e?><f>año</f></c></p:a>" } }
+    - { name: indented XML, message: { body: "<a>\n  <b>\n    <c>1</c>\n  </b>\n</a>" } }
+    - { name: broken XML, message: { body: "<a><b></a>" } }
+    - { name: text in the root, message: { body: "<a>1</a>" }, differs: pretty-text }
+    - { name: text after an element, message: { body: "<a><b><c/>1</b></a>" }, differs: pretty-text }
+    - { name: an entity, message: { body: "<a><b>1 &amp; 2</b></a>" }, differs: pretty-text }
+    - { name: a map, message: { body: { Map: { a: 42 } } }, differs: pretty-text }
     - { name: text, message: { body: "a < b" } }
 
 - name: options that change no result

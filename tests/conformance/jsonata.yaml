@@ -25,10 +25,18 @@
     - { name: time and chance, files: { m: '[$millis() = $toMillis($now()), $length($now("[Y0001]")), $random() < 1, $sort($shuffle([1, 2, 3]))]' } }
     - { name: saved on Windows, files: { m: "{\r\n  \"año\": id\r\n}\r\n" } }
     - { name: a long id, files: { m: '{"id": wide}' } }
-    - { name: a long id as text, files: { m: '$string(wide)' }, differs: jsonata-numbers }
+    - { name: a long id as text, files: { m: '[$string(wide), "id " & wide]' } }
     - { name: a whole double, files: { m: round } }
-    - { name: whole doubles copied and computed, announces: jsonata-numbers, files: { m: '{"a": round, "b": round * 1, "c": $round(round, 2), "d": lines[0].{"e": %.round}, "f": $sift($, function($v) { $v = 210 })}' } }
-    - { name: a whole double through a variable, files: { m: '($r := round; {"a": $r})' }, differs: jsonata-numbers }
+    - { name: whole doubles copied and computed, files: { m: '{"a": round, "b": round * 1, "c": $round(round, 2), "d": lines[0].{"e": %.round}, "f": $sift($, function($v) { $v = 210 })}' } }
+    - { name: a whole double through a variable, files: { m: '($r := round; {"a": $r})' } }
+    - { name: a whole double that is passed on, files: { m: '[round, round > 1 ? round : 0, round = 210 ? round : 0, [round][0], $lookup($, "round"), $append(round, 1), $map([round], function($n) { $n }), $sort([round, 1.5]), $distinct([round, round]), $single([round], function($n) { true }), $reduce([round, 1], function($a, $n) { $a }), function($n) { $n }(round), round ~> $lookup("x"), nope ?? round, *[$ = 210]]' } }
+    - { name: a whole double that is computed, files: { m: '[210, round + 0, -(-round), $sum(round), $max([round]), $min([round]), $average([round]), $abs(round), $floor(round), $ceil(round), $number(round), $power(round, 1), round ~> $round(), round.$round()]' } }
+    - name: long ids that round to one double
+      message: { body: '{"a":9007199254740993,"b":9007199254740992,"c":9007199254740994}' }
+      cases:
+        - { name: are copied, files: { m: '[a, b, c, a & "/" & b & "/" & c]' } }
+        - { name: are compared, files: { m: '[a = b, a > b, a < c]' }, differs: jsonata-long-numbers }
+    - { name: a longer id as text, message: { body: "1234567890123456789" }, files: { m: '{"k" & $: "id " & $}' } }
     - { name: an error, files: { m: '$error("no " & id)' }, keep: [messages] }
     - { name: a word is no number, files: { m: '$number(id)' } }
     - { name: empty text is no number, files: { m: '$number("")' } }

@@ -1,11 +1,12 @@
 //! Compiles and runs one JSONata expression.
 
 use std::cell::RefCell;
+use std::sync::OnceLock;
 
 use arriero_core::exchange::{Context, Name};
-use arriero_core::fault;
 use arriero_core::options::Config;
 use arriero_core::value::{Fault, Value};
+use arriero_core::{difference, fault};
 use arriero_lang::budget;
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::{Diagnostic, Problem, Text};
@@ -15,8 +16,8 @@ use jsonata_core::parser::{ParserError, parse};
 use jsonata_core::value::JValue;
 
 use super::copies::Copies;
-use super::replacements;
 use super::values::Converter;
+use super::{marks, replacements};
 use crate::resource::Compiler;
 
 #[derive(Debug)]
@@ -25,7 +26,11 @@ pub(super) struct Jsonata;
 #[derive(Debug)]
 pub(super) struct Mapping {
     tree: AstNode,
+    /// The tree for a run with [marks], made when one is first needed.
+    unmarking: OnceLock<AstNode>,
     copies: Copies,
+    /// Whether it may ask if two values are equal.
+    tests_equality: bool,
     /// Whether it may read the clock or draw random numbers.
     is_impure: bool,
     /// Whether it may call a function that has one of the [`replacements`].
@@ -46,7 +51,16 @@ impl Compiler for Jsonata {
         let impure = ["$now", "$millis", "$random", "$shuffle", "$eval"];
         let is_impure = impure.iter().any(|name| source.contains(name));
         let needs_replacements = replacements::USERS.iter().any(|name| source.contains(name));
-        Ok(Mapping { tree, copies: Copies::find(&source), is_impure, needs_replacements })
+        let tests_equality = source.replace(":=", "").contains('=') || source.contains(" in ");
+        let copies = Copies::find(&source);
+        Ok(Mapping {
+            tree,
+            unmarking: OnceLock::new(),
+            copies,
+            tests_equality,
+            is_impure,
+            needs_replacements,
+        })
     }
 }
 
@@ -65,15 +79,34 @@ fn start_of_bad_line(text: &str, error: &ParserError) -> usize {
 impl Mapping {
     pub(super) fn evaluate(&self, input: &Value, context: &Context) -> Result<Value, Fault> {
         let mut converter = Converter::new(&self.copies, context.config.limits.json_depth);
-        let input = converter.import(Copies::ROOT, input)?;
+        let mut imported = converter.import(Copies::ROOT, input)?;
+        if converter.wide.spread_out() {
+            difference::JSONATA_LONG_NUMBERS.announce_if(|| self.tests_equality);
+            imported = converter.import(Copies::ROOT, input)?;
+        }
         let limits = &context.config.limits;
-        let output = budget::within(limits.jsonata_time, || {
-            self.run(&input, context).map_err(|error| explain(error, limits))
-        })?;
-        converter.export(Copies::ROOT, &output, 0)
+        let run = |tree, input: &JValue| {
+            budget::within(limits.jsonata_time, || {
+                self.run(tree, input, context).map_err(|error| explain(error, limits))
+            })
+        };
+        let output = run(&self.tree, &imported)?;
+        let result = converter.export(Copies::ROOT, &output, None, 0)?;
+        if !converter.is_in_doubt {
+            return Ok(result);
+        }
+        converter.is_marking = true;
+        let unmarking = self.unmarking.get_or_init(|| marks::unmarking(&self.tree));
+        let marked = run(unmarking, &converter.import(Copies::ROOT, input)?).ok();
+        converter.export(Copies::ROOT, &output, marked.as_ref(), 0)
     }
 
-    fn run(&self, input: &JValue, context: &Context) -> Result<JValue, EvaluatorError> {
+    fn run(
+        &self,
+        tree: &AstNode,
+        input: &JValue,
+        context: &Context,
+    ) -> Result<JValue, EvaluatorError> {
         let mut variables = evaluator::Context::new();
         if self.needs_replacements {
             replacements::bind(&mut variables)?;
@@ -85,7 +118,10 @@ impl Mapping {
         if self.is_impure {
             use_context(&mut evaluator, context)?;
         }
-        evaluator.evaluate(&self.tree, input)
+        if !std::ptr::eq(tree, &self.tree) {
+            marks::register(&mut evaluator)?;
+        }
+        evaluator.evaluate(tree, input)
     }
 }
 
@@ -163,8 +199,6 @@ mod tests {
         for (source, input, reason) in [
             ("($f := function($n) { 1 + $f($n) }; $f(0))", "0", "D1011"),
             ("$reduce([1..999], function($all, $n) { {'a': $all} })", "0", "nests deeper"),
-            ("$[0] = $[1]", "[9007199254740992, 9007199254740993]", "apart"),
-            ("'id ' & $", "1234567890123456789", "as text"),
         ] {
             let failure = failure(source, input);
             assert!(failure.contains(reason), "{source}: {failure}");
@@ -177,7 +211,7 @@ mod tests {
         let mapping = Jsonata.compile(&Text::unplaced(source), &config).unwrap();
         let context = Context::new(config, Clock::real(), 1, Arc::new(TracingLog));
         let built_in = Evaluator::new().evaluate(&mapping.tree, input);
-        assert_eq!(mapping.run(input, &context).ok(), built_in.ok(), "{source}");
+        assert_eq!(mapping.run(&mapping.tree, input, &context).ok(), built_in.ok(), "{source}");
     }
 
     #[test]

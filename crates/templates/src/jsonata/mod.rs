@@ -4,9 +4,11 @@ mod copies;
 mod expression;
 mod linear;
 mod mapping;
+mod marks;
 mod replace;
 mod replacements;
 mod values;
+mod wide;
 
 use std::sync::Arc;
 

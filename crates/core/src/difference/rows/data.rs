@@ -61,6 +61,18 @@ differences! {
         arriero: "The exchange fails",
         instead: "`split` the lines first, with `tokenize`",
     }
+    JSONATA_LONG_NUMBERS = "jsonata-long-numbers" {
+        camel: "JSONata's `=` rounds whole numbers past 2^53, so two long ids can be equal",
+        arriero: "They are told apart",
+        instead: "Send long ids as text",
+    }
+    PRETTY_TEXT = "pretty-text" {
+        camel: "`${prettyBody}` and `${pretty(…)}` drop the text of an XML root and any that \
+            follows an element, write `&amp;` as `&`, and break text into lines at entities and \
+            comments. Text in brackets that is no JSON, such as that of a map, gives null",
+        arriero: "All text is kept as it is written",
+        instead: "Write `${body}`",
+    }
     TEMPLATE_BOM = "template-bom" {
         camel: "A byte order mark in a template goes into the message",
         arriero: "It is dropped",

@@ -2,11 +2,13 @@
 //! and nothing is fetched.
 
 mod bounds;
+mod indent;
 mod node;
 mod write;
 
 use arriero_syntax::limits::Limit;
 use ecow::EcoString;
+pub use indent::indented;
 pub(super) use node::java_type;
 pub use node::{XmlNode, XmlNodes, expect_element, text_content, to_node};
 use roxmltree::{Document, Error};

@@ -92,7 +92,7 @@ pub fn write_namespace(out: &mut String, prefix: Option<&str>, uri: &str) {
 }
 
 /// Appends text so that it reads back the same.
-fn write_text(out: &mut String, text: &str, is_attribute: bool) {
+pub(super) fn write_text(out: &mut String, text: &str, is_attribute: bool) {
     for character in text.chars() {
         match character {
             '&' => out.push_str("&amp;"),

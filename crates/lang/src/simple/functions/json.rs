@@ -1,7 +1,8 @@
 //! Functions that read and write JSON.
 
 use arriero_core::difference;
-use arriero_core::value::{Value, json, strings};
+use arriero_core::exchange::Exchange;
+use arriero_core::value::{Value, json, strings, xml};
 use arriero_syntax::source::Text;
 use ecow::EcoString;
 
@@ -81,9 +82,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
     word("toPrettyJsonBody", "The body as JSON over several lines.", |it| {
         Ok(to_json(it.body()?, true))
     }),
-    word("prettyBody", "A JSON body laid out over several lines.", |it| {
+    word("prettyBody", "A JSON or XML body laid out over several lines.", |it| {
         let body = it.body()?;
-        Ok(it.exchange.text(&body)?.map(laid_out).into())
+        Ok(it.exchange.text(&body)?.map(|text| indented(text, it.exchange)).into())
     }),
 ];
 
@@ -109,7 +110,12 @@ fn of_unquoted(parser: Parser, name: &'static str, run: Run, argument: &Node) ->
 
 /// The function and the option `pretty`.
 pub(crate) fn pretty(it: &mut Arguments) -> EvalResult {
-    Ok(it.text(0)?.map(laid_out).into())
+    Ok(it.text(0)?.map(|text| indented(text, it.exchange)).into())
+}
+
+fn indented(text: EcoString, exchange: &Exchange) -> EcoString {
+    let deepest = exchange.context.config.limits.xml_depth;
+    xml::indented(&text, deepest).unwrap_or_else(|| laid_out(text))
 }
 
 fn to_json(value: Value, is_pretty: bool) -> Value {
@@ -133,12 +139,11 @@ fn to_json(value: Value, is_pretty: bool) -> Value {
 
 /// JSON with a line for each item, indented with tabs. Text that is not JSON stays as it is.
 fn laid_out(text: EcoString) -> EcoString {
-    let is_json = text.starts_with(['{', '['])
-        && text.ends_with(['}', ']'])
-        && json::parse(text.as_bytes()).is_ok();
-    if !is_json {
-        difference::PRETTY_XML
-            .announce_if(|| text.starts_with(['<', '{', '[']) && text.ends_with(['>', '}', ']']));
+    let is_in_brackets = [('{', '}'), ('[', ']')]
+        .iter()
+        .any(|&(open, close)| text.starts_with(open) && text.ends_with(close));
+    if !is_in_brackets || json::parse(text.as_bytes()).is_err() {
+        difference::PRETTY_TEXT.announce_if(|| is_in_brackets);
         return text;
     }
     let mut out = EcoString::new();
