@@ -35,7 +35,7 @@
     - { name: not in another file, files: { other.camel.yaml: "- intercept: {steps: [log: other]}\n- from: {uri: 'direct:other', steps: [log: x]}" } }
     - { name: after a route, routes: [*a, *plain] }
     - { name: no steps, routes: [{ intercept: {} }] }
-    - { name: with onCompletion, routes: [*plain, { onCompletion: { steps: [{ log: done }] } }], differs: intercepted-steps }
+    - { name: with onCompletion, routes: [*plain, { onCompletion: { steps: [{ log: done }] } }] }
     - { name: with interceptFrom, routes: [*plain, { interceptFrom: { steps: [{ log: from }] } }] }
 
 - name: interceptFrom

@@ -55,12 +55,13 @@
   database: { kind: sqlite, setup: "CREATE TABLE t (v TEXT)", queries: ["SELECT v FROM t"] }
   routes: [&required { beans: [{ name: required, type: org.apache.camel.spring.spi.SpringTransactionPolicy, properties: { transactionManager: "#transactions" } }] }]
   cases:
-    - { name: commits at its end, differs: policy-spreads, steps: [{ policy: { ref: required, steps: [*write] } }, &io { throwException: { exceptionType: java.io.IOException, message: io } }] }
-    - { name: covers only its steps, announces: policy-spreads, steps: [*write, &failing { policy: { ref: required, steps: [*write, *io] } }, *after] }
+    - { name: commits at its end, unsupported: true, steps: [{ policy: { ref: required, steps: [*write] } }, &io { throwException: { exceptionType: java.io.IOException, message: io } }] }
+    - { name: covers only its steps, unsupported: true, steps: [*write, &failing { policy: { ref: required, steps: [*write, *io] } }, *after] }
+    - { name: as the last step, steps: [*write, *failing] }
     - { name: the steps after one with none, steps: [*write, { policy: { ref: required } }, *write, *io] }
-    - { name: a mark for the last, announces: policy-spreads, steps: [{ policy: { ref: required, steps: [*write, *last] } }, *write, *after] }
-    - { name: in a split, differs: policy-spreads, steps: [{ split: { constant: "a,b", steps: [{ policy: { ref: required, steps: [*write, { validate: { simple: "${body} == 'b'" } }] } }] } }] }
-    - { name: in a doTry, announces: policy-spreads, steps: [{ doTry: { steps: [*failing], doCatch: [{ exception: [java.io.IOException], steps: [*after] }] } }] }
+    - { name: a mark for the last, unsupported: true, steps: [{ policy: { ref: required, steps: [*write, *last] } }, *write, *after] }
+    - { name: in a split, unsupported: true, steps: [{ split: { constant: "a,b", steps: [{ policy: { ref: required, steps: [*write, { validate: { simple: "${body} == 'b'" } }] } }] } }] }
+    - { name: in a doTry, steps: [{ doTry: { steps: [*failing], doCatch: [{ exception: [java.io.IOException], steps: [*after] }] } }] }
     - name: with redeliveries
       routes: [*required, { onException: { exception: [java.io.IOException], redeliveryPolicy: { maximumRedeliveries: 1, redeliveryDelay: 1 }, steps: [*after] } }]
       steps: [*failing]

@@ -20,8 +20,24 @@
       properties: { word: Ignored, who: Beto }
       message: { body: Ana }
     - name: with no route id
-      differs: generated-ids
       routes: [*greeter, templatedRoute: { routeTemplateRef: greeter, parameters: [{ name: queue, value: in }] }]
+      message: { body: Ana }
+    - name: with no route id among other routes
+      script: [send: { to: "direct:a" }, send: { to: "direct:b" }, send: { to: "direct:c" }, send: { to: "direct:d" }]
+      routes:
+        - from: { uri: "direct:a", steps: &name [setBody: { simple: "${routeId}" }] }
+        - *greeter
+        - templatedRoute: { routeTemplateRef: greeter, parameters: [{ name: queue, value: b }] }
+        - templatedRoute: { routeTemplateRef: greeter, routeId: own, parameters: [{ name: queue, value: e }] }
+        - routeTemplate: { id: unused, from: { uri: "direct:f", steps: *name } }
+        - from: { uri: "direct:c", steps: *name }
+        - templatedRoute: { routeTemplateRef: greeter, parameters: [{ name: queue, value: d }] }
+    - name: an unused template beside a route with no id
+      routes: [*greeter, from: { uri: "direct:in", steps: *name }]
+      message: { body: Ana }
+    - name: a Kamelet beside a route with no id
+      routes: [*greeter, from: { uri: "direct:in", steps: [to: "kamelet:log-sink", setBody: { simple: "${routeId}" }] }]
+      ignore: [logs]
       message: { body: Ana }
     - name: before their template
       routes: [templatedRoute: { routeTemplateRef: greeter, routeId: one, parameters: [{ name: queue, value: in }] }, *greeter]

@@ -7,6 +7,7 @@ use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::Exchange;
 use arriero_core::value::{Fault, Value};
 use arriero_model::{Hook, HookKind, Route, Step};
+use arriero_syntax::source::Text;
 
 use super::{Conditional, ENDPOINT, NODE, OwningRoute, Shared, matches};
 use crate::code::{Block, Instruction, Op, Scope};
@@ -46,14 +47,26 @@ pub(super) fn step_hooks(route: &Route, lowering: Lowering) -> Result<Vec<Arc<St
 
 /// The code of `step` behind the interceptors, so that a redelivery runs them again.
 pub(crate) fn around_step(step: &Step, code: Block, lowering: Lowering) -> Instruction {
-    let id = step.id.as_ref().unwrap_or(&step.name).value().clone().into();
+    around(&step.name, step.id.as_ref(), code, lowering)
+}
+
+/// Camel takes each `onCompletion` for a first step of the route, and so intercepts it.
+pub(super) fn of_completions(route: &Route, lowering: Lowering) -> Block {
+    let is_intercepted =
+        |hook: &&Arc<Hook>| hook.completion().is_some() && !lowering.interceptors.is_empty();
+    let lower =
+        |hook: &Arc<Hook>| around(&Text::new("onCompletion", hook.span), None, vec![], lowering);
+    route.hooks.iter().filter(is_intercepted).map(lower).collect()
+}
+
+fn around(name: &Text, id: Option<&Text>, code: Block, lowering: Lowering) -> Instruction {
     let intercepted = Intercepted {
         hooks: lowering.interceptors.to_vec(),
-        id,
-        has_own_id: step.id.is_some(),
+        id: id.unwrap_or(name).value().clone().into(),
+        has_own_id: id.is_some(),
         step: code,
     };
-    let instruction = lowering.instruction(Op::Scope(Box::new(intercepted)), step.name.span());
+    let instruction = lowering.instruction(Op::Scope(Box::new(intercepted)), name.span());
     // The step tells the observer of itself.
     Instruction { span: lowering.interceptors[0].steps.span, ..instruction }
 }

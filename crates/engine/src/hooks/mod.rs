@@ -83,6 +83,7 @@ pub(crate) fn route(
     let mut block = intercept::arrivals(route, &shared, lowering)?;
     let interceptors = intercept::step_hooks(route, lowering)?;
     let lowering = Lowering { interceptors: &interceptors, ..lowering };
+    block.extend(intercept::of_completions(route, lowering));
     let steps = steps(lowering)?;
     // A block's jumps count from its own start.
     if block.is_empty() {

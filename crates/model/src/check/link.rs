@@ -10,7 +10,14 @@ use ecow::{EcoString, eco_format};
 use crate::{NamePattern, Recovery, Role, Route, RouteConfiguration, RouteFile, Step, StepKind};
 
 /// Takes the routes out of every file, each with its id and all of its error handling.
-pub(super) fn link(files: &mut [RouteFile], config: &Config, report: &Report) -> Vec<Route> {
+/// The last file holds the routes that were generated.
+pub(super) fn link(
+    files: &mut [RouteFile],
+    template_count: usize,
+    config: &Config,
+    report: &Report,
+) -> Vec<Route> {
+    let written_count = files.iter().rev().skip(1).map(|file| file.routes.len()).sum();
     let unlinked: Vec<_> = files.iter_mut().map(|file| std::mem::take(&mut file.routes)).collect();
     let configurations: Vec<_> = files.iter().flat_map(|file| &file.configurations).collect();
     // A top-level `errorHandler` reaches the routes of every file.
@@ -29,12 +36,13 @@ pub(super) fn link(files: &mut [RouteFile], config: &Config, report: &Report) ->
                 clauses: file.recovery.clauses.iter().cloned().chain(configured.clauses).collect(),
             };
             check_steps(&route, report);
+            check_policies(&route, report);
             routes.push(route);
         }
     }
     check_unique(&routes, &configurations, config, report);
     super::rest::inline(&mut routes, config);
-    name_routes(&mut routes);
+    name_routes(&mut routes, written_count, template_count);
     super::control::check(&routes, config, report);
     routes
 }
@@ -99,6 +107,27 @@ fn check_steps(route: &Route, report: &Report) {
     });
 }
 
+/// In Camel a transaction `policy` replaces the error handler of every step that is set up after
+/// it, so the steps that follow it or hold it run in transactions too.
+fn check_policies(route: &Route, report: &Report) {
+    let last = route.steps.last();
+    // The steps of a `doTry` have no error handler.
+    let tried = match last.map(|step| &step.kind) {
+        Some(StepKind::Try(attempt)) => &attempt.steps[..],
+        _ => &[],
+    };
+    Step::walk(&route.steps, &mut |step| {
+        let is_step = |other: &Step| std::ptr::eq(other, step);
+        if matches!(step.kind, StepKind::Policy(_)) && !last.into_iter().chain(tried).any(is_step) {
+            let what = "a transaction `policy` that is not the last step of its route";
+            report.add(Diagnostic::unsupported(step.name.span(), what).help(
+                "Camel would put the steps after it and around it in transactions too; move its \
+                 steps to a route that starts with `transacted`, and call that route",
+            ));
+        }
+    });
+}
+
 fn check_unique(
     routes: &[Route],
     configurations: &[&RouteConfiguration],
@@ -142,14 +171,19 @@ fn check_unique(
     }
 }
 
-/// Gives `route1`, `route2`… to the routes with no id.
-fn name_routes(routes: &mut [Route]) {
+/// Gives `route1`, `route2`… to the routes with no id. As in Camel, each template uses up a number,
+/// after the written routes and before the generated ones.
+fn name_routes(routes: &mut [Route], written_count: usize, template_count: usize) {
     let taken: HashSet<_> = routes.iter().map(|route| route.id.value().clone()).collect();
-    let free = (1..).map(|number| eco_format!("route{number}")).filter(|id| !taken.contains(id));
+    let mut free =
+        (1..).map(|number| eco_format!("route{number}")).filter(|id| !taken.contains(id));
     let is_unnamed =
         |route: &&mut Route| route.id.is_empty() && !matches!(route.role, Role::InlinedInto(_));
-    for (route, id) in routes.iter_mut().filter(is_unnamed).zip(free) {
-        route.id = Text::new(id, route.span);
+    let (written, generated) = routes.split_at_mut(written_count);
+    for (routes, skipped) in [(written, 0), (generated, template_count)] {
+        for (route, id) in routes.iter_mut().filter(is_unnamed).zip(free.by_ref().skip(skipped)) {
+            route.id = Text::new(id, route.span);
+        }
     }
     for at in 0..routes.len() {
         if let Role::InlinedInto(target) = routes[at].role {

@@ -93,7 +93,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     }
     let parse = |&file| Document::parse(file, &sources[file].text, loader);
     let mut documents: Vec<_> = route_files.iter().map(parse).collect();
-    let has_templates = documents.iter().any(|document| !document.templates.is_empty());
+    let template_count = documents.iter().map(|document| document.templates.len()).sum();
 
     let beans = documents.iter_mut().flat_map(|document| std::mem::take(&mut document.beans));
     let beans: Vec<_> = beans.collect();
@@ -110,11 +110,11 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
         templates::make_routes(&mut files, &mut sources, &mut config, &report);
     files.push(generated);
     rest::add_routes(&mut files, Loader { config: &config, report: &report });
-    let mut routes = link::link(&mut files, &config, &report);
+    let mut routes = link::link(&mut files, template_count, &config, &report);
     templates::link_kamelets(&mut routes, &kamelet_routes, &config);
     config.facts = facts::find(&routes, &config);
     author_texts::attach(&routes, &config.properties);
-    let step_differences = differences::find(&routes, has_templates, &config);
+    let step_differences = differences::find(&routes, &config);
     let diagnostics = report.finish().into_iter().map(|it| sources.blame_lookalikes(it));
     let diagnostics = diagnostics.map(|it| sources.blame_comment(it));
     let mut diagnostics: Vec<_> = diagnostics.collect();
