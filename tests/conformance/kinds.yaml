@@ -68,3 +68,32 @@
       steps: [doTry: { steps: [unmarshal: { json: {} }], doCatch: &tell [{ exception: [java.lang.Exception], steps: [setBody: { simple: "${exception.message}" }] }] }]
     - name: of the route's own
       steps: [doTry: { steps: [throwException: { exceptionType: java.io.IOException, message: boom }], doCatch: *tell }]
+
+- name: no body
+  cases:
+    - { name: converted to a primitive, steps: [convertBodyTo: { type: float }] }
+    - { name: cut at a token, steps: [split: { tokenize: ",", steps: &part [log: "${body}"] }] }
+    - { name: cut between tokens, steps: [split: { tokenize: { token: a, endToken: b }, steps: *part }] }
+    - { name: cut into elements, steps: [split: { tokenize: { token: a, xml: true }, steps: *part }] }
+
+- name: one node as a condition
+  message: { body: "<a><b>false</b><c/><d x='0'/></a>" }
+  steps: [split: { xpath: "//b|//b/text()|//c|//@x", steps: [log: "${iif(${body} == true,yes,no)} ${bodyAs(Boolean)}", filter: { simple: "${body}", steps: [log: holds] }] }]
+
+- name: bytes against a number
+  predicates: ["${body} > 5", "${body} <= 5"]
+  message: { body: { Bytes: word } }
+
+- name: bytes as a CSV row
+  message: { body: [{ Bytes: ab }] }
+  steps: [marshal: { csv: {} }]
+  differs: split-bytes
+
+- name: data that is missing or is no address
+  message: { body: x, headers: { a: "1" } }
+  cases:
+    - { name: as the name of a variable, steps: [convertVariableTo: { name: "${variable.none}", type: String }] }
+    - { name: as the name of a header, steps: [convertHeaderTo: { name: "${variable.none}", type: String }] }
+    - { name: as the first segment of a path, steps: [toD: "http://<peer>/${header.none}/a/${header.none}/b"] }
+    - { name: as a recipient, steps: [recipientList: { header: a }] }
+    - { name: in a slip, steps: [routingSlip: { header: a }] }

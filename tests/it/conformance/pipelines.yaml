@@ -134,7 +134,8 @@ changes:
   size(): [{ setBody: { simple: "<${body.size()}>" } }]
   length(): [{ setBody: { simple: "<${body.length()}>" } }]
   .length: [{ setBody: { simple: "<${body.length}>" } }]
-  toString(): [{ setBody: { simple: "${body.toString()}" } }]
+  # A file prints its folder, which each engine has its own of.
+  toString(): [{ setBody: { simple: "${body.toString().replace('<dir>','in')}" } }]
   trim(): [{ setBody: { simple: "${body.trim()}" } }]
   first: [{ setBody: { simple: "${body[0]}" } }]
   key: [{ setBody: { simple: "${body[id]}" } }]

@@ -135,6 +135,7 @@ impl Value {
                 !text.is_empty() && !text.eq_ignore_ascii_case("false")
             }
             Value::List(items) => !items.is_empty(),
+            _ if self.as_object().is_some_and(xml::XmlNode::is_text) => true,
             _ => ValueKind::of(self) != ValueKind::Xml || !self.items().is_empty(),
         }
     }

@@ -19,8 +19,14 @@ pub(crate) fn convert_named(model: &ConvertNamed) -> Op {
         let (source, target) = match &fixed {
             Some(slots) => slots,
             None => {
-                let mut slot =
-                    |name: &Expression| name.evaluate(exchange).map(|it| Slot::new(store, &it));
+                let mut slot = |name: &Expression| match name.evaluate(exchange)? {
+                    Value::Null => Err(fault!(
+                        "java.lang.NullPointerException",
+                        "`{}` gives no name",
+                        name.text
+                    )),
+                    name => Ok(Slot::new(store, &name)),
+                };
                 computed = (slot(&from)?, slot(&to)?);
                 &computed
             }

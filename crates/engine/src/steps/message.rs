@@ -218,12 +218,11 @@ pub(super) fn convert_body(how: &Convert, exchange: &mut Exchange) -> Result<(),
     let target = how.target;
     let is_mandatory = how.is_mandatory;
     let body = exchange.body();
+    if body.is_null() {
+        return Ok(());
+    }
     let converted = match converted(body, how, exchange) {
-        Ok(Value::Null)
-            if is_mandatory
-                && !body.is_null()
-                && !ValueKind::of(body).may_convert_to_null(target) =>
-        {
+        Ok(Value::Null) if is_mandatory && !ValueKind::of(body).may_convert_to_null(target) => {
             Err(body.no_converter(target))
         }
         converted => converted,

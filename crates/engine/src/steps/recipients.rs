@@ -103,16 +103,23 @@ impl<T> Addresses<T> {
         machine: &Machine,
         prepare: fn(Instruction) -> T,
     ) -> Result<Option<Arc<Recipient<T>>>, Fault> {
-        let is_gap = piece.template.lone_function().is_some() && data[0].is_empty();
+        let whole = piece.template.lone_function().map(|_| data[0].clone());
         let ready = piece.resolve(data, machine, |op, uri| {
             let Addresses { guard, span, .. } = *self;
             let send =
                 Instruction { op, guard, needs_body: false, span, place: self.place.clone() };
             Recipient { name: endpoint_name(uri), send: prepare(send) }
         });
-        let gap =
-            || fault!("java.lang.IllegalArgumentException", "An address in the list is empty");
-        ready.map_err(|fault| if is_gap { gap() } else { fault })
+        ready.map_err(|fault| match whole.as_deref() {
+            Some("") => {
+                fault!("java.lang.IllegalArgumentException", "An address in the list is empty")
+            }
+            Some(address) if !address.contains(':') => fault!(
+                "org.apache.camel.NoSuchEndpointException",
+                "No endpoint could be found: an address in the list names no component"
+            ),
+            _ => fault,
+        })
     }
 }
 

@@ -160,7 +160,7 @@ impl<T: Transport> Sender<T> {
 /// A key or a body as bytes; null has none.
 fn encode(value: &Value, as_text: bool) -> Result<Option<EcoBytes>, Fault> {
     difference::KAFKA_BINARY.announce_if(|| {
-        as_text && value.to_bytes().is_ok_and(|bytes| str::from_utf8(&bytes).is_err())
+        as_text && value.as_bytes().is_some_and(|bytes| str::from_utf8(bytes).is_err())
     });
     match value {
         Value::Null => Ok(None),

@@ -247,8 +247,16 @@ impl Comparison {
     /// bytes, with null and with nothing.
     fn compares_text(&self, left: &Value, right: &Value) -> bool {
         let needs_none = |value: &Value| value.is_null() || value.as_str() == Some("");
+        let is_no_number =
+            |value: &Value| matches!(value, Value::Bytes(_)) && value.to_double().is_err();
         match self.operator {
             Operator::Is => false,
+            Operator::Less | Operator::AtMost | Operator::Greater | Operator::AtLeast
+                if (is_no_number(left) && right.is_number())
+                    || (left.is_number() && is_no_number(right)) =>
+            {
+                false
+            }
             Operator::Equal if left.is_bytes() && right.is_bytes() => false,
             Operator::Contains if matches!(left, Value::List(_)) => false,
             _ => !needs_none(left) && !needs_none(right),

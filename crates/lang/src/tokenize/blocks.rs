@@ -74,6 +74,12 @@ impl Evaluate for Block {
 
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
         let input = self.common.source.require(exchange)?;
+        if input.is_null() {
+            return Err(arriero_core::fault!(
+                "org.apache.camel.InvalidPayloadException",
+                "There is no text for `tokenize` to cut"
+            ));
+        }
         let mut cutter = self.cutter(exchange)?;
         let text = match cutter.finder {
             Finder::Elements(_) => xml::text(&input, exchange.named_charset()?)?,

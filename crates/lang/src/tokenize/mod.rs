@@ -146,7 +146,10 @@ impl Evaluate for Tokenize {
     }
 
     fn evaluate(&self, exchange: &mut Exchange) -> Result<Value, Fault> {
-        let text = exchange.text(&self.options.source.require(exchange)?)?.unwrap_or_default();
+        let text = exchange.text(&self.options.source.require(exchange)?)?;
+        let text = text.ok_or_else(|| {
+            fault!("java.lang.NullPointerException", "There is no text for `tokenize` to cut")
+        })?;
         difference::TOKENIZE_TEXT.announce_if(|| text.starts_with('\u{feff}'));
         let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
         Ok(self.cutter(exchange)?.cut(text, true)?.0.into())

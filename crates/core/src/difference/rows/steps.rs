@@ -50,7 +50,7 @@ differences! {
         instead: "Write every step after `transacted`, and none inside it",
     }
     SPLIT_BYTES = "split-bytes" {
-        camel: "`split`, `join` and `sum` take a `byte[]` as single bytes",
+        camel: "`split`, `join`, `sum` and a CSV row take a `byte[]` as single bytes",
         arriero: "It is one part, as a stream is",
         instead: "Put `convertBodyTo: String` before the `split`",
     }

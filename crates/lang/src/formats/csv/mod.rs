@@ -209,7 +209,10 @@ impl Codec for Csv {
                     let cells = names.iter().map(|name| map.get(name).unwrap_or(&Value::Null));
                     self.dialect.write_row(&mut out, cells)
                 }
-                other => Err(other.no_converter(JavaType::List)),
+                other => {
+                    difference::SPLIT_BYTES.announce_if(|| matches!(other, Value::Bytes(_)));
+                    Err(other.no_converter(JavaType::List))
+                }
             }?;
         }
         message.set_body(out.as_bytes());
