@@ -93,8 +93,9 @@ impl Runtime {
                         "-Dlogback.configurationFile={}",
                         repository("tests/camel/logback.xml").display()
                     ))
+                    // As `camel run *` does, this loads the Kamelets beside the routes.
                     .arg(format!(
-                        "-Dcamel.main.routesIncludePattern=file:{}/*.camel.yaml",
+                        "-Dcamel.main.routesIncludePattern=file:{0}/*.camel.yaml,file:{0}/*.kamelet.yaml",
                         folder.display()
                     ))
                     .args(properties.map(|property| format!("-D{property}")))
