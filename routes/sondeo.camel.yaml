@@ -9,6 +9,9 @@
         includeExt: json
         readLock: changed
         moveFailed: .error
+        # A file that cannot be moved away is not read again. A new one of the same name is.
+        idempotent: true
+        idempotentKey: ${file:name}-${file:size}-${file:modified}
       steps:
         - split:
             jsonpath: $[*]

@@ -5,6 +5,9 @@
 # El SFTP del socio está en memoria, y revisa la contraseña y la llave.
 name: "Lección 07: al socio"
 language: es
+portable: true
+# El archivo que falla se queda en su carpeta. Camel lo relee más seguido, y el resultado es el mismo.
+tolerates: [retry-pause]
 
 editable: [orden-al-socio.camel.yaml]
 prefer: [07-*/mio, mio]

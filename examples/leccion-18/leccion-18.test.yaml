@@ -5,6 +5,7 @@
 # Corre el router, con su estado en un PostgreSQL real. Los tres canales son simulados.
 name: "Lección 18: cuándo dos mensajes son el mismo"
 language: es
+portable: true
 
 services: {orden-router: orden-router}
 editable: [orden-router/reconocer.camel.yaml]

@@ -6,6 +6,7 @@
 # ERP y el SFTP del socio son simulados.
 name: "Lección 20: aceptado, rechazado o no se sabe"
 language: es
+portable: true
 
 services:
   orden-router: orden-router

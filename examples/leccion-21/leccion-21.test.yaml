@@ -6,6 +6,7 @@
 # son simulados. Los números de control empiezan en 100000001.
 name: "Lección 21: enviado no es confirmado"
 language: es
+portable: true
 
 services: {orden-router: orden-router}
 editable: [orden-router/acuses.camel.yaml]

@@ -5,6 +5,7 @@
 # Corre el router, con su estado en un PostgreSQL real. Los tres canales son simulados.
 name: "Lección 22: tirar un canal"
 language: es
+portable: true
 
 services: {orden-router: orden-router}
 editable: [orden-router/reparto.camel.yaml]

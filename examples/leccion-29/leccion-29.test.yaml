@@ -6,6 +6,7 @@
 # y lee `desenlaces`. La entrega de cada puente a su propio canal es simulada.
 name: "Lección 29: no perder al consumir"
 language: es
+portable: true
 
 services: {int-rest: int-rest, int-bd: int-bd, int-edi: int-edi}
 editable: [int-rest/kafka.camel.yaml, int-bd/kafka.camel.yaml, int-edi/kafka.camel.yaml]

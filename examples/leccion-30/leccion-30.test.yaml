@@ -6,6 +6,7 @@
 # y publica en `desenlaces`.
 name: "Lección 30: no perder al publicar"
 language: es
+portable: true
 
 services: {orden-router: orden-router}
 editable: [orden-router/estado.camel.yaml, orden-router/orden-router.camel.yaml]

@@ -33,6 +33,8 @@ fn each_example_passes_its_suite_and_its_search_for_faults() {
     for example in THEMES.into_iter().chain(["one-order"]) {
         let (has_passed, report) = test(example, &[]);
         assert!(has_passed && report.contains("Runs with faults"), "{example}:\n{report}");
+        // This one runs `routes/`.
+        assert!(example != "one-order" || !report.contains("camel-difference"), "{report}");
     }
 }
 
@@ -48,6 +50,7 @@ fn each_lessons_suite_loads_and_is_in_the_guide() {
         let path = repository(&format!("examples/{lesson}/{lesson}.test.yaml"));
         let suite = Suite::load(&path).unwrap_or_else(|(_, errors)| panic!("{lesson}: {errors:?}"));
         assert!(suite.language == Language::Spanish && !suite.editable.is_empty(), "{lesson}");
+        assert!(suite.is_portable, "{lesson}");
         assert!(guide.contains(&format!("(../examples/{lesson})")), "{lesson}");
     }
 }
@@ -69,8 +72,7 @@ fn each_example_starts_on_camel() {
                 fs::copy(file.path(), home.path().join(file.file_name())).unwrap();
             }
         }
-        let nobody = format!("brokers={}", free_address());
-        let properties = [nobody, "camel.component.kamelet.location=file:.".into()];
+        let properties = [format!("brokers={}", free_address())];
         let mut command = Runtime::Camel.command(home.path(), free_address(), &properties);
         Process::spawn(&mut command, home.path()).wait_for("Routes startup");
     }

@@ -40,7 +40,8 @@ impl MetDifference {
 /// Fails a case of a `portable` suite that has met a difference. In any suite, a failure gets the
 /// differences as possible causes.
 pub(crate) fn judge(suite: &Suite, met: &BTreeSet<MetDifference>, failure: &mut Option<Failure>) {
-    if suite.is_portable && failure.is_none() && !met.is_empty() {
+    let is_tolerated = |it: &MetDifference| suite.tolerated.iter().any(|row| row.name == it.name);
+    if suite.is_portable && failure.is_none() && !met.iter().all(is_tolerated) {
         *failure = Some(Failure::new(translated!(
             suite.language,
             "Camel would give another result, and this suite is portable",

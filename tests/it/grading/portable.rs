@@ -54,6 +54,17 @@ fn a_portable_suite_fails_the_case_until_the_route_says_what_it_wants() {
 }
 
 #[test]
+fn a_tolerated_difference_is_only_listed() {
+    let tolerating =
+        |name| grade("", &format!("portable: true\ntolerates: [{name}]"), "visible", &[]);
+    let run = tolerating("kafka-failed-record");
+    run.assert_status(0);
+    assert!(run.stdout.contains("kafka-failed-record"), "{}", run.stdout);
+    tolerating("retry-pause").assert_status(1);
+    tolerating("retry-paws").assert_status(2);
+}
+
+#[test]
 fn a_hidden_case_fails_without_saying_why() {
     let run = grade("", "portable: true", "hidden", &[]);
     run.assert_status(1);

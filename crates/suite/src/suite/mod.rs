@@ -21,6 +21,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use arriero_core::difference::Difference;
 use arriero_core::endpoint::Dialect;
 use arriero_core::options::{Config, Loader, Millis, Settings};
 use arriero_core::value::Class;
@@ -59,6 +60,8 @@ pub struct Suite {
     pub path: PathBuf,
     /// Whether a case fails when a message meets a difference from Camel.
     pub is_portable: bool,
+    /// The differences that fail no case all the same.
+    pub tolerated: Vec<&'static Difference>,
     /// The project: the folder that the suite is in, unless `--project` names another.
     pub folder: PathBuf,
     /// Each service's host name, and its folder in the project.
@@ -236,6 +239,7 @@ impl Suite {
             name: name.unwrap_or_else(|| path.to_string_lossy().as_ref().into()),
             language: language.unwrap_or(Language::English),
             is_portable,
+            tolerated: read_tolerated(settings),
             path: path.into(),
             folder: loader.config.files.working_dir.clone(),
             services,
@@ -360,6 +364,19 @@ fn read_paths(settings: &mut Settings, key: &'static str) -> Vec<Glob> {
     let items = settings.list(key);
     let paths = items.iter().filter_map(|node| settings.loader.text(key, node));
     paths.map(|path| Glob::path(&path)).collect()
+}
+
+fn read_tolerated(settings: &mut Settings) -> Vec<&'static Difference> {
+    let items = settings.list("tolerates");
+    let loader = settings.loader;
+    let row = |name: Text| {
+        let unknown = || {
+            data::invalid(name.span(), format!("no difference from Camel is named `{name}`"))
+                .suggest(&name, Difference::all().map(|row| row.name))
+        };
+        loader.report.ok(Difference::named(&name).ok_or_else(unknown))
+    };
+    items.iter().filter_map(|node| loader.text("tolerates", node)).filter_map(row).collect()
 }
 
 fn read_excuses(settings: &mut Settings) -> Vec<(Text, Glob)> {
