@@ -19,13 +19,6 @@
     - name: that is only caught
       steps: [doTry: { steps: *bad, doCatch: [{ exception: *any, steps: [setBody: { constant: failed }] }] }]
 
-- name: the names of columns
-  database: { setup: "CREATE TABLE t (v TEXT); INSERT INTO t VALUES ('a')" }
-  steps: [to: "jdbc:dataSource", setBody: { simple: "<${header.CamelJdbcColumnNames}>" }, removeHeaders: { pattern: "*" }]
-  cases:
-    - { name: of no rows, message: { body: "SELECT v FROM t WHERE v = 'b'" }, differs: jdbc-columns }
-    - { name: of one row, message: { body: "SELECT v FROM t" } }
-
 - name: not put to Camel
   unrecorded: true
   cases:
@@ -144,3 +137,45 @@
       cases:
         - { name: by default, announces: contract-missing-operation, routes: [rest: { openApi: { specification: "file:<dir>/api.json" } }] }
         - { name: as written, routes: [rest: { openApi: { specification: "file:<dir>/api.json", missingOperation: mock } }] }
+
+    - name: a stub
+      steps: [log: started]
+      cases:
+        - { name: of no component, stub: kafak, announces: unknown-stub }
+        - { name: of a component, stub: kafka }
+
+    - name: a message that a shutdown cuts off
+      database: {}
+      properties: { camel.main.shutdownTimeout: 1 }
+      script: [wait: { log: begun }]
+      cases:
+        - name: before its key is committed
+          announces: key-table
+          routes:
+            - &keys { beans: [{ name: seen, type: org.apache.camel.processor.idempotent.jdbc.JdbcMessageIdRepository, constructors: { 0: "#bean:dataSource", 1: orders } }] }
+            - from: { uri: "timer:once?repeatCount=1&delay=0", steps: [idempotentConsumer: { constant: a, idempotentRepository: seen, steps: &endless [log: begun, delay: { constant: 600000 }] }] }
+        - name: with eager written
+          routes:
+            - *keys
+            - from: { uri: "timer:once?repeatCount=1&delay=0", steps: [idempotentConsumer: { constant: a, idempotentRepository: seen, eager: true, steps: *endless }] }
+
+    - name: a group whose next record was deleted
+      kafka: true
+      routes:
+        - from: { uri: "direct:write", steps: [to: "kafka:<topic>?brokers=<kafka>&partitionKey=0"] }
+        - from: { uri: "direct:stop", steps: [to: "controlbus:route?routeId=first&action=stop"] }
+        - from: { uri: "direct:start", steps: [to: "controlbus:route?routeId=second&action=start"] }
+        - route: { id: first, from: { uri: "kafka:<topic>?brokers=<kafka>&groupId=<topic>&autoOffsetReset=earliest", steps: &read [log: "read ${body}"] } }
+        - route: { id: second, autoStartup: false, from: { uri: "kafka:<topic>?brokers=<kafka>&groupId=<topic>&autoOffsetReset={{reset}}", steps: *read } }
+      script:
+        - send: { to: "direct:write", body: old }
+        - wait: { log: read old }
+        - send: { to: "direct:stop" }
+        - send: { to: "direct:write", body: deleted }
+        - send: { to: "direct:write", body: left }
+        - truncate: 2
+        - send: { to: "direct:start" }
+        - wait: { log: read left }
+      cases:
+        - { name: and that resets to the end, properties: { reset: latest }, announces: kafka-deleted-offset }
+        - { name: and that resets to the start, properties: { reset: earliest } }

@@ -1,6 +1,7 @@
 # circuitBreaker. The recordings come from a 4.18 build of camel-resilience4j, which reads
 # `waitDurationInOpenState` and `slowCallDurationThreshold` as seconds where 4.22 reads
-# milliseconds, so these cases hold under either. tests/it/patterns.rs has the exact times.
+# milliseconds, so these cases hold under either. That build also hides from the fallback why a call
+# was skipped or cut off. tests/it/patterns.rs has the exact times and those exceptions.
 
 - name: one call
   keep: &keep [CamelCircuitBreaker*, CamelExceptionCaught]
@@ -31,7 +32,7 @@
     - { name: in time, steps: [{ circuitBreaker: { resilience4jConfiguration: { timeoutEnabled: true }, steps: [*change] } }] }
     - { name: fails in time, steps: [{ circuitBreaker: { resilience4jConfiguration: { timeoutEnabled: true }, steps: [*state], onFallback: *fallback } }] }
     - { name: late, steps: [{ circuitBreaker: { resilience4jConfiguration: &late { timeoutEnabled: true, timeoutDuration: 50 }, steps: [&slow { delay: { constant: 2000 } }] } }, *after] }
-    - { name: late with a fallback, differs: breaker-cause, steps: [{ circuitBreaker: { resilience4jConfiguration: *late, steps: [*slow], onFallback: { steps: [{ log: "${exception.class.name}" }] } } }] }
+    - { name: late with a fallback, keep: [CamelCircuitBreaker*], ignore: [CamelExceptionCaught], steps: [{ circuitBreaker: { resilience4jConfiguration: *late, steps: [*slow], onFallback: { steps: [*after] } } }] }
     - { name: a duration alone sets no limit, steps: [{ circuitBreaker: { resilience4jConfiguration: { timeoutDuration: 50 }, steps: [*slow] } }] }
     - { name: a full bulkhead, steps: [{ circuitBreaker: { resilience4jConfiguration: { bulkheadEnabled: true, bulkheadMaxConcurrentCalls: 0 }, steps: [*change] } }] }
     - { name: a bulkhead with room, steps: [{ circuitBreaker: { resilience4jConfiguration: { bulkheadEnabled: true, bulkheadMaxWaitDuration: 10 }, steps: [*change] } }] }
@@ -105,7 +106,7 @@
   script: [{ send: { body: first } }, { send: { body: second } }]
   properties: { camel.resilience4j.minimumNumberOfCalls: 1 }
   cases:
-    - { name: with a fallback, differs: breaker-cause, steps: [{ circuitBreaker: { steps: [*state], onFallback: { steps: [{ log: "${exception.class.name}" }] } } }] }
+    - { name: with a fallback, ignore: [CamelExceptionCaught], steps: [{ circuitBreaker: { steps: [*state], onFallback: { steps: [*after] } } }] }
     - { name: with none, differs: breaker-open, steps: [{ circuitBreaker: { steps: [*state] } }, *after] }
     - { name: told to fail, keep: [messages], steps: [{ circuitBreaker: { id: erp, resilience4jConfiguration: { throwExceptionWhenHalfOpenOrOpenState: true }, steps: [*state] } }, *after] }
     - { name: told to go on, steps: [{ circuitBreaker: { resilience4jConfiguration: { throwExceptionWhenHalfOpenOrOpenState: false }, steps: [*state] } }, *after] }

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use arriero::registry;
-use arriero_core::difference::{Difference, FAULTS, NOT_REPRODUCED, UNANNOUNCED, UNRECORDED};
+use arriero_core::difference::{Difference, FAULTS, NOT_REPRODUCED, UNRECORDED};
 use arriero_core::endpoint::telemetry::{TraceOptions, TraceSwitches};
 use arriero_core::endpoint::web::{AuthenticationOptions, ManagementOptions, ServerOptions};
 use arriero_core::endpoint::{Component, Registry};
@@ -80,8 +80,7 @@ fn differences() -> String {
         table(["Name", "Camel", "arriero", "So that both agree"], rows.iter().map(cells))
     };
     let mut page = format!(
-        "{ROWS_START}\nCamel is not at fault here. These are never announced: {}.\n{}",
-        list(UNANNOUNCED.iter().map(|row| row.name)),
+        "{ROWS_START}\nCamel is not at fault here. Each row is a refusal at load, an id, a header or the form of an exception.\nNone changes a body, a status or a row, unless a route reads that detail.\n{}",
         rows(NOT_REPRODUCED)
     );
     page += "\n### Where Camel is wrong\n\nHere Camel gives a wrong result, loses a message or leaks data, mostly in silence. arriero does not follow it.\n";

@@ -113,6 +113,7 @@ pub struct Scenario {
     pub kafka: bool,
     pub jms: bool,
     pub mqtt: bool,
+    pub stub: Option<String>,
     pub script: Option<Vec<Action>>,
 }
 
@@ -159,6 +160,8 @@ pub enum Action {
     Request(Request),
     Write(BTreeMap<String, Content>),
     Wait(Condition),
+    /// Deletes the records of the first partition of `<topic>` that come before this offset.
+    Truncate(i64),
 }
 
 /// An HTTP request to the routes' server.

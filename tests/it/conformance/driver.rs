@@ -13,6 +13,7 @@ use super::fixture::Fixture;
 use super::normalise::Normaliser;
 use super::runtime::{LogLine, Refusal, Runtime};
 use super::wire;
+use crate::kafka::Topic;
 
 /// Where a case's `steps` listen.
 const ENTRY_URI: &str = "direct:in";
@@ -99,6 +100,9 @@ impl<R: Runtime> CaseRun<'_, R> {
         }
         properties
             .extend(scenario.properties.iter().map(|(key, value)| (key.clone(), plain(value))));
+        if let Some(pattern) = &scenario.stub {
+            self.runtime.stub(pattern)?;
+        }
         self.runtime.start(&files, &properties)?;
 
         let sends_by_default = scenario.steps.is_some() || scenario.message.is_some();
@@ -135,6 +139,11 @@ impl<R: Runtime> CaseRun<'_, R> {
             }
             Action::Write(files) => {
                 files.iter().for_each(|(name, content)| self.fixture.write(name, content));
+                None
+            }
+            Action::Truncate(offset) => {
+                let [name, brokers] = ["<topic>", "<kafka>"].map(|it| self.fixture.fill(it));
+                Topic { name, brokers }.truncate(*offset);
                 None
             }
             Action::Wait(condition) => {

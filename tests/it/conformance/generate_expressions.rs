@@ -188,40 +188,26 @@ struct Run {
 }
 
 impl Run {
-    /// Runs one expression, and gives its value if the engines agree on one. `listed` is what
-    /// arriero must give where a listed difference lets it part from Camel.
+    /// Runs one expression, and gives its value if the engines agree on one. They may part only
+    /// if arriero announces a difference, and gives what `listed` says, if that is known.
     fn check(&mut self, expression: &str, predicate: bool, listed: Option<Json>) -> Option<Json> {
         let case =
             json!({"expression": expression, "predicate": predicate, "message": self.message});
         let case = Case::new(case);
         let camel = driver::run(&case, &mut self.camel).result;
-        let ours = run_here(&case).map_or_else(Json::from, |outcome| outcome.result);
+        let (ours, is_announced) = match run_here(&case) {
+            Ok(outcome) => (outcome.result, !outcome.announced.is_empty()),
+            Err(panic) => (panic.into(), false),
+        };
         self.count += 1;
         if ours == camel {
             return camel.get("value").cloned();
-        } else if listed.is_some_and(|listed| listed == ours) {
+        } else if is_announced && listed.is_none_or(|listed| listed == ours) {
             self.listed += 1;
         } else {
             self.complaints.push(format!("{}\n  Camel   {camel}\n  arriero {ours}", case.text()));
         }
         None
-    }
-
-    /// Whether `decimal-arithmetic` may apply, which has recorded cases of its own.
-    fn computes_with_decimals(&self, text: &str) -> bool {
-        let places = [
-            ("body", "/body"),
-            ("()", "/body"),
-            ("header.a", "/headers/a"),
-            ("header.b", "/headers/b"),
-            ("header.s", "/headers/s"),
-            ("variable.v", "/variables/v"),
-            ("Property.p", "/properties/p"),
-        ];
-        let read = places.iter().filter(|(written, _)| text.contains(written));
-        let mut read = read.filter_map(|(_, at)| self.message.pointer(at)).map(Json::to_string);
-        ["sum(", "min(", "max(", "average(", "abs("].iter().any(|name| text.contains(name))
-            && read.any(|value| value.contains('.') || value.contains("BigDecimal"))
     }
 
     /// One side of a comparison, and its value.
@@ -232,9 +218,6 @@ impl Run {
                 let pattern =
                     if is_plain { "<read>" } else { *self.grammar.0.choice(VALUES).unwrap() };
                 let text = self.grammar.fill(pattern);
-                if self.computes_with_decimals(&text) {
-                    return None;
-                }
                 let value = self.check(&text, false, None)?;
                 // These either change the message, or are more than one term.
                 let is_term =
@@ -356,7 +339,7 @@ fn generated_expressions_agree_on_camel() {
     }
     let Run { count, listed, complaints, .. } = run;
     println!(
-        "seed {seed}: {count} expressions, {listed} under a listed difference, {} others differ",
+        "seed {seed}: {count} expressions, {listed} differ as announced, {} in silence",
         complaints.len()
     );
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));

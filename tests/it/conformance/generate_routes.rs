@@ -1,14 +1,12 @@
 //! Small random applications, run on both engines.
-//!
-//! They keep clear of the listed differences: a route with an error handler is called from a
-//! `doTry` only if nothing but one plain step can follow, no step changes an original message, and `deadLetterHandleNewException` is written.
+//! They may differ only if arriero announces a difference.
 
 use std::env;
 
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
-use super::{Case, compare};
+use super::{Case, differs_as_announced};
 use crate::judge::Judge;
 
 const THROWN: [&str; 4] = [
@@ -47,14 +45,6 @@ struct Generator {
     shows_endpoints: bool,
 }
 
-/// What the steps being made may do.
-#[derive(Clone, Copy)]
-struct StepLimits {
-    depth: u8,
-    /// Whether the routes that they call may have an error handler.
-    calls_handlers: bool,
-}
-
 impl Generator {
     fn application(&mut self) -> Json {
         let mut file = Vec::new();
@@ -64,9 +54,8 @@ impl Generator {
         for _ in 0..self.random.u8(0..4) {
             file.push(json!({"onException": self.clause()}));
         }
-        let limits = StepLimits { depth: 3, calls_handlers: true };
-        let mut steps = self.steps(limits);
-        steps.push(if self.one_in(3) { self.last_try(limits) } else { self.log() });
+        let mut steps = self.steps(3);
+        steps.push(if self.one_in(3) { self.last_try() } else { self.log() });
         file.append(&mut self.routes);
         let send = |n: u8, pattern| json!({"send": {"body": "a,b", "headers": {"n": n}, "pattern": pattern}});
         json!({
@@ -80,13 +69,15 @@ impl Generator {
         if self.random.bool() {
             return json!({"defaultErrorHandler": {"redeliveryPolicy": self.policy()}});
         }
-        let calls_handlers = self.one_in(3);
-        json!({"deadLetterChannel": {
-            "deadLetterUri": self.route(StepLimits { depth: 0, calls_handlers }),
-            "deadLetterHandleNewException": self.random.bool(),
+        let mut channel = json!({
+            "deadLetterUri": self.route(0),
             "useOriginalBody": self.one_in(4),
             "redeliveryPolicy": self.policy(),
-        }})
+        });
+        if !self.one_in(3) {
+            channel["deadLetterHandleNewException"] = self.random.bool().into();
+        }
+        json!({"deadLetterChannel": channel})
     }
 
     fn policy(&mut self) -> Json {
@@ -114,36 +105,34 @@ impl Generator {
         if !self.one_in(4) || clause.as_object().unwrap().len() <= 2 {
             let mut steps = vec![self.log()];
             if self.random.bool() {
-                steps.push(self.step(StepLimits { depth: 1, calls_handlers: true }));
-            } else if clause.get("continued").is_none() {
-                clause["useOriginalMessage"] = json!(self.one_in(3));
+                steps.push(self.step(1));
             }
+            clause["useOriginalMessage"] = json!(self.one_in(4));
             clause["steps"] = steps.into();
         }
         clause
     }
 
-    fn steps(&mut self, limits: StepLimits) -> Vec<Json> {
-        (0..self.random.u8(1..4)).map(|_| self.step(limits)).collect()
+    fn steps(&mut self, depth: u8) -> Vec<Json> {
+        (0..self.random.u8(1..4)).map(|_| self.step(depth)).collect()
     }
 
-    fn step(&mut self, limits: StepLimits) -> Json {
-        let Some(depth) = limits.depth.checked_sub(1) else { return self.plain_step() };
-        let limits = StepLimits { depth, ..limits };
+    fn step(&mut self, depth: u8) -> Json {
+        let Some(depth) = depth.checked_sub(1) else { return self.plain_step() };
         match self.random.u8(0..12) {
-            0 => json!({"filter": {"expression": self.condition(), "steps": self.steps(limits)}}),
+            0 => json!({"filter": {"expression": self.condition(), "steps": self.steps(depth)}}),
             1 => json!({"choice": {
-                "when": [{"expression": self.condition(), "steps": self.steps(limits)}],
-                "otherwise": {"steps": self.steps(limits)},
+                "when": [{"expression": self.condition(), "steps": self.steps(depth)}],
+                "otherwise": {"steps": self.steps(depth)},
             }}),
             2 | 3 => json!({"split": {
                 "simple": "${body}",
                 "stopOnException": self.one_in(3),
-                "steps": self.steps(limits),
+                "steps": self.steps(depth),
             }}),
-            4 | 5 => self.attempt(StepLimits { calls_handlers: false, ..limits }),
-            6 => json!({"to": self.route(limits)}),
-            7 => json!({"to": {"uri": self.route(limits), "variableReceive": "v"}}),
+            4 | 5 => self.attempt(depth),
+            6 => json!({"to": self.route(depth)}),
+            7 => json!({"to": {"uri": self.route(depth), "variableReceive": "v"}}),
             8 | 9 => self.flaky(),
             _ => self.plain_step(),
         }
@@ -163,16 +152,11 @@ impl Generator {
         }
     }
 
-    fn attempt(&mut self, limits: StepLimits) -> Json {
-        let mut attempt = json!({"steps": self.steps(limits)});
-        let catches: Vec<_> = (0..self.random.u8(0..3)).map(|_| self.catch(limits)).collect();
+    fn attempt(&mut self, depth: u8) -> Json {
+        let mut attempt = json!({"steps": self.steps(depth)});
+        let catches: Vec<_> = (0..self.random.u8(0..3)).map(|_| self.catch(depth)).collect();
         if catches.is_empty() || self.one_in(3) {
-            // Either can bring the error handler into the `doTry`.
-            let text = json!([attempt, catches]).to_string();
-            let may_be_handled = text.contains("split") || text.contains("choice");
-            let second = (!may_be_handled).then(|| self.plain_step());
-            attempt["doFinally"] =
-                json!({"steps": Vec::from_iter([self.log()].into_iter().chain(second))});
+            attempt["doFinally"] = json!({"steps": [self.log(), self.plain_step()]});
         }
         if !catches.is_empty() {
             attempt["doCatch"] = catches.into();
@@ -180,18 +164,18 @@ impl Generator {
         json!({"doTry": attempt})
     }
 
-    /// A `doTry` that ends the exchange, and so may call any route.
-    fn last_try(&mut self, limits: StepLimits) -> Json {
+    /// A `doTry` around a call, which ends the exchange.
+    fn last_try(&mut self) -> Json {
         json!({"doTry": {
-            "steps": [{"to": self.route(StepLimits { depth: 2, ..limits })}, self.log()],
-            "doCatch": [self.catch(StepLimits { depth: 0, ..limits })],
+            "steps": [{"to": self.route(2)}, self.log()],
+            "doCatch": [self.catch(0)],
             "doFinally": {"steps": [self.log()]},
         }})
     }
 
-    fn catch(&mut self, limits: StepLimits) -> Json {
+    fn catch(&mut self, depth: u8) -> Json {
         let mut catch =
-            json!({"exception": self.classes(), "steps": [self.log(), self.step(limits)]});
+            json!({"exception": self.classes(), "steps": [self.log(), self.step(depth)]});
         if self.one_in(4) {
             catch["onWhen"] = self.condition();
         }
@@ -211,13 +195,13 @@ impl Generator {
     }
 
     /// Makes a route, and returns its address.
-    fn route(&mut self, limits: StepLimits) -> String {
+    fn route(&mut self, depth: u8) -> String {
         let handler = match self.random.u8(0..4) {
-            kind if kind == 0 || !limits.calls_handlers => Some(json!({"noErrorHandler": {}})),
+            0 => Some(json!({"noErrorHandler": {}})),
             1 => Some(json!({"defaultErrorHandler": {"redeliveryPolicy": self.policy()}})),
             _ => None,
         };
-        let steps = self.steps(limits);
+        let steps = self.steps(depth);
         self.add_route(steps, handler)
     }
 
@@ -267,16 +251,20 @@ fn generated_routes_agree_on_camel() {
     let number = |name, default| env::var(name).map_or(default, |text| text.parse().expect(name));
     let (seed, count): (u64, u64) = (number("ARRIERO_SEED", 1), number("ARRIERO_COUNT", 100));
     let mut camel = Judge::start();
-    let mut disagreements = 0;
+    let (mut announced, mut silent) = (0, 0);
     // Each application has a seed of its own, so that it can be run alone.
     for seed in seed..seed + count {
         let (random, shows_endpoints) = (Rng::with_seed(seed), seed % 3 == 0);
         let mut generator = Generator { random, routes: vec![], serial: 0, shows_endpoints };
         let case = Case::new(generator.application());
-        if let Err(why) = compare(&case, &mut camel) {
-            disagreements += 1;
-            println!("ARRIERO_SEED={seed}\n{}\n{why}\n", case.text());
+        match differs_as_announced(&case, &mut camel) {
+            Ok(differs) => announced += u32::from(differs),
+            Err(why) => {
+                silent += 1;
+                println!("ARRIERO_SEED={seed}\n{}\n{why}\n", case.text());
+            }
         }
     }
-    assert_eq!(disagreements, 0, "of {count} applications, from seed {seed}");
+    println!("Of {count} applications from seed {seed}, {announced} differ as announced");
+    assert_eq!(silent, 0, "these differ in silence");
 }

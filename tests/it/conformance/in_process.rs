@@ -10,7 +10,7 @@ use arriero_core::difference::{Listener, Watch};
 use arriero_core::exchange::{
     Clock, Context, Exchange, Level, Log, Name, Pattern, Table, Variable, names,
 };
-use arriero_core::options::{Config, Loader, Settings};
+use arriero_core::options::{Config, Loader, Settings, StubPattern};
 use arriero_core::value::Value;
 use arriero_engine::{Engine, Environment};
 use arriero_lang::{Language, Usage};
@@ -32,6 +32,7 @@ use super::values::{decode, decode_fault, encode, encode_all, encode_fault};
 pub struct Arriero {
     log: Arc<Lines>,
     announced: Arc<Mutex<BTreeSet<&'static str>>>,
+    stubbed: Vec<StubPattern>,
     running: Option<(Engine, tokio::runtime::Runtime)>,
 }
 
@@ -111,12 +112,19 @@ impl Runtime for Arriero {
         self.announced.lock().clone()
     }
 
+    fn stub(&mut self, pattern: &str) -> Result<(), Refusal> {
+        let pattern = StubPattern::parse(pattern, &registry());
+        self.stubbed.push(pattern.map_err(|reason| Refusal { reason, unsupported: false })?);
+        Ok(())
+    }
+
     fn start(
         &mut self,
         files: &[PathBuf],
         properties: &BTreeMap<String, String>,
     ) -> Result<(), Refusal> {
         let mut project = Project::default();
+        project.stubbed.clone_from(&self.stubbed);
         project.properties.environment = std::env::vars().collect();
         files.iter().for_each(|file| project.add_path(file, "dev"));
         properties.iter().for_each(|(key, value)| project.set_property(&format!("{key}={value}")));

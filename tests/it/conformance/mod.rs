@@ -8,6 +8,7 @@ mod generate_expressions;
 mod generate_pipelines;
 mod generate_routes;
 mod in_process;
+mod manual_examples;
 mod normalise;
 pub mod peer;
 mod runtime;
@@ -37,6 +38,17 @@ const THREADS: usize = 16;
 /// Runs a case on both engines, with no recording. The error says where they part.
 pub fn compare(case: &Case, camel: &mut Judge) -> Result<(), String> {
     verdict::judge(case, &driver::run(case, camel).result, None, &run_here(case)?)
+}
+
+/// Like [`compare`], but the engines may part if arriero announces a difference. Returns whether
+/// they did.
+fn differs_as_announced(case: &Case, camel: &mut Judge) -> Result<bool, String> {
+    let ours = run_here(case)?;
+    match verdict::judge(case, &driver::run(case, camel).result, None, &ours) {
+        Ok(()) => Ok(false),
+        Err(why) if ours.announced.is_empty() => Err(why),
+        Err(_) => Ok(true),
+    }
 }
 
 fn run_here(case: &Case) -> Result<CaseResult, String> {

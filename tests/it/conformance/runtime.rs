@@ -19,6 +19,10 @@ pub trait Runtime {
         files: &[PathBuf],
         properties: &BTreeMap<String, String>,
     ) -> Result<(), Refusal>;
+    /// Takes a `--stub` for the next start.
+    fn stub(&mut self, _pattern: &str) -> Result<(), Refusal> {
+        panic!("only Camel's command line has `--stub`: mark the case `unrecorded`");
+    }
     /// The exchange once the endpoint is done with it.
     fn send(&mut self, uri: &str, message: &Message) -> Json;
     /// What has been logged since the last call.

@@ -14,7 +14,7 @@ pub fn read(path: &str) -> Json {
     to_json(&root.unwrap_or_else(|error| panic!("{}", sources.render(&error, false))), &sources)
 }
 
-fn to_json(node: &Node, sources: &Sources) -> Json {
+pub fn to_json(node: &Node, sources: &Sources) -> Json {
     match &node.kind {
         Kind::Empty | Kind::Invalid => Json::Null,
         // `007` and `1.50` stay text, so that a route gets what the case says.

@@ -9,6 +9,7 @@ mod security;
 use std::fs;
 use std::time::Duration;
 
+use rdkafka::admin::{AdminClient, AdminOptions};
 use rdkafka::consumer::{BaseConsumer, Consumer};
 use rdkafka::message::{Message, OwnedMessage};
 use rdkafka::producer::{FutureProducer, FutureRecord};
@@ -33,6 +34,14 @@ impl Topic {
 
     fn config(&self) -> ClientConfig {
         ClientConfig::new().set("bootstrap.servers", &self.brokers).clone()
+    }
+
+    /// Deletes the records of the first partition that come before `offset`.
+    pub fn truncate(&self, offset: i64) {
+        let admin: AdminClient<_> = self.config().create().unwrap();
+        let mut before = TopicPartitionList::new();
+        before.add_partition_offset(&self.name, 0, Offset::Offset(offset)).unwrap();
+        block_on(admin.delete_records(&before, &AdminOptions::new())).unwrap();
     }
 
     /// Writes each body to its partition.

@@ -1,10 +1,8 @@
 //! Records that fail after later ones have begun, and offsets that the broker has left behind.
 
-use rdkafka::admin::{AdminClient, AdminOptions};
 use rdkafka::producer::{BaseProducer, BaseRecord, Producer};
-use rdkafka::{Offset, TopicPartitionList};
 
-use super::{TIMEOUT, Topic, block_on, count, eventually};
+use super::{TIMEOUT, Topic, count, eventually};
 use crate::servers::{Kind, Server};
 
 const WORK: &str = "{ unmarshal: { json: {} } }, { log: 'good ${body}' }";
@@ -69,10 +67,7 @@ fn an_offset_whose_records_were_deleted_is_not_committed_again() {
     eventually(|| topic.committed()[0] == Some(1));
     app.stop();
     topic.write([(0, "deleted"), (0, "deleted")]);
-    let admin: AdminClient<_> = topic.config().create().unwrap();
-    let mut before = TopicPartitionList::new();
-    before.add_partition_offset(&topic.name, 0, Offset::Offset(3)).unwrap();
-    block_on(admin.delete_records(&before, &AdminOptions::new())).unwrap();
+    topic.truncate(3);
 
     let mut idle = topic.run(READ, &[]);
     idle.process.wait_for("Reading [");

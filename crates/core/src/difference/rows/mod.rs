@@ -47,11 +47,6 @@ pub use steps::*;
 pub use unrecorded::*;
 pub use values::*;
 
-/// The rows that are never announced: nearly every call would meet them and no result changes,
-/// or only an older build of Camel has them.
-pub static UNANNOUNCED: &[&Difference] =
-    &[&HTTP_ACCEPT, &HTTP_ALLOW, &HTTP_HEADER_SPELLING, &BREAKER_CAUSE];
-
 /// The rows in which Camel is not at fault.
 pub static NOT_REPRODUCED: &[&Difference] = not_reproduced::ROWS;
 
