@@ -93,6 +93,11 @@
         - { name: with a counter that came in, differs: stale-counter, message: { body: order, headers: { CamelRedeliveryCounter: 5, CamelRedelivered: true } } }
     - name: useOriginalMessage, with no steps
       routes: [onException: { exception: *any, useOriginalMessage: true, handled: *yes }]
+    - name: useOriginalMessage before and after a change by the route
+      differs: changed-original
+      routes: [onException: { exception: *any, useOriginalMessage: true, continued: *yes, steps: [*seen] }]
+      steps: [*io, *change, *state]
+      message: { body: order, pattern: InOnly }
     - name: useOriginalMessage twice
       differs: changed-original
       routes: [onException: { exception: *any, useOriginalMessage: true, continued: *yes, steps: [*seen, *change] }]

@@ -255,4 +255,4 @@
   files: { in/a.txt: one }
   routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10", steps: [log: "${iif(${header.CamelFileInitialOffset} == null,absent,set)}"] } }]
   script: [wait: { gone: in/a.txt }]
-  differs: file-offset
+  unsupported: true

@@ -94,6 +94,13 @@
   cases:
     - { name: as the name of a variable, steps: [convertVariableTo: { name: "${variable.none}", type: String }] }
     - { name: as the name of a header, steps: [convertHeaderTo: { name: "${variable.none}", type: String }] }
+    - { name: as the name of a header among none, message: { body: x }, steps: [convertHeaderTo: { name: "${variable.none}", type: String }] }
     - { name: as the first segment of a path, steps: [toD: "http://<peer>/${header.none}/a/${header.none}/b"] }
     - { name: as a recipient, steps: [recipientList: { header: a }] }
     - { name: in a slip, steps: [routingSlip: { header: a }] }
+
+- name: a whole number that contains a decimal
+  differs: decimal-comparison
+  predicate: true
+  expression: ${body} contains 2.5
+  message: { body: 2 }

@@ -49,11 +49,6 @@
   routes: [from: { uri: "file:<dir>/in?initialDelay=0&delay=10&delete=true", steps: [log: "${bodyAs(String)}"] }]
   script: [write: { in/a.txt: whole }, wait: { gone: in/a.txt }]
 
-- name: file-offset
-  files: { in/a.txt: one }
-  routes: [from: { uri: "file:<dir>/in?initialDelay=0&delay=10&delete=true", steps: [log: "${header.CamelFileLength}"] }]
-  script: [wait: { gone: in/a.txt }]
-
 - name: rest-inlined
   routes:
     - restConfiguration: { inlineRoutes: false }

@@ -80,7 +80,7 @@ fn differences() -> String {
         table(["Name", "Camel", "arriero", "So that both agree"], rows.iter().map(cells))
     };
     let mut page = format!(
-        "{ROWS_START}\nCamel is not at fault here. Each row is a refusal at load, an id, a header or the form of an exception.\nNone changes a body, a status or a row, unless a route reads that detail.\n{}",
+        "{ROWS_START}\nCamel is not at fault here. Apart from a proxy that refuses a call, each row is a refusal at load, an id, a header or the form of an exception.\nNone of those changes a body, a status or a row, unless a route reads that detail.\n{}",
         rows(NOT_REPRODUCED)
     );
     page += "\n### Where Camel is wrong\n\nHere Camel gives a wrong result, loses a message or leaks data, mostly in silence. arriero does not follow it.\n";

@@ -39,8 +39,8 @@ pub struct Progress {
 
 /// A `doCatch` has taken a failure from a called route's error handler. Camel handles no more.
 const CAUGHT_FROM_HANDLER: u8 = 1;
-/// The steps of a clause have changed the original message, which in Camel is no copy.
-const CHANGED_ORIGINAL: u8 = 2;
+/// A clause has put the original message back, which in Camel is no copy.
+const ORIGINAL_IN_USE: u8 = 2;
 
 // One byte more would make each exchange a word larger.
 const _: () = assert!(size_of::<Progress>() <= 20);
@@ -257,13 +257,13 @@ impl Progress {
         self.left_behind & CAUGHT_FROM_HANDLER != 0
     }
 
-    /// Notes that steps which ran on the original message have changed it.
-    pub fn note_changed_original(&mut self) {
-        self.left_behind |= CHANGED_ORIGINAL;
+    /// Notes that the steps from here on run on the original message.
+    pub fn note_original_in_use(&mut self) {
+        self.left_behind |= ORIGINAL_IN_USE;
     }
 
-    /// Whether that has been [noted](Progress::note_changed_original).
-    pub fn has_changed_original(&self) -> bool {
-        self.left_behind & CHANGED_ORIGINAL != 0
+    /// Whether that has been [noted](Progress::note_original_in_use).
+    pub fn is_original_in_use(&self) -> bool {
+        self.left_behind & ORIGINAL_IN_USE != 0
     }
 }

@@ -197,12 +197,12 @@ impl<'a> Attempts<'a> {
         }
         let block = self.steps.or(dead_letter.filter(|_| !continues).map(|dead| &dead.block));
         if let Some(block) = block {
-            use_original(clause.map_or(self.handler.original, |clause| clause.original), exchange)?;
+            let wanted = clause.map_or(self.handler.original, |clause| clause.original);
+            difference::CHANGED_ORIGINAL
+                .announce_if(|| wanted != Original::Nothing && has_changed_original(exchange));
+            use_original(wanted, exchange)?;
             self.announce_clause(continues, exchange);
             self.run_failure_steps(block, &fault, exchange).await;
-            if difference::is_watched() && self.has_changed_original(exchange) {
-                exchange.progress.note_changed_original();
-            }
             difference::FAILED_DEAD_LETTER.announce_if(|| {
                 dead_letter.is_some_and(|dead| dead.is_default) && exchange.fault.is_some()
             });
@@ -247,24 +247,12 @@ impl<'a> Attempts<'a> {
         difference::KAMELET_CLAUSE.announce_if(|| self.handler.follows_kamelet);
         difference::HALF_RUN_ROLLBACK
             .announce_if(|| is_long && exchange.progress.is_rollback_only());
-        difference::CHANGED_ORIGINAL
-            .announce_if(|| uses_original && exchange.progress.has_changed_original());
         difference::STALE_COUNTER.announce_if(|| {
             continues
                 && is_long
                 && uses_original
                 && exchange.message.headers.get(&COUNTER).is_some()
         });
-    }
-
-    fn has_changed_original(&self, exchange: &Exchange) -> bool {
-        let uses_original = self.clause.is_some_and(|it| it.model.original == Original::Message);
-        uses_original
-            && exchange
-                .work
-                .original
-                .as_ref()
-                .is_some_and(|original| original.body() != exchange.body())
     }
 
     /// Runs the steps of a clause, or the call to the dead letter channel.
@@ -298,10 +286,25 @@ fn unmark(message: &mut Message) {
     }
 }
 
+/// Whether steps have changed a message that in Camel is the original itself.
+fn has_changed_original(exchange: &Exchange) -> bool {
+    let Exchange { message, progress, work, .. } = exchange;
+    let Some(original) = work.original.as_ref().filter(|_| progress.is_original_in_use()) else {
+        return false;
+    };
+    let is_kept = |(name, value)| original.headers.get(name) == Some(value);
+    original.body() != message.body()
+        || original.headers.iter().len() != message.headers.iter().len()
+        || !message.headers.iter().all(is_kept)
+}
+
 fn use_original(wanted: Original, exchange: &mut Exchange) -> Result<(), Fault> {
     match (wanted, &exchange.work.original) {
         (Original::Nothing, _) => {}
-        (Original::Message, Some(original)) => exchange.message = (**original).clone(),
+        (Original::Message, Some(original)) => {
+            exchange.message = (**original).clone();
+            exchange.progress.note_original_in_use();
+        }
         (Original::Body, Some(original)) => {
             exchange.message.set_body(original.body().clone());
         }

@@ -19,6 +19,10 @@ pub(crate) fn convert_named(model: &ConvertNamed) -> Op {
         let (source, target) = match &fixed {
             Some(slots) => slots,
             None => {
+                // Camel does not look at the name if there are no headers to look in.
+                if store == Store::Headers && exchange.message.headers.iter().len() == 0 {
+                    return Ok(());
+                }
                 let mut slot = |name: &Expression| match name.evaluate(exchange)? {
                     Value::Null => Err(fault!(
                         "java.lang.NullPointerException",

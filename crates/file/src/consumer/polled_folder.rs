@@ -172,8 +172,6 @@ impl PolledFolder {
             headers.set(&FILE_NAME, path::split(&claim.file.name).1);
         }
         source.folder.report_transfer(headers);
-        difference::FILE_OFFSET
-            .announce_if(|| self.context.config.facts.mentions("CamelFileInitialOffset"));
         let body = match content {
             Value::Bytes(bytes) => FileBody::described(bytes, headers).into(),
             stored => stored,

@@ -19,6 +19,9 @@ pub(super) fn test(operator: Operator, left: &Value, right: &Value) -> Option<bo
             let (from, to) = right.as_str()?.split_once("..")?;
             order(left, &from.into())?.is_ge() && order(left, &to.into())?.is_le()
         }
+        Operator::Contains | Operator::ContainsIgnoringCase if left.is_number() => {
+            equal(left, right)?
+        }
         Operator::In if left.is_number() => right.items().iter().any(|item| becomes(item, left)),
         _ => return None,
     })

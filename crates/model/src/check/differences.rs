@@ -3,6 +3,7 @@
 use arriero_core::difference::{self, Announcement};
 use arriero_core::exchange::names::CORRELATION_ID;
 use arriero_core::options::Config;
+use arriero_syntax::source::{Diagnostic, Report};
 
 use super::rest;
 use crate::{Role, Route, Step};
@@ -28,4 +29,19 @@ pub(super) fn find(routes: &[Route], config: &Config) -> Vec<Announcement> {
         });
     }
     found
+}
+
+/// Refuses an application that reads the header which Camel fills with a Java object for resuming.
+pub(super) fn refuse_initial_offset(routes: &[Route], config: &Config, report: &Report) {
+    const HEADER: &str = "CamelFileInitialOffset";
+    let Some(first) = routes.first().filter(|_| config.facts.mentions(HEADER)) else { return };
+    let mut span = first.span;
+    for route in routes {
+        Step::walk(&route.steps, &mut |step| {
+            if step.contents().expressions.iter().any(|it| it.text.contains(HEADER)) {
+                span = step.name.span();
+            }
+        });
+    }
+    report.add(Diagnostic::unsupported(span, format!("the header `{HEADER}`")));
 }

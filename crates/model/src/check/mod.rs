@@ -114,6 +114,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     templates::link_kamelets(&mut routes, &kamelet_routes, &config);
     config.facts = facts::find(&routes, &config);
     author_texts::attach(&routes, &config.properties);
+    differences::refuse_initial_offset(&routes, &config, &report);
     let step_differences = differences::find(&routes, &config);
     let diagnostics = report.finish().into_iter().map(|it| sources.blame_lookalikes(it));
     let diagnostics = diagnostics.map(|it| sources.blame_comment(it));

@@ -154,7 +154,7 @@ fn read_rows(statement: &mut Statement) -> sqlx::Result<Option<StatementResult>>
     if !rows.is_empty() {
         return Ok(Some(StatementResult::Rows(rows)));
     }
-    let names: Vec<_> = statement.column_names().into_iter().map(Into::into).collect();
+    let names: Vec<_> = statement.column_names().map(Into::into).collect();
     Ok((!names.is_empty()).then_some(StatementResult::NoRows(names)))
 }
 

@@ -69,7 +69,7 @@ pub fn failed_stage(text: &str) -> Stage {
                 | ExpectedFlowSequenceSeparator
                 | UndeclaredTagHandle
                 | UnclosedFlowCollection { .. }
-                | MisplacedFlowCollectionEnd { .. }
+                | MisplacedFlowCollectionEnd
                 | MismatchedFlowCollectionEnd { .. }
                 | BlockEntryInFlowCollection
                 | InvalidTrailingSingleQuotedScalar

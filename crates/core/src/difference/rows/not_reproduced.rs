@@ -47,12 +47,6 @@ differences! {
         arriero: "It is spelt `Like-This`, both ways; lookups ignore case",
         instead: "Read a header by its name, and not from a list of all of them",
     }
-    FILE_OFFSET = "file-offset" {
-        camel: "A consumed file has the header `CamelFileInitialOffset`, a Java object for \
-            resuming",
-        arriero: "It is not set",
-        instead: "Do not read that header",
-    }
     LIBRARY_EXCEPTIONS = "library-exceptions" {
         camel: "A jq filter fails with one of several kinds of `JsonQueryException`, and the last \
             cause of a jq, XPath or `jacksonXml` failure is a class of that library's",

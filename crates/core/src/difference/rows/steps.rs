@@ -35,7 +35,7 @@ differences! {
         camel: "Steps that run on `useOriginalMessage` can change the original itself, so a later \
             clause gets it altered",
         arriero: "It stays as it arrived",
-        instead: "Do not change the message in a clause that has both `useOriginalMessage` and \
+        instead: "Do not change the message in or after a clause that has both `useOriginalMessage` and \
             `continued`",
     }
     STALE_COUNTER = "stale-counter" {
