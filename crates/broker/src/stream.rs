@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use arriero_core::value::Fault;
 use arriero_core::{class, fault};
-use arriero_tls::SelfSignedVerifier;
 use ecow::eco_format;
-use rustls::client::WebPkiServerVerifier;
+use rustls::ClientConfig;
 use rustls::pki_types::{PrivatePkcs8KeyDer, ServerName};
-use rustls::{ClientConfig, RootCertStore};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
@@ -42,24 +40,8 @@ pub(crate) async fn open(address: &Address) -> Result<Box<dyn Stream>, Fault> {
     }
 }
 
-#[expect(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but it is the one provider here"
-)]
-fn client_config(
-    stores: &TlsStores,
-) -> Result<ClientConfig, Box<dyn std::error::Error + Send + Sync>> {
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let trusted = stores.trusted.clone();
-    let trusted = trusted.unwrap_or_else(|| rustls_native_certs::load_native_certs().certs);
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(trusted.iter().cloned());
-    let chains = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone());
-    let verifier = Arc::new(SelfSignedVerifier::new(chains.build()?, trusted));
-    let builder = ClientConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()?
-        .dangerous()
-        .with_custom_certificate_verifier(verifier);
+fn client_config(stores: &TlsStores) -> Result<ClientConfig, rustls::Error> {
+    let builder = arriero_tls::client::trusting(stores.trusted.clone())?;
     Ok(match stores.identity.clone() {
         Some((key, chain)) => {
             builder.with_client_auth_cert(chain, PrivatePkcs8KeyDer::from(key).into())?

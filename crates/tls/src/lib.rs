@@ -3,6 +3,8 @@
 //! [`key_store`] reads Java's key stores and trust stores, and [`SelfSignedVerifier`] accepts the
 //! self-signed certificates that Java accepts.
 
+#[cfg(feature = "client")]
+pub mod client;
 mod ec_key;
 mod jks;
 pub mod key_store;
