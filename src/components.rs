@@ -21,6 +21,10 @@ pub fn registry() -> Registry {
         .with(&kamelet_component::COMPONENT)
         .with(&arriero_file::FILE)
         .with(&arriero_file::SFTP)
+        .with(&arriero_file::FTP)
+        .with(&arriero_mail::COMPONENT)
+        .with(&arriero_aws::S3)
+        .with(&arriero_aws::SQS)
         .with(&json_validator::COMPONENT)
         .with(&arriero_jms::JMS)
         .with(&arriero_jms::ACTIVEMQ)
@@ -46,6 +50,10 @@ pub fn registry() -> Registry {
             &arriero_sql::POSTGRES,
             &arriero_sql::MYSQL,
             &arriero_file::SFTP_FEATURE,
+            &arriero_file::FTP_FEATURE,
+            &arriero_mail::FEATURE,
+            &arriero_aws::S3_FEATURE,
+            &arriero_aws::SQS_FEATURE,
             &arriero_jms::FEATURE,
             &arriero_mqtt::FEATURE,
             &arriero_kafka::FEATURE,

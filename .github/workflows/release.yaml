@@ -15,6 +15,7 @@ jobs:
       - uses: actions/checkout@v4
       - name: The tag is the crate's version
         run: cargo pkgid | grep -q "[#@]${GITHUB_REF_NAME#v}$"
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: tests/install-check --debug
 
@@ -28,7 +29,7 @@ jobs:
           - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, flags: "" }
           - { runner: macos-latest, target: aarch64-apple-darwin, flags: "" }
           # librdkafka's own build needs a Unix shell.
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc, flags: "--no-default-features --features http,sqlite,postgres,mysql,sftp,jms,mqtt,json-schema,opentelemetry" }
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc, flags: "--no-default-features --features http,sqlite,postgres,mysql,sftp,ftp,smtp,s3,sqs,jms,mqtt,json-schema,opentelemetry" }
     runs-on: ${{ matrix.runner }}
     defaults:
       run:

@@ -13,6 +13,9 @@ mod process;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/it/servers.rs"]
 mod servers;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/it/storage_servers.rs"]
+mod storage_servers;
 #[path = "../../tests/it/conformance/yaml.rs"]
 mod yaml;
 

@@ -12,6 +12,8 @@ final class Throwables {
             + "|(java\\.(nio|time|util|security)|javax\\.net\\.ssl|org\\.apache\\.(camel|hc|kafka)"
             + "|org\\.springframework\\.(core|dao|jdbc|transaction)|org\\.(postgresql|mariadb|sqlite)"
             + "|com\\.(jcraft|fasterxml\\.jackson|jayway|dashjoin|github\\.mustachejava)"
+            + "|jakarta\\.mail|org\\.eclipse\\.angus\\.mail\\.(smtp|util)|org\\.apache\\.commons\\.net"
+            + "|software\\.amazon\\.awssdk\\.(core\\.exception|awscore\\.exception|services)"
             + "|net\\.thisptr|org\\.apache\\.commons\\.(csv|compress)|org\\.xml\\.sax|javax\\.xml\\.(xpath|transform)"
             + "|jakarta\\.jms|org\\.springframework\\.jms|org\\.eclipse\\.paho"
             + "|org\\.yaml|io\\.github\\.resilience4j)\\..+)");

@@ -42,6 +42,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-yaml-dsl</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-catalog</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-activemq</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-aws2-s3</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-bean</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-controlbus</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-csv</artifactId></dependency>
@@ -55,6 +56,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-kafka</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-language</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-log</artifactId></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-mail</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-mock</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-platform-http-vertx</artifactId></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-quartz</artifactId></dependency>
@@ -70,6 +72,7 @@
 
     <!-- No 4.22 build of these could be had. They run on the core above, which the BOM enforces. -->
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-amqp</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-aws2-sqs</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-base64</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-cron</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jacksonxml</artifactId><version>4.18.0</version></dependency>

@@ -39,4 +39,6 @@ mod routing;
 mod servers;
 mod simple;
 mod sql;
+mod storage;
+mod storage_servers;
 mod variants;

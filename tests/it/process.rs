@@ -88,6 +88,7 @@ impl Runtime {
             Runtime::Camel => {
                 command = Command::new("java");
                 command
+                    .env("AWS_EC2_METADATA_DISABLED", "true")
                     .args(["-Xmx1g", "-Dcamel.main.profile=prod", "-Dcamel.server.enabled=true"])
                     .arg(format!(
                         "-Dlogback.configurationFile={}",

@@ -15,6 +15,7 @@ use arriero_suite::temp_server::TempServer;
 use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection, Row, SqliteConnection};
 
 use crate::process::free_address;
+use crate::storage_servers::http;
 
 /// The login on every server.
 pub const USER: &str = "tester";
@@ -31,6 +32,13 @@ pub enum Kind {
     Mysql,
     /// In transaction mode with one session, before the shared PostgreSQL.
     Pgbouncer,
+    Pyftpdlib,
+    Vsftpd,
+    Mailpit,
+    /// For S3.
+    Seaweedfs,
+    /// For SQS.
+    Elasticmq,
 }
 
 /// A server on 127.0.0.1. It ends when it is dropped, or else with the test process.
@@ -38,7 +46,8 @@ pub struct Server {
     pub port: u16,
     /// Kafka's ports for its controller, `SSL`, `SASL_PLAINTEXT` and `SASL_SSL`. The first of
     /// Artemis and of Mosquitto is for TLS, and Artemis has no AMQP on its second.
-    pub more_ports: [u16; 4],
+    /// `tests/server` says what the others use them for.
+    pub more_ports: [u16; 7],
     kind: Kind,
     process: TempServer,
     created: AtomicU32,
@@ -53,7 +62,7 @@ impl Server {
 
     /// A server for one test, which may stop it.
     pub fn private(kind: Kind) -> Server {
-        let more_ports = [(); 4].map(|()| free_address().port());
+        let more_ports = [(); 7].map(|()| free_address().port());
         let process = match kind {
             Kind::Postgres => TempServer::postgres(USER, PASSWORD),
             _ => TempServer::new(|folder, port| {
@@ -104,7 +113,7 @@ impl Server {
         self.database_named(&name)
     }
 
-    /// A new, empty folder in the SFTP account's home: its name there, and its path on this machine.
+    /// A new, empty folder in the SFTP or FTP account's home: its name there, and its path on this machine.
     pub fn sftp_folder(&self) -> (String, PathBuf) {
         let name = self.fresh_name();
         let path = self.process.folder.join("home").join(&name);
@@ -151,11 +160,26 @@ impl Server {
             Kind::Pgbouncer | Kind::Mosquitto => {
                 TcpStream::connect(("127.0.0.1", self.port)).is_ok()
             }
+            Kind::Pyftpdlib => self.listens(0),
+            Kind::Vsftpd => self.listens(1),
+            Kind::Mailpit => self.listens(5),
+            // It listens before it can store anything.
+            Kind::Seaweedfs => http(self.port, "PUT /ready", "", "")
+                .and_then(|_| http(self.port, "PUT /ready/object", "", "x"))
+                .is_ok_and(|(status, _)| status == 200),
+            Kind::Elasticmq => self.sqs("ListQueues", serde_json::json!({})).is_some(),
             _ => self.first_database().try_query("SELECT 1").is_ok(),
         }
     }
 
-    fn fresh_name(&self) -> String {
+    /// Whether its port is open, and this many of the others.
+    fn listens(&self, others: usize) -> bool {
+        let mut ports = [&self.port].into_iter().chain(&self.more_ports[..others]);
+        ports.all(|&port| TcpStream::connect(("127.0.0.1", port)).is_ok())
+    }
+
+    /// A name that it has not given before.
+    pub fn fresh_name(&self) -> String {
         format!("test{}", self.created.fetch_add(1, Ordering::Relaxed))
     }
 

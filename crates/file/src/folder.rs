@@ -6,7 +6,7 @@ use arriero_core::endpoint::Wiring;
 use arriero_core::exchange::{Headers, Name};
 use arriero_core::options;
 use arriero_core::options::{Settings, Uri, unescape};
-use arriero_core::value::{Charset, Fault};
+use arriero_core::value::{Charset, Fault, Value};
 use arriero_lang::{Expression, simple};
 use arriero_runtime::operation_hook::unless_crashed;
 use arriero_syntax::source::{Diagnostic, Problem, Text};
@@ -14,10 +14,10 @@ use ecow::EcoString;
 
 use super::disk::Disk;
 use super::done_file::DoneFile;
-use super::path;
+use super::remote::Remote;
 use super::sftp::memory::MemoryClient;
-use super::sftp::{Login, Server};
-use super::storage::{Storage, WriteLocks};
+use super::storage::{self, Storage, WriteLocks};
+use super::{ftp, path, sftp};
 
 static REPLY_CODE: Name = Name::known("CamelFtpReplyCode");
 static REPLY_TEXT: Name = Name::known("CamelFtpReplyString");
@@ -43,7 +43,7 @@ options! {
 pub(crate) struct Folder {
     /// On a server, it starts at the login's own folder.
     pub path: EcoString,
-    pub login: Option<Login>,
+    pub login: Option<Remote>,
     pub options: FolderOptions,
 }
 
@@ -54,9 +54,27 @@ impl Folder {
     }
 
     /// Loads `sftp://user@host:port/folder`.
-    pub(crate) fn remote(uri: &Uri, settings: &mut Settings) -> Option<Folder> {
+    pub(crate) fn by_sftp(uri: &Uri, settings: &mut Settings) -> Option<Folder> {
+        Folder::remote(uri, settings, |at, settings| {
+            sftp::Login::load(at, settings).map(Remote::Sftp)
+        })
+    }
+
+    /// Loads `ftp://user@host:port/folder`, or the same with `ftps`.
+    pub(crate) fn by_ftp(uri: &Uri, settings: &mut Settings) -> Option<Folder> {
+        let has_tls = &uri.scheme == "ftps";
+        Folder::remote(uri, settings, |at, settings| {
+            ftp::Login::load(at, has_tls, settings).map(Remote::Ftp)
+        })
+    }
+
+    fn remote(
+        uri: &Uri,
+        settings: &mut Settings,
+        load_login: impl FnOnce(&Text, &mut Settings) -> Option<Remote>,
+    ) -> Option<Folder> {
         let (authority, folder) = uri.path.split_at(uri.path.find('/').unwrap_or(uri.path.len()));
-        let login = Login::load(&uri.path.part(authority), settings);
+        let login = load_login(&uri.path.part(authority), settings);
         let relative = uri.path.part(folder.trim_start_matches('/'));
         if folder.starts_with("//") {
             let message = format!(
@@ -89,19 +107,28 @@ impl Folder {
     /// The backend that holds the folder. Nothing is opened yet.
     pub(crate) fn backend(&self, wiring: &Wiring) -> Backend {
         match &self.login {
-            Some(login) => match MemoryClient::find(login, wiring) {
-                Some(client) => Backend::Memory(Arc::new(client)),
-                None => Backend::Server(Server::shared(login, wiring)),
-            },
+            Some(login) if let Some(client) = MemoryClient::find(login, wiring) => {
+                Backend::Memory(Arc::new(client))
+            }
+            Some(Remote::Sftp(login)) => Backend::Sftp(sftp::Server::shared(login, wiring)),
+            Some(Remote::Ftp(login)) => Backend::Ftp(ftp::Server::shared(login, wiring)),
             None => Backend::Disk(Arc::new(Disk::new(wiring)), wiring.shared()),
         }
     }
 
     /// Sets the headers with which Camel reports a transfer to or from a server.
     pub(crate) fn report_transfer(&self, headers: &mut Headers) {
-        if self.login.is_some() {
-            headers.set(&REPLY_CODE, 0);
-            headers.set(&REPLY_TEXT, "OK");
+        if let Some((code, text)) = self.login.as_ref().map(Remote::success) {
+            headers.set(&REPLY_CODE, code);
+            headers.set(&REPLY_TEXT, text);
+        }
+    }
+
+    /// Sets the same headers for an upload to an FTP server that has failed.
+    pub(crate) fn report_failure(&self, fault: &Fault, headers: &mut Headers) {
+        if let Some(Remote::Ftp(_)) = self.login {
+            headers.set(&REPLY_CODE, fault.field(storage::REPLY_CODE).cloned().unwrap_or(0.into()));
+            headers.set(&REPLY_TEXT, Value::Null);
         }
     }
 }
@@ -110,7 +137,8 @@ impl Folder {
 #[derive(Clone)]
 pub(crate) enum Backend {
     Disk(Arc<Disk>, Arc<WriteLocks>),
-    Server(Arc<Server>),
+    Sftp(Arc<sftp::Server>),
+    Ftp(Arc<ftp::Server>),
     Memory(Arc<MemoryClient>),
 }
 
@@ -128,7 +156,8 @@ impl Backend {
                 let storage = disk.clone();
                 disk.run(async move { job(storage).await }).await
             }
-            Backend::Server(server) => Box::pin(server.with_storage(job)).await,
+            Backend::Sftp(server) => Box::pin(server.with_storage(job)).await,
+            Backend::Ftp(server) => Box::pin(server.with_storage(job)).await,
             Backend::Memory(client) => {
                 Box::pin(async { unless_crashed(job(client.connect().await?).await).await }).await
             }
@@ -151,7 +180,8 @@ impl Backend {
     pub(crate) fn locks(&self) -> &WriteLocks {
         match self {
             Backend::Disk(_, locks) => locks,
-            Backend::Server(server) => &server.locks,
+            Backend::Sftp(server) => &server.locks,
+            Backend::Ftp(server) => &server.locks,
             Backend::Memory(client) => &client.locks,
         }
     }

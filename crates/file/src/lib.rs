@@ -1,9 +1,12 @@
-//! The `file` and `sftp` components, which read and write the files of a folder.
+//! The `file`, `sftp` and `ftp` components, which read and write the files of a folder.
 //!
 //! They share one producer, in `producer/mod.rs`, and one consumer, in `consumer/input.rs`. Both
-//! work on a [`storage::Storage`]: the local disk, an SFTP session, or under test a tree in memory.
+//! work on a [`storage::Storage`]: the local disk, a session with a server, or under test a tree in memory.
 
-#![cfg_attr(not(feature = "sftp"), allow(dead_code, reason = "only a client reads some options"))]
+#![cfg_attr(
+    not(all(feature = "sftp", feature = "ftp")),
+    allow(dead_code, reason = "only a client reads some options")
+)]
 
 mod append;
 mod consumer;
@@ -12,8 +15,10 @@ mod disk;
 mod done_file;
 mod durable;
 mod folder;
+mod ftp;
 mod path;
 mod producer;
+mod remote;
 mod repository;
 mod sftp;
 mod storage;
@@ -31,6 +36,7 @@ use sftp::LoginOptions;
 pub use self::append::Appender;
 pub use self::content::Content;
 pub use self::durable::Syncer;
+pub use self::ftp::FTP_FEATURE;
 pub use self::path::is_draft;
 pub use self::sftp::SFTP_FEATURE;
 pub use self::sftp::memory::{
@@ -74,7 +80,7 @@ pub static SFTP: Component = Component {
     help: "Reads and writes the files of a folder on an SFTP server. It reads files of up to 256 MiB.",
     producer: Some(Side {
         options: &[LoginOptions::OPTIONS, FolderOptions::OPTIONS, ProducerOptions::OPTIONS],
-        load: |uri, settings| producer::load(Folder::remote(uri, settings), settings),
+        load: |uri, settings| producer::load(Folder::by_sftp(uri, settings), settings),
     }),
     consumer: Some(Side {
         options: &[
@@ -84,7 +90,7 @@ pub static SFTP: Component = Component {
             FilterOptions::OPTIONS,
             LockOptions::OPTIONS,
         ],
-        load: |uri, settings| consumer::load(Folder::remote(uri, settings), uri, settings),
+        load: |uri, settings| consumer::load(Folder::by_sftp(uri, settings), uri, settings),
     }),
     bean: None,
     escape: sftp::escape,
@@ -103,4 +109,37 @@ pub static SFTP: Component = Component {
         ]),
         ..Traits::REMOTE
     },
+};
+
+/// `ftp://user@host:port/folder`
+pub static FTP: Component = Component {
+    schemes: &["ftp", "ftps"],
+    help: "Reads and writes the files of a folder on an FTP server. `ftps` uses TLS. It reads files of up to 256 MiB.",
+    producer: Some(Side {
+        options: &[
+            ftp::LoginOptions::OPTIONS,
+            ftp::TlsOptions::OPTIONS,
+            FolderOptions::OPTIONS,
+            ProducerOptions::OPTIONS,
+        ],
+        load: |uri, settings| producer::load(Folder::by_ftp(uri, settings), settings),
+    }),
+    consumer: Some(Side {
+        options: &[
+            ftp::LoginOptions::OPTIONS,
+            ftp::TlsOptions::OPTIONS,
+            FolderOptions::OPTIONS,
+            ConsumerOptions::OPTIONS,
+            FilterOptions::OPTIONS,
+            LockOptions::OPTIONS,
+        ],
+        load: |uri, settings| consumer::load(Folder::by_ftp(uri, settings), uri, settings),
+    }),
+    traits: Traits {
+        feature: Some(&FTP_FEATURE),
+        data_policy: DataPolicy::AFTER_HOST
+            .with_options(&[("ftpClient.trustStore.file", DataMayName::AfterPrefix)]),
+        ..SFTP.traits
+    },
+    ..SFTP
 };

@@ -22,6 +22,12 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
     }
 }
 
+/// Each folder on the way to `folder`, from the outermost to itself.
+pub(crate) fn with_parents(folder: &str) -> impl Iterator<Item = &str> {
+    let ends = folder.match_indices('/').map(|(at, _)| at).chain([folder.len()]);
+    ends.filter(|&end| end > 0).map(|end| &folder[..end])
+}
+
 /// A new name in the folder of `path`. It starts with a dot, so no consumer takes it.
 pub(crate) fn hidden_beside(path: &str) -> EcoString {
     join(split(path).0, &eco_format!(".arriero-{:016x}.tmp", fastrand::u64(..)))

@@ -1,4 +1,4 @@
-//! The few operations that a local disk and an SFTP server have in common.
+//! The few operations that a local disk and a server have in common.
 
 use std::hash::BuildHasher;
 use std::io;
@@ -15,6 +15,9 @@ use super::path;
 
 /// A larger local file is not read until a step needs it.
 pub(crate) const EAGER_BYTES: u64 = 8 << 20;
+
+/// The field of a [`failure`] that holds the code with which an FTP server has refused.
+pub(crate) const REPLY_CODE: &str = "code";
 
 /// An operation under way.
 pub(crate) type Operation<'a, T> = BoxFuture<'a, io::Result<T>>;
@@ -134,6 +137,16 @@ pub(crate) fn failure(message: std::fmt::Arguments) -> Fault {
     fault!("org.apache.camel.component.file.GenericFileOperationFailedException", "{message}")
 }
 
+/// A [`failure`] for this reason. As in Camel, an FTP server's refusal is part of it, and no cause.
+pub(crate) fn failure_from(message: std::fmt::Arguments, cause: Fault) -> Fault {
+    match (cause.field(REPLY_CODE), cause.message()) {
+        (Some(code), Some(reply)) => {
+            failure(format_args!("{message}: {reply}")).with(REPLY_CODE, code.clone())
+        }
+        _ => failure(message).caused_by(cause),
+    }
+}
+
 /// Turns an error into a [`failure`] to do `action` ("store file") on `path`.
 pub(crate) fn cannot<'a>(action: &'a str, path: &'a str) -> impl Fn(io::Error) -> Fault + 'a {
     move |error| {
@@ -145,7 +158,7 @@ pub(crate) fn cannot<'a>(action: &'a str, path: &'a str) -> impl Fn(io::Error) -
             };
             Fault::new(class, Some(error.to_string().into()))
         });
-        failure(format_args!("Cannot {action}: {path}")).caused_by(cause)
+        failure_from(format_args!("Cannot {action}: {path}"), cause)
     }
 }
 

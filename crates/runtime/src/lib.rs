@@ -3,4 +3,5 @@
 pub mod console;
 pub mod driver;
 pub mod message_server;
+pub mod network;
 pub mod operation_hook;

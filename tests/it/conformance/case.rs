@@ -56,10 +56,12 @@ impl Case {
         format!("{hash:08x}")
     }
 
-    /// Whether it needs a database server, an SFTP server or a broker.
+    /// Whether it needs a server that `tests/run` installs.
     pub fn needs_server(&self) -> bool {
         let kind = self.input.get("database").and_then(|database| database.get("kind"));
-        ["sftp", "kafka", "jms", "mqtt"].iter().any(|key| self.input.contains_key(*key))
+        ["sftp", "kafka", "jms", "mqtt", "ftp", "ftps", "smtp", "s3", "sqs"]
+            .iter()
+            .any(|key| self.input.contains_key(*key))
             || kind.is_some_and(|kind| kind != "sqlite")
     }
 }
@@ -114,6 +116,11 @@ pub struct Scenario {
     pub jms: bool,
     pub mqtt: bool,
     pub stub: Option<String>,
+    pub ftp: bool,
+    pub ftps: bool,
+    pub smtp: bool,
+    pub s3: bool,
+    pub sqs: bool,
     pub script: Option<Vec<Action>>,
 }
 

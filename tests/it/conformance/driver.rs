@@ -123,6 +123,9 @@ impl<R: Runtime> CaseRun<'_, R> {
             "logs": self.logs,
             "calls": self.fixture.peer.calls().into_iter().map(|call| self.normaliser.http(call)).collect::<Json>(),
             "files": self.fixture.changes(&scenario.files),
+            "mails": self.fixture.mails(),
+            "keys": self.fixture.keys(),
+            "queued": self.fixture.queued(),
             "rows": queries.map(|query| json!(self.fixture.rows(query))).collect::<Json>(),
         }))
     }

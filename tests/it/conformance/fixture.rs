@@ -46,6 +46,17 @@ impl Fixture {
                 ("<known_hosts>", known_hosts.display().to_string()),
             ]);
             folder
+        } else if scenario.ftp || scenario.ftps {
+            let server = Server::shared(if scenario.ftps { Kind::Vsftpd } else { Kind::Pyftpdlib });
+            let (name, folder) = server.sftp_folder();
+            placeholders.extend([
+                ("<dir>", folder.display().to_string()),
+                ("<ftp.trust>", server.file("trust.p12").display().to_string()),
+                ("<ftp>", format!("127.0.0.1:{}", server.port)),
+                ("<ftp.by_name>", format!("localhost:{}", server.port)),
+                ("<ftp.dir>", name),
+            ]);
+            folder
         } else {
             let folder = root.path().join("files");
             fs::create_dir(&folder).unwrap();
@@ -61,6 +72,19 @@ impl Fixture {
             let broker = Server::shared(kind);
             let address = format!("127.0.0.1:{}", broker.port);
             placeholders.extend([(name, address), ("<topic>", broker.topic())]);
+        }
+        if scenario.smtp {
+            let server = Server::shared(Kind::Mailpit);
+            let address = format!("127.0.0.1:{}", server.port);
+            placeholders.extend([("<smtp>", address), ("<domain>", server.domain())]);
+        }
+        if scenario.s3 {
+            let server = Server::shared(Kind::Seaweedfs);
+            placeholders.extend([("<s3>", server.aws_options()), ("<bucket>", server.bucket())]);
+        }
+        if scenario.sqs {
+            let server = Server::shared(Kind::Elasticmq);
+            placeholders.extend([("<sqs>", server.aws_options()), ("<queue>", server.queue())]);
         }
         let (server, server_socket) = reserve_port();
         let (closed, closed_socket) = reserve_port();
@@ -135,6 +159,26 @@ impl Fixture {
         }
         changes.sort_keys();
         changes
+    }
+
+    /// What a placeholder stands for, if the case has it.
+    fn value_of(&self, placeholder: &str) -> Option<&str> {
+        self.placeholders.iter().find(|(name, _)| *name == placeholder).map(|(_, value)| &**value)
+    }
+
+    /// The mails that the case has sent.
+    pub fn mails(&self) -> Option<Vec<Json>> {
+        self.value_of("<domain>").map(|domain| Server::shared(Kind::Mailpit).mails(domain, 0))
+    }
+
+    /// The keys in the case's bucket.
+    pub fn keys(&self) -> Option<Vec<String>> {
+        self.value_of("<bucket>").map(|bucket| Server::shared(Kind::Seaweedfs).keys(bucket))
+    }
+
+    /// How many messages the case's queue holds.
+    pub fn queued(&self) -> Option<usize> {
+        self.value_of("<queue>").map(|queue| Server::shared(Kind::Elasticmq).queued(queue))
     }
 
     pub fn rows(&self, query: &str) -> Rows {

@@ -19,6 +19,7 @@ mod portable;
 mod search;
 mod spanish;
 mod stand_ins;
+mod storage_servers;
 mod styles;
 mod suite_files;
 mod suites;

@@ -33,6 +33,7 @@ impl Judge {
         let jars = camel_jars().join("*");
         let mut jvm = Command::new("java")
             .args(JVM_FLAGS)
+            .env("AWS_EC2_METADATA_DISABLED", "true")
             .arg("-cp")
             .arg(env::join_paths([compile(&jars), jars]).unwrap())
             .arg("Judge")

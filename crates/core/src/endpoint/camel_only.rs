@@ -1,8 +1,6 @@
 //! The traits of components that only Camel runs, so that lint can follow messages through them.
 
-use super::{Arrival, Fails, Input, SqlSource, Traits};
-
-const FTPS: Traits = Traits { arrival: |_| Arrival::CONTENT, ..Traits::REMOTE };
+use super::{Arrival, Fails, SqlSource, Traits};
 
 const BEAN: Traits = Traits { is_polled_bean: true, is_never_stubbed: true, ..Traits::USER_CODE };
 
@@ -10,8 +8,6 @@ const BEAN: Traits = Traits { is_polled_bean: true, is_never_stubbed: true, ..Tr
 pub(super) static CAMEL_ONLY: &[(&[&str], Traits)] = &[
     (&["quartz"], Traits { arrival: |_| Arrival::EMPTY, ..Traits::REMOTE }),
     (&["scheduler"], Traits { arrival: |_| Arrival::TICK, ..Traits::REMOTE }),
-    (&["ftp"], Traits { rereads_failed_files: true, input: |_| Input::Bytes, ..FTPS }),
-    (&["ftps"], FTPS),
     (&["bean"], Traits { names_a_bean: true, reads_simple_in_path: true, ..BEAN }),
     (&["class"], BEAN),
     (&["ref", "disruptor", "dynamic-router", "velocity", "freemarker"], Traits::USER_CODE),

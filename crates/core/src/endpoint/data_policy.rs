@@ -17,6 +17,8 @@ pub struct DataPolicy {
 pub enum DataMayName {
     /// All of it. If this is said of the path, data may name the component too.
     Anything,
+    /// All of it, once the author has written the component.
+    AfterScheme,
     /// What follows a prefix or a folder that the author wrote, as in `direct:channel-${body}`.
     AfterPrefix,
     /// What follows the `user@host/` that the author wrote.
@@ -27,6 +29,8 @@ pub enum DataMayName {
 impl DataPolicy {
     /// For a component that reaches nothing inside the application or on its disk.
     pub const ANY_ADDRESS: DataPolicy = DataPolicy::new(DataMayName::Anything);
+    /// For a component whose path is one name on a server that the author chose.
+    pub const AFTER_SCHEME: DataPolicy = DataPolicy::new(DataMayName::AfterScheme);
     /// For a component whose path names a route, a queue, a file or a statement.
     pub const AFTER_PREFIX: DataPolicy = DataPolicy::new(DataMayName::AfterPrefix);
     /// For a component whose path names a server to log in to.
@@ -48,7 +52,7 @@ impl DataMayName {
     /// Whether data may follow the text that the author has `written`.
     pub fn allows_after(self, written: &str) -> bool {
         match self {
-            DataMayName::Anything => true,
+            DataMayName::Anything | DataMayName::AfterScheme => true,
             DataMayName::AfterPrefix => {
                 // `file:`, `./` and the `#` of a bean's name narrow nothing down.
                 let locations = ["file:", "classpath:"];

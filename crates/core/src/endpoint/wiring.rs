@@ -2,7 +2,8 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::hash::Hash;
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
@@ -45,6 +46,23 @@ impl Wiring {
         let mut shared = self.shared.lock();
         let one = shared.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
         one.clone().downcast().expect("stored under its own type")
+    }
+
+    /// The application's one `T` for this key, such as the connections for a login. It is made on
+    /// first use, and goes with the last endpoint that has it.
+    pub fn shared_by<K, T>(&self, key: &K, make: impl FnOnce() -> T) -> Arc<T>
+    where
+        K: Clone + Eq + Hash + Send + 'static,
+        T: Send + Sync + 'static,
+    {
+        let all = self.shared::<Mutex<HashMap<K, Weak<T>>>>();
+        let mut all = all.lock();
+        all.get(key).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let one = Arc::new(make());
+            all.retain(|_, other| other.strong_count() > 0);
+            all.insert(key.clone(), Arc::downgrade(&one));
+            one
+        })
     }
 
     /// The application's `T`, if one has been made or provided.

@@ -100,6 +100,19 @@ pub fn starts_ignoring_case(text: &str, start: &str) -> bool {
     text.as_bytes().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start.as_bytes()))
 }
 
+/// Text, in any superset of ASCII, with each `\n` or `\r\n` replaced by `ending`.
+pub fn with_line_endings(text: &[u8], ending: &[u8]) -> Vec<u8> {
+    let mut converted = Vec::with_capacity(text.len());
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        let content = line.strip_suffix(b"\r\n").or_else(|| line.strip_suffix(b"\n"));
+        converted.extend_from_slice(content.unwrap_or(line));
+        if content.is_some() {
+            converted.extend_from_slice(ending);
+        }
+    }
+    converted
+}
+
 /// A line of a log, cut to `max` characters and marked if it was longer. Zero means no limit.
 pub fn clip(line: &str, max: usize) -> String {
     match line.char_indices().nth(max) {

@@ -72,7 +72,7 @@ impl ListedFile {
         headers.set(&names::FILE_LAST_MODIFIED, self.stamp.modified);
         headers.set(&names::MESSAGE_TIMESTAMP, self.stamp.modified);
         if let Some(login) = &polled.source.folder.login {
-            headers.set(&HOST, login.host.clone());
+            headers.set(&HOST, login.host().clone());
         }
     }
 }

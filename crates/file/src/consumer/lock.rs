@@ -24,10 +24,10 @@ options! {
         /// By default a file is left alone while it is being written; `none` takes it as it is.
         "readLock" => kind: Option<LockKind>,
         /// With `readLock=changed`, how long a file must stay unchanged. The default is 1 second,
-        /// or 5 on an SFTP server.
+        /// or 5 on a server.
         "readLockCheckInterval" => interval: Option<Millis>,
         /// With `readLock=changed`, how long one poll waits for a file; 0 means no limit. The
-        /// default is 10 seconds, or 20 on an SFTP server.
+        /// default is 10 seconds, or 20 on a server.
         "readLockTimeout" => timeout: Option<Millis>,
         /// With `readLock=changed`, the minimum size in bytes of a complete file.
         "readLockMinLength" => min_length: u64 = "1",

@@ -89,7 +89,7 @@ pub(crate) fn load(
 ) -> Option<Arc<dyn ConsumerConfig>> {
     let options = ConsumerOptions::read(settings);
     let filter = FilterOptions::read(settings);
-    let lock = ReadLock::load(&uri.scheme == "sftp", settings);
+    let lock = ReadLock::load(&uri.scheme != "file", settings);
     let (folder, mut options) = (folder?, options?);
     if options.delete && options.move_to.is_some() {
         let message = "`delete: true` cannot go with `move`";

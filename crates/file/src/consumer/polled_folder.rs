@@ -22,6 +22,7 @@ use super::state::PollState;
 use super::writers::fingerprint;
 use crate::folder::Backend;
 use crate::path;
+use crate::remote::Remote;
 use crate::storage::{
     EAGER_BYTES, Mode, Stamp, Storage, cannot, failure, unless_missing, with_folder,
 };
@@ -100,7 +101,7 @@ impl PolledFolder {
 
     /// The component's name.
     pub(crate) fn logger(&self) -> &'static str {
-        if self.source.folder.login.is_some() { "sftp" } else { "file" }
+        self.source.folder.login.as_ref().map_or("file", Remote::logger)
     }
 
     /// Waits until `readLock: changed` takes the file to be complete. The listing, made at

@@ -92,7 +92,8 @@ impl ProducerConfig for ProducerEndpoint {
         let backend = self.folder.backend(wiring);
         let sweeps = match &backend {
             Backend::Disk(..) | Backend::Memory(_) => wiring.shared(),
-            Backend::Server(server) => server.sweeps.clone(),
+            Backend::Sftp(server) => server.sweeps.clone(),
+            Backend::Ftp(server) => server.sweeps.clone(),
         };
         let writer = Writer { backend, sweeps, endpoint: self, cannot_rename: false.into() };
         Ok(Delivery::Awaited(Arc::new(writer)))
@@ -127,7 +128,9 @@ impl Producer for Writer {
                 let _turn = turn;
                 endpoint.store(&*storage, upload).await
             };
-            let written = self.backend.with_storage(job).await?;
+            let written = self.backend.with_storage(job).await.inspect_err(|fault| {
+                self.endpoint.folder.report_failure(fault, &mut exchange.message.headers)
+            })?;
             if written == Written::WithoutRename && !self.cannot_rename.swap(true, Relaxed) {
                 let line = format_args!(
                     "{path} cannot be written under a temporary name and renamed, so a reader may see a part of it. \

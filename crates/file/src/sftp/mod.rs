@@ -11,15 +11,14 @@ pub(crate) mod memory;
 use std::fmt;
 
 use arriero_core::endpoint::Feature;
-use arriero_core::options::{Millis, Secret, Settings, unescape};
+use arriero_core::options::{Millis, Secret, ServerAddress, Settings};
 use arriero_core::value::{Class, Fault};
-use arriero_core::{choices, class, fault, options};
-use arriero_syntax::source::{Diagnostic, Problem, Text};
+use arriero_core::{choices, fault, options};
+use arriero_syntax::source::Text;
 use ecow::{EcoString, eco_format};
 
 pub(crate) use self::client::Server;
-use super::path;
-use super::storage::failure;
+use super::{path, remote};
 
 /// The feature with the SFTP client.
 pub static SFTP_FEATURE: Feature =
@@ -88,21 +87,11 @@ impl Login {
     /// Loads `user:password@host:port`, of which only the host is required.
     pub(crate) fn load(authority: &Text, settings: &mut Settings) -> Option<Login> {
         let mut options = LoginOptions::read(settings)?;
-        let (account, address) = authority.rsplit_once('@').unwrap_or((&authority[..0], authority));
-        let decoded = |part| unescape(&authority.part(part), false).value().clone();
-        let (user, password) = account.split_once(':').unzip();
-        options.password = options.password.or(password.map(|text| decoded(text).as_str().into()));
-        let user = options.username.clone().unwrap_or_else(|| decoded(user.unwrap_or(account)));
-        let (host, port) = match address.rsplit_once(':') {
-            Some((host, port)) if !port.ends_with(']') => (host, port.parse().ok()),
-            _ => (address, Some(22)),
-        };
-        let (Some(port), false) = (port, host.is_empty()) else {
-            let error =
-                Diagnostic::error(Problem::EndpointUri, authority.span(), "this names no server");
-            return settings.loader.report.refuse(error.help("write `sftp://user@host:22/folder`"));
-        };
-        Some(Login { host: host.trim_matches(['[', ']']).into(), port, user, options })
+        let address = ServerAddress::parse(authority, 22, "sftp://user@host:22/folder");
+        let ServerAddress { host, port, user, password } = settings.loader.report.ok(address)?;
+        options.password = options.password.or(password);
+        let user = options.username.clone().or(user).unwrap_or_default();
+        Some(Login { host, port, user, options })
     }
 
     /// Opens a session with `open`, which is tried again while the network is at fault.
@@ -110,19 +99,7 @@ impl Login {
         &self,
         open: impl Fn() -> Opening,
     ) -> Result<T, Fault> {
-        let mut attempt = 1;
-        loop {
-            match open().await {
-                Ok(session) => return Ok(session),
-                // A refused key or password will not get better, and retrying may lock the account.
-                Err(cause) if attempt < self.options.attempts && is_network_failure(&cause) => {}
-                Err(cause) => {
-                    return Err(failure(format_args!("Cannot connect to {self}")).caused_by(cause));
-                }
-            }
-            attempt += 1;
-            tokio::time::sleep(self.options.reconnect_delay.duration()).await;
-        }
+        remote::connect(self, self.options.attempts, self.options.reconnect_delay, open).await
     }
 
     /// The server as a `known_hosts` file names it.
@@ -142,15 +119,11 @@ impl fmt::Display for Login {
 
 /// An exception of Java's own, as JSch wraps it.
 fn network_failure(class: Class, message: impl fmt::Display) -> Fault {
-    let cause = Fault::new(class, Some(message.to_string().into()));
-    fault!("com.jcraft.jsch.JSchException", "{cause}").caused_by(cause)
+    as_jsch_failure(Fault::new(class, Some(message.to_string().into())))
 }
 
-fn is_network_failure(fault: &Fault) -> bool {
-    fault.cause().is_some_and(|cause| {
-        cause.class().is_a(class!("java.io.IOException"))
-            && cause.class() != class!("java.io.FileNotFoundException")
-    })
+fn as_jsch_failure(cause: Fault) -> Fault {
+    fault!("com.jcraft.jsch.JSchException", "{cause}").caused_by(cause)
 }
 
 /// In the user, host or port, message data is one plain word, so it cannot pick another part.

@@ -37,7 +37,7 @@ impl Servers {
     /// Servers with no files and no records.
     pub(super) fn new(suite: &Suite, case: &Case, clock: Clock) -> Servers {
         let all = suite.servers.iter().map(|plan| match &plan.kind {
-            ServerKind::Sftp { credentials, folders } => {
+            ServerKind::Files { credentials, folders, .. } => {
                 let server = MemoryServer::new(&plan.host, credentials.clone(), clock);
                 for folder in folders {
                     server.tree.add_folder(folder).expect("no file is in its way yet");

@@ -11,8 +11,13 @@ use super::data::{entries, invalid, map};
 use super::{Glob, Subject, Suite, Target};
 
 /// The kinds of server that `send` and `messages` reach by an endpoint's scheme.
-static MESSAGE_SERVERS: &[&MessageServerKind] =
-    &[&arriero_jms::MEMORY_BROKER, &arriero_mqtt::MEMORY_BROKER];
+static MESSAGE_SERVERS: &[&MessageServerKind] = &[
+    &arriero_jms::MEMORY_BROKER,
+    &arriero_mqtt::MEMORY_BROKER,
+    &arriero_mail::MEMORY_SERVER,
+    &arriero_aws::S3_MEMORY_SERVER,
+    &arriero_aws::SQS_MEMORY_SERVER,
+];
 
 /// One entry of `servers`.
 #[derive(Debug)]
@@ -26,8 +31,15 @@ pub struct ServerPlan {
 /// What kind of server it is, and how it is set up.
 #[derive(Debug)]
 pub enum ServerKind {
-    Sftp { credentials: ServerCredentials, folders: Vec<Text> },
-    Kafka { partitions: u16 },
+    /// An SFTP or an FTP server.
+    Files {
+        schemes: &'static [&'static str],
+        credentials: ServerCredentials,
+        folders: Vec<Text>,
+    },
+    Kafka {
+        partitions: u16,
+    },
     Messages(&'static MessageServerKind),
 }
 
@@ -45,7 +57,11 @@ impl ServerKind {
     fn read(settings: &mut Settings) -> Option<ServerKind> {
         let name: Text = settings.option("kind", None)?;
         if same_name(&name, "sftp") {
-            return ServerKind::read_sftp(settings);
+            let key = settings.option("key", None);
+            return ServerKind::read_files(&["sftp"], key, settings);
+        }
+        if same_name(&name, "ftp") {
+            return ServerKind::read_files(&["ftp", "ftps"], Some(None), settings);
         }
         if same_name(&name, "kafka") {
             return ServerKind::read_kafka(settings);
@@ -53,16 +69,19 @@ impl ServerKind {
         if let Some(kind) = MESSAGE_SERVERS.iter().find(|kind| same_name(&name, kind.name)) {
             return Some(ServerKind::Messages(kind));
         }
-        let mut names = vec!["sftp", "kafka"];
+        let mut names = vec!["sftp", "ftp", "kafka"];
         names.extend(MESSAGE_SERVERS.iter().map(|kind| kind.name));
         let message = format!("`{name}` is not one of `{}`", names.join("`, `"));
         settings.loader.report.refuse(invalid(name.span(), message).suggest(&name, names))
     }
 
-    fn read_sftp(settings: &mut Settings) -> Option<ServerKind> {
+    fn read_files(
+        schemes: &'static [&'static str],
+        key: Option<Option<Text>>,
+        settings: &mut Settings,
+    ) -> Option<ServerKind> {
         let loader = settings.loader;
         let password = settings.option("password", None);
-        let key = settings.option::<Option<Text>>("key", None);
         let folders = settings.list("folders");
         let folders = folders.iter().filter_map(|node| loader.text("folders", node)).collect();
         let key = match key? {
@@ -74,7 +93,8 @@ impl ServerKind {
                 }))?)
             }
         };
-        Some(ServerKind::Sftp {
+        Some(ServerKind::Files {
+            schemes,
             credentials: ServerCredentials { password: password?, key },
             folders,
         })
@@ -91,14 +111,14 @@ impl ServerKind {
 
     fn schemes(&self) -> &'static [&'static str] {
         match self {
-            ServerKind::Sftp { .. } => &["sftp"],
+            ServerKind::Files { schemes, .. } => schemes,
             ServerKind::Kafka { .. } => &["kafka"],
             ServerKind::Messages(kind) => kind.schemes,
         }
     }
 
-    fn is_sftp(&self) -> bool {
-        matches!(self, ServerKind::Sftp { .. })
+    fn has_files(&self) -> bool {
+        matches!(self, ServerKind::Files { .. })
     }
 
     fn is_kafka(&self) -> bool {
@@ -141,21 +161,27 @@ impl Suite {
         self.servers.iter().any(|server| server.kind.is_kafka())
     }
 
-    /// The server's index and the path, for `sftp://host/path`. A user and a port may be written too.
+    /// The server's index and the path, for `sftp://host/path` or `ftp://…`. A user and a port may be written too.
     fn remote_path(&self, text: &Text) -> Option<Result<(usize, EcoString), Diagnostic>> {
-        let address = text.strip_prefix("sftp:")?.trim_start_matches('/');
+        let (scheme, address) = text.split_once(':')?;
+        let kind =
+            ["sftp", "ftp"].into_iter().find(|kind| *kind == scheme.trim_end_matches('s'))?;
+        let address = address.trim_start_matches('/');
         let (authority, path) = address.split_once('/').unwrap_or((address, ""));
         let host = authority.rsplit('@').next()?.split(':').next()?;
-        let servers = self.servers.iter().enumerate().filter(|(_, it)| it.kind.is_sftp());
+        let servers = self.servers.iter().enumerate().filter(|(_, it)| it.kind.has_files());
         Some(match servers.clone().find(|(_, it)| it.host.eq_ignore_ascii_case(host)) {
             Some(_) if path.is_empty() => {
-                let help = format!("write it as in `sftp://{host}/folder/name`");
+                let help = format!("write it as in `{scheme}://{host}/folder/name`");
                 Err(invalid(text.span(), "this names no file").help(help))
             }
             Some((index, _)) => Ok((index, path.into())),
-            None => Err(invalid(text.span(), format!("no SFTP server is named `{host}`"))
-                .help(format!("add `{host}: {{kind: sftp}}` under `servers`"))
-                .suggest(host, servers.map(|(_, it)| it.host.as_str()))),
+            None => Err(invalid(
+                text.span(),
+                format!("no {} server is named `{host}`", kind.to_uppercase()),
+            )
+            .help(format!("add `{host}: {{kind: {kind}}}` under `servers`"))
+            .suggest(host, servers.map(|(_, it)| it.host.as_str()))),
         })
     }
 
@@ -171,7 +197,7 @@ impl Suite {
         if let Some((server, address)) = self.message_address(text) {
             return Some(Ok(Target::Address(server, address)));
         }
-        if !self.servers.iter().any(|server| server.kind.is_sftp()) {
+        if !self.servers.iter().any(|server| server.kind.has_files()) {
             return None;
         }
         Some(self.remote_path(text)?.map(|(server, path)| Target::RemoteFile(server, path)))

@@ -21,12 +21,15 @@ macro_rules! differences {
     };
 }
 
+mod aws;
 mod brokers;
 mod data;
 mod files;
+mod ftp;
 mod http;
 mod kafka;
 mod loading;
+mod mail;
 mod not_reproduced;
 mod sql;
 mod state;
@@ -35,11 +38,14 @@ mod unrecorded;
 mod values;
 
 pub use self::http::*;
+pub use aws::*;
 pub use brokers::*;
 pub use data::*;
 pub use files::*;
+pub use ftp::*;
 pub use kafka::*;
 pub use loading::*;
+pub use mail::*;
 pub use not_reproduced::*;
 pub use sql::*;
 pub use state::*;
@@ -60,6 +66,9 @@ pub static FAULTS: &[(&str, &[&Difference])] = &[
     ("HTTP", http::ROWS),
     ("SQL", sql::ROWS),
     ("Files", files::ROWS),
+    ("FTP", ftp::ROWS),
+    ("Mail", mail::ROWS),
+    ("S3 and SQS", aws::ROWS),
     ("Kafka", kafka::ROWS),
     ("JMS and MQTT", brokers::ROWS),
 ];

@@ -7,8 +7,7 @@ mod rename;
 mod session;
 mod socket;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use arriero_core::endpoint::Wiring;
 use arriero_core::exchange::Context;
@@ -40,26 +39,16 @@ pub(crate) struct Server {
     kept: tokio::sync::Mutex<Option<Arc<Session>>>,
 }
 
-#[derive(Default)]
-struct Servers(parking_lot::Mutex<HashMap<Login, Weak<Server>>>);
-
 impl Server {
     /// The application's connection for `login`, which is opened on first use.
     pub(crate) fn shared(login: &Login, wiring: &Wiring) -> Arc<Server> {
-        let servers = wiring.shared::<Servers>();
-        let mut servers = servers.0.lock();
-        servers.get(login).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let server = Arc::new(Server {
-                locks: WriteLocks::default(),
-                sweeps: Arc::default(),
-                login: login.clone(),
-                context: wiring.context.clone(),
-                remembered: wiring.shared(),
-                kept: tokio::sync::Mutex::default(),
-            });
-            servers.retain(|_, server| server.strong_count() > 0);
-            servers.insert(login.clone(), Arc::downgrade(&server));
-            server
+        wiring.shared_by(login, || Server {
+            locks: WriteLocks::default(),
+            sweeps: Arc::default(),
+            login: login.clone(),
+            context: wiring.context.clone(),
+            remembered: wiring.shared(),
+            kept: tokio::sync::Mutex::default(),
         })
     }
 

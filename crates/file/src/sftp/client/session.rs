@@ -215,10 +215,9 @@ impl Storage for Session {
 
     fn create_folder<'a>(&'a self, folder: &'a str) -> Operation<'a, ()> {
         self.ask(async move {
-            let ends = folder.match_indices('/').map(|(at, _)| at).chain([folder.len()]);
-            for end in ends.filter(|&end| end > 0) {
-                if let Err(error) = self.sftp.create_dir(&folder[..end]).await
-                    && self.stamp(&folder[..end]).await.is_err()
+            for parent in path::with_parents(folder) {
+                if let Err(error) = self.sftp.create_dir(parent).await
+                    && self.stamp(parent).await.is_err()
                 {
                     return Err(refused(error));
                 }

@@ -1,16 +1,18 @@
-//! SFTP servers in memory, for `arriero test`. The component's own producer and consumer run on them.
+//! SFTP and FTP servers in memory, for `arriero test`. The component's own producer and consumer run on them.
 
 mod session;
 mod tree;
 
+use std::future::ready;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arriero_core::endpoint::Wiring;
 use arriero_core::exchange::{Clock, Context};
+use arriero_core::fault;
+use arriero_core::options::Secret;
 use arriero_core::value::Fault;
-use arriero_core::{class, fault};
 use arriero_runtime::operation_hook::OperationHook;
 use arriero_syntax::source::read_text;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -19,7 +21,9 @@ use ecow::EcoString;
 use self::session::MemorySession;
 pub use self::tree::{MemoryFile, MemoryTree};
 use super::known_hosts::KnownHost;
-use super::{Login, network_failure};
+use super::{Login, as_jsch_failure};
+use crate::ftp;
+use crate::remote::Remote;
 use crate::storage::{Storage, WriteLocks};
 
 /// The servers that there are. [Provide](Wiring::provide) it, and no endpoint reaches any other.
@@ -64,7 +68,7 @@ impl MemoryServer {
 /// One endpoint's client of a server in memory.
 pub(crate) struct MemoryClient {
     pub locks: Arc<WriteLocks>,
-    login: Login,
+    login: Remote,
     context: Arc<Context>,
     server: Option<Arc<MemoryServer>>,
     hook: Arc<OperationHook>,
@@ -72,9 +76,9 @@ pub(crate) struct MemoryClient {
 
 impl MemoryClient {
     /// The client for `login`, if the application's servers are in memory.
-    pub(crate) fn find(login: &Login, wiring: &Wiring) -> Option<MemoryClient> {
+    pub(crate) fn find(login: &Remote, wiring: &Wiring) -> Option<MemoryClient> {
         let servers = wiring.find::<MemoryServers>()?;
-        let server = servers.0.iter().find(|it| it.host.eq_ignore_ascii_case(&login.host));
+        let server = servers.0.iter().find(|it| it.host.eq_ignore_ascii_case(login.host()));
         Some(MemoryClient {
             locks: wiring.shared(),
             login: login.clone(),
@@ -86,31 +90,45 @@ impl MemoryClient {
 
     /// Logs in, with the same checks and the same retries as on a network.
     pub(crate) async fn connect(&self) -> Result<Arc<dyn Storage>, Fault> {
-        self.login.connect(|| std::future::ready(self.log_in())).await
+        match &self.login {
+            Remote::Sftp(login) => login.connect(|| ready(self.log_in_by_sftp(login))).await,
+            Remote::Ftp(login) => login.connect(|| ready(self.log_in_by_ftp(login))).await,
+        }
     }
 
-    fn log_in(&self) -> Result<Arc<dyn Storage>, Fault> {
-        let Login { host, options, .. } = &self.login;
-        let Some(server) = &self.server else {
-            return Err(network_failure(class!("java.net.UnknownHostException"), host));
-        };
-        if !server.is_up.load(Relaxed) {
-            return Err(network_failure(class!("java.net.ConnectException"), "Connection refused"));
+    /// The server, if it is there and runs.
+    fn reach(&self) -> Result<&MemoryServer, Fault> {
+        match &self.server {
+            None => Err(fault!("java.net.UnknownHostException", "{}", self.login.host())),
+            Some(server) if server.is_up.load(Relaxed) => Ok(server),
+            Some(_) => Err(fault!("java.net.ConnectException", "Connection refused")),
         }
+    }
+
+    fn log_in_by_sftp(&self, login: &Login) -> Result<Arc<dyn Storage>, Fault> {
+        let server = self.reach().map_err(as_jsch_failure)?;
         if let Some(key) = &server.credentials.key {
-            let path = options.known_hosts_file.as_ref();
+            let path = login.options.known_hosts_file.as_ref();
             let path = path.and_then(|path| self.context.files.resolve(path.as_str()).ok());
             let text = path.as_ref().and_then(|path| read_text(path).ok()).unwrap_or_default();
-            KnownHost::find(&text, path, &self.login).check(key)?;
+            KnownHost::find(&text, path, login).check(key)?;
         }
-        if let Some(password) = &server.credentials.password
-            && options.password.as_ref().is_none_or(|given| given.expose() != password.as_str())
-        {
-            return Err(fault!(
-                "com.jcraft.jsch.JSchException",
-                "Auth fail for methods 'password'"
-            ));
+        self.session(server, &login.options.password).ok_or_else(|| {
+            fault!("com.jcraft.jsch.JSchException", "Auth fail for methods 'password'")
+        })
+    }
+
+    fn log_in_by_ftp(&self, login: &ftp::Login) -> Result<Arc<dyn Storage>, Fault> {
+        let session = self.session(self.reach()?, &login.options.password);
+        session.ok_or_else(|| ftp::refusal(530, "530 Login incorrect."))
+    }
+
+    /// A session, unless the password is wrong.
+    fn session(&self, server: &MemoryServer, given: &Option<Secret>) -> Option<Arc<dyn Storage>> {
+        let wanted = server.credentials.password.as_deref();
+        if wanted.is_some() && wanted != given.as_ref().map(Secret::expose) {
+            return None;
         }
-        Ok(Arc::new(MemorySession { tree: server.tree.clone(), hook: self.hook.clone() }))
+        Some(Arc::new(MemorySession { tree: server.tree.clone(), hook: self.hook.clone() }))
     }
 }
