@@ -14,6 +14,7 @@ mod library;
 mod orders;
 mod reload;
 mod startup;
+mod storage;
 mod tools;
 
 use crate::Bench;
@@ -39,6 +40,10 @@ pub const ALL: &[(&str, Scenario)] = &[
     ("kafka", kafka::topics),
     ("jms", brokers::jms),
     ("mqtt", brokers::mqtt),
+    ("storage-ftp", storage::ftp),
+    ("storage-s3", storage::s3),
+    ("storage-sqs", storage::sqs),
+    ("storage-smtp", storage::smtp),
     ("orders", orders::lesson),
     ("unusual", inputs::unusual),
     ("waiting", in_process::waiting),
