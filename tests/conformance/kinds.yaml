@@ -104,3 +104,13 @@
   predicate: true
   expression: ${body} contains 2.5
   message: { body: 2 }
+
+- name: a slash in JSON
+  message: { body: ["a/b"], headers: { text: '{"a":"b/c\/d"}' } }
+  expressions: ["${toJsonBody}", "${pretty(${header.text})}"]
+
+- name: the node of an empty document as a header
+  differs: node-as-value
+  message: { body: "" }
+  ignore: [replies]
+  steps: [convertBodyTo: { type: com.fasterxml.jackson.databind.JsonNode }, setHeader: { name: v, simple: "${body}" }, setBody: { constant: x }, to: "http://<peer>/a"]

@@ -127,7 +127,11 @@ pub(crate) fn texts(value: &Value) -> impl Iterator<Item = EcoString> {
 }
 
 fn texts_of_items(value: &Value) -> Vec<EcoString> {
-    match JsonNode::inside(value) {
+    let inside = JsonNode::inside(value);
+    // The node of an empty document has nothing inside.
+    difference::NODE_AS_VALUE
+        .announce_if(|| inside.is_none() && value.class_name().ends_with(".MissingNode"));
+    match inside {
         None | Some(Value::List(_)) => value.items().iter().filter_map(text_of_item).collect(),
         Some(_) => {
             difference::NODE_AS_VALUE.announce();

@@ -131,7 +131,8 @@ fn to_json(value: Value, is_pretty: bool) -> Value {
                     matches!(&value, Value::List(items) if !items.iter().any(Value::hides_content));
                 value.hides_content() && !is_array
             });
-            json::to_text(&value)
+            // Camel's writer escapes the slash, which can only stand inside a string.
+            json::to_text(&value).replace("/", "\\/")
         }
     };
     if is_pretty { laid_out(text) } else { text }.into()
@@ -156,6 +157,9 @@ fn laid_out(text: EcoString) -> EcoString {
     for character in text.chars() {
         match character {
             _ if in_string => {
+                if character == '/' && !escaped {
+                    out.push('\\');
+                }
                 out.push(character);
                 in_string = escaped || character != '"';
                 escaped = !escaped && character == '\\';
