@@ -4,6 +4,7 @@
 #![cfg_attr(not(feature = "client"), allow(dead_code, reason = "only a client reads the stores"))]
 
 mod address;
+mod clients;
 mod shared;
 #[cfg(feature = "client")]
 mod socket;
@@ -12,6 +13,7 @@ mod stream;
 mod subscribed;
 
 pub use address::{Address, StoreFile, TlsStores};
+pub use clients::Clients;
 pub use shared::SharedConnection;
 #[cfg(feature = "client")]
 pub use socket::{Heartbeat, Protocol, Socket, first_that_answers};

@@ -2,23 +2,19 @@
 
 use std::sync::Arc;
 
-use arriero_broker::SharedConnection;
+use arriero_broker::{Clients, SharedConnection};
 use arriero_core::endpoint::{Lifecycle, Wiring};
 use arriero_core::exchange::Context;
 use arriero_core::fault;
 use arriero_core::value::Fault;
 use arriero_runtime::operation_hook::OperationHook;
 use arriero_syntax::source::Text;
-use parking_lot::Mutex;
 
 use crate::connection::Connection;
 use crate::factory::{Factory, Provider};
 use crate::faults;
 use crate::memory::MemoryBroker;
 use crate::requests::ReplyQueues;
-
-#[derive(Default)]
-struct Clients(Mutex<Vec<Arc<Client>>>);
 
 /// An application's use of one factory.
 pub(crate) struct Client {
@@ -35,21 +31,15 @@ impl Client {
     pub(crate) fn of(factory: Option<&Arc<Factory>>, wiring: &Wiring) -> Arc<Client> {
         let unset = || Arc::new(Factory::new(Provider::Qpid, Text::unplaced("").span()));
         let factory = factory.cloned().unwrap_or_else(unset);
-        let clients = wiring.shared::<Clients>();
-        let mut clients = clients.0.lock();
-        if let Some(client) = clients.iter().find(|client| client.factory == factory) {
-            return client.clone();
-        }
-        let client = Arc::new(Client {
-            factory,
+        let new = || Client {
+            factory: factory.clone(),
             context: wiring.context.clone(),
             lifecycle: wiring.lifecycle.clone(),
             reply_queues: ReplyQueues::default(),
             in_memory: wiring.find().map(|broker| (broker, OperationHook::of(wiring))),
             shared: SharedConnection::default(),
-        });
-        clients.push(client.clone());
-        client
+        };
+        wiring.shared::<Clients<Client>>().get(|client| client.factory == factory, new)
     }
 
     /// A new connection.

@@ -47,7 +47,7 @@ impl RouteEntry for Replier {
                 if let Some(fault) = &exchange.fault {
                     let line =
                         format_args!("Cannot reply from {}: {fault:#}", self.endpoint.destination);
-                    exchange.context.log(Level::Warn, "jms", line);
+                    exchange.log(Level::Warn, "jms", line);
                 }
             }
         }))
@@ -83,7 +83,7 @@ impl Replier {
             {
                 let line =
                     format_args!("A reply is dropped, since its requester has gone: {fault}");
-                exchange.context.log(Level::Warn, "jms", line);
+                exchange.log(Level::Warn, "jms", line);
                 Ok(())
             }
             sent => sent,

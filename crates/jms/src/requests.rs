@@ -11,6 +11,7 @@ use arriero_core::value::Fault;
 use ecow::{EcoString, eco_format};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::client::Client;
 use crate::connection::{Connection, Delivery, Outcome, Receiver, Source};
@@ -20,7 +21,10 @@ use crate::message::JmsMessage;
 
 /// The reply queues that only this client reads. The key of its temporary one is `None`.
 #[derive(Default)]
-pub(crate) struct ReplyQueues(tokio::sync::Mutex<HashMap<Option<Destination>, Arc<ReplyQueue>>>);
+pub(crate) struct ReplyQueues(tokio::sync::Mutex<HashMap<Option<Destination>, Listener>>);
+
+/// A reply queue, and the task that reads it.
+type Listener = (Arc<ReplyQueue>, AbortOnDropHandle<Option<()>>);
 
 struct ReplyQueue {
     destination: Destination,
@@ -105,7 +109,7 @@ impl ReplyQueue {
         let mut queues = client.reply_queues.0.lock().await;
         let is_usable =
             |it: &&Arc<ReplyQueue>| it.connection.is_open() && it.waiting.lock().is_some();
-        if let Some(queue) = queues.get(&name).filter(is_usable) {
+        if let Some(queue) = queues.get(&name).map(|(queue, _)| queue).filter(is_usable) {
             return Ok(queue.clone());
         }
         let temporary = Destination { kind: DestinationKind::TemporaryQueue, name: "".into() };
@@ -114,8 +118,11 @@ impl ReplyQueue {
         let destination = receiver.destination().clone();
         let waiting = Mutex::new(Some(HashMap::new()));
         let queue = Arc::new(ReplyQueue { destination, connection, waiting });
-        client.lifecycle.spawn(queue.clone().hand_out(receiver, client.context.clone()));
-        queues.insert(name, queue.clone());
+        // The task is the client's, and not that of a route, whose stop would wait for it.
+        let hand_out = queue.clone().hand_out(receiver, client.context.clone());
+        let task =
+            tokio::spawn(client.lifecycle.stopped.clone().run_until_cancelled_owned(hand_out));
+        queues.insert(name, (queue.clone(), AbortOnDropHandle::new(task)));
         Ok(queue)
     }
 

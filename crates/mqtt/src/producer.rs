@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use arriero_broker::SharedConnection;
+use arriero_broker::{Clients, SharedConnection};
 use arriero_core::endpoint::{BoxFuture, Delivery, Producer, ProducerConfig, Wiring};
 use arriero_core::exchange::{Exchange, Name};
 use arriero_core::value::{Fault, JavaType, Value, ValueKind};
 use arriero_core::{difference, fault};
-use parking_lot::Mutex;
 
 use crate::connection::{Connection, Connector};
 use crate::endpoint::{Endpoint, Version};
@@ -27,9 +26,6 @@ static V5_HEADERS: [Name; 3] = [
     Name::known("CamelPahoMqtt5Retained"),
 ];
 
-#[derive(Default)]
-struct Clients(Mutex<Vec<Arc<Client>>>);
-
 /// The connection of all the producers with one login.
 struct Client {
     connector: Connector,
@@ -38,15 +34,11 @@ struct Client {
 
 impl Client {
     fn of(endpoint: &Endpoint, wiring: &Wiring) -> Arc<Client> {
-        let clients = wiring.shared::<Clients>();
-        let mut clients = clients.0.lock();
-        let known = clients.iter().find(|client| client.connector.login == endpoint.login).cloned();
-        known.unwrap_or_else(|| {
-            let connector = Connector::new(&endpoint.login, wiring);
-            let client = Arc::new(Client { connector, connection: SharedConnection::default() });
-            clients.push(client.clone());
-            client
-        })
+        let new = || Client {
+            connector: Connector::new(&endpoint.login, wiring),
+            connection: SharedConnection::default(),
+        };
+        wiring.shared::<Clients<Client>>().get(|it| it.connector.login == endpoint.login, new)
     }
 
     async fn connection(&self) -> Result<Arc<dyn Connection>, Fault> {
