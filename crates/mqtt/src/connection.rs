@@ -1,5 +1,6 @@
 //! What producers and consumers need of a broker, whether it is on a network or in memory.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::task::{self, Poll};
 
@@ -55,14 +56,18 @@ pub(crate) struct Connector {
 
 impl Connector {
     pub(crate) fn new(login: &Login, wiring: &Wiring) -> Connector {
+        let broker = wiring.find::<MemoryBroker>();
+        // Not from the application's seed: a broker drops a client when another has the same id.
+        let number = || {
+            broker.as_ref().map_or_else(|| RandomState::new().hash_one(0), |it| it.next_number())
+        };
         // Every broker takes 23 letters and digits.
-        let digits = || wiring.context.random(|random| random.u64(..));
-        let client_id = login.client_id.clone();
+        let made_up = || ecow::eco_format!("arriero{:016x}", number());
         Connector {
             login: login.clone(),
             context: wiring.context.clone(),
-            client_id: client_id.unwrap_or_else(|| ecow::eco_format!("arriero{:016x}", digits())),
-            in_memory: wiring.find().map(|broker| (broker, OperationHook::of(wiring))),
+            client_id: login.client_id.clone().unwrap_or_else(made_up),
+            in_memory: broker.map(|broker| (broker, OperationHook::of(wiring))),
         }
     }
 

@@ -139,6 +139,13 @@ impl MessageServer for MemoryBroker {
 }
 
 impl MemoryBroker {
+    /// A number that no client or connection has had.
+    pub(crate) fn next_number(&self) -> u64 {
+        let mut state = self.0.lock();
+        state.numbers += 1;
+        state.numbers
+    }
+
     pub(crate) fn connect(
         self: &Arc<Self>,
         login: &Login,
@@ -146,6 +153,7 @@ impl MemoryBroker {
         subscription: Option<Subscription>,
         hook: Arc<OperationHook>,
     ) -> Result<Arc<dyn Connection>, Fault> {
+        let number = self.next_number();
         let mut state = self.0.lock();
         if state.is_down {
             return Err(login
@@ -157,18 +165,16 @@ impl MemoryBroker {
         if login.session.is_clean {
             state.sessions.remove(client_id);
         }
-        state.numbers += 1;
-        let State { sessions, retained, numbers: number, .. } = &mut *state;
+        let State { sessions, retained, .. } = &mut *state;
         let session = sessions.entry(client_id.clone()).or_default();
-        (session.connection, session.is_persistent) =
-            (Some(*number), login.session.is_persistent());
+        (session.connection, session.is_persistent) = (Some(number), login.session.is_persistent());
         if let Some((filter, qos)) = subscription {
             let retained = retained.values().filter(|it| topic::matches(&filter, &it.topic));
             session.waiting.extend(retained.map(|it| (Arc::new(it.clone()), it.qos.min(qos))));
             session.filters.insert(filter, qos);
         }
         let (broker, client_id, version) = (self.clone(), client_id.clone(), login.version);
-        Ok(Arc::new(MemoryConnection { broker, hook, client_id, number: *number, version }))
+        Ok(Arc::new(MemoryConnection { broker, hook, client_id, number, version }))
     }
 }
 
