@@ -1,5 +1,6 @@
 //! Messages that appear on a JMS or an MQTT broker. Neither its CPU time nor the sender's counts.
 
+use std::io::{Seek, Write};
 use std::process::Command;
 
 use super::files::line;
@@ -29,11 +30,12 @@ pub fn jms(bench: &mut Bench) {
 pub fn mqtt(bench: &mut Bench) {
     let broker = Server::private(Kind::Mosquitto);
     compare(bench, "MQTT", &broker, |topic, count| {
-        let arguments = format!(
-            "-h 127.0.0.1 -p {} -u {USER} -P {PASSWORD} -q 1 -t {topic} --repeat {count} -m",
-            broker.port
-        );
-        run(Command::new("mosquitto_pub").args(arguments.split(' ')).arg(line(4001)));
+        let arguments =
+            format!("-h 127.0.0.1 -p {} -u {USER} -P {PASSWORD} -q 1 -t {topic} -l", broker.port);
+        let mut lines = tempfile::tempfile().unwrap();
+        lines.write_all(format!("{}\n", line(4001).trim_end()).repeat(count).as_bytes()).unwrap();
+        lines.rewind().unwrap();
+        run(Command::new("mosquitto_pub").args(arguments.split(' ')).stdin(lines));
     });
 }
 
