@@ -128,7 +128,7 @@ impl Input for JmsConsumer {
     }
 
     async fn connect(&mut self) -> Result<(), Fault> {
-        self.subscription = self.early.take();
+        self.subscription = self.early.take().await;
         if self.subscription.is_none() {
             let source = self.endpoint.source();
             self.subscription = Some(Subscription::open(self.client.clone(), source).await?);

@@ -121,7 +121,7 @@ impl Input for MqttConsumer {
     }
 
     async fn connect(&mut self) -> Result<(), Fault> {
-        self.connection = self.early.take();
+        self.connection = self.early.take().await;
         if self.connection.is_none() {
             let subscription = (self.endpoint.topic.clone(), self.endpoint.options.qos);
             self.connection = Some(self.connector.connect(Some(subscription)).await?);
@@ -231,7 +231,7 @@ impl Input for MqttConsumer {
                 format_args!("{lost} failed message(s) are lost with the session"),
             );
         }
-        if let Some(connection) = self.connection.or(self.early.take()) {
+        if let Some(connection) = self.connection {
             connection.close().await;
         }
     }
