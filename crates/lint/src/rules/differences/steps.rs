@@ -14,8 +14,9 @@ use crate::analysis::{App, Site, Unit};
 pub(super) fn find(app: &App, found: Found) {
     for unit in &app.units {
         let Some((consumer, uri)) = unit.consumer().zip(unit.source()) else { continue };
-        for row in consumer.differences() {
-            found(row, uri.path.span());
+        // A placeholder with no value looks like a parameter of the path.
+        if !uri.path.contains("{{") {
+            consumer.differences().into_iter().for_each(|row| found(row, uri.path.span()));
         }
         if let Some(row) = consumer.difference_on_failure().filter(|_| fails_unhandled(app, unit)) {
             found(row, uri.span());
