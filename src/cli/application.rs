@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use arriero_core::endpoint::web::ServerOptions;
 use arriero_core::options::{StubPattern, same_name};
-use arriero_model::check::{LOCAL_FOLDERS, Program, Project, analyze};
+use arriero_model::check::{LOCAL_FOLDERS, Program, Project, RESOURCES, analyze};
 use arriero_syntax::source::{Diagnostic, Problem, Sources, Span};
 
 use super::camel;
@@ -53,6 +53,7 @@ impl Application {
     fn read_as(&self, profile: &str) -> Project {
         let mut project = in_this_environment();
         project.stubbed.clone_from(&self.stubbed);
+        project.assignments.clone_from(&self.prop);
         project.add_paths(&self.paths, profile);
         for path in &self.properties {
             project.add_properties(path);
@@ -97,6 +98,9 @@ impl Application {
     pub(super) fn candidates(&self) -> Vec<PathBuf> {
         let here = self.has_no_folder().then_some(Path::new("."));
         let folders = self.paths.iter().map(PathBuf::as_path).chain(here);
+        let of_maven =
+            |folder: &Path| [folder.join(RESOURCES), folder.join(RESOURCES).join("camel")];
+        let folders = folders.flat_map(|it| of_maven(it).into_iter().chain([it.to_owned()]));
         let inside = folders.flat_map(std::fs::read_dir).flatten().flatten().map(|it| it.path());
         let inside = inside.filter(|path| {
             path.extension().is_some_and(|it| it == "yaml" || it == "yml" || it == "properties")

@@ -2,6 +2,7 @@
 
 mod differences;
 mod kamelet_catalog;
+mod layouts;
 mod projects;
 
 use std::fs;

@@ -5,13 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use arriero_core::endpoint::Registry;
-use arriero_model::check::{Project, holds_routes, resource_kind};
+use arriero_model::check::{
+    Project, RESOURCES, holds_routes, is_application_properties, resource_kind,
+};
 use arriero_syntax::source::{Diagnostic, Problem, Span, read_lossy, read_text};
 
 use super::{Linted, Options, lint};
 
-/// Where a Java project keeps its routes, at any depth, and its properties.
-const RESOURCES: &str = "src/main/resources";
 const TEST_RESOURCES: &str = "src/test/resources";
 /// Folders of what a build made or fetched.
 const SKIPPED: [&str; 2] = ["target", "node_modules"];
@@ -110,12 +110,19 @@ impl Application {
         let is_nested = !has_own && ["routes", "camel"].iter().any(|it| folder.ends_with(it));
         let outer =
             if is_nested { files_in(&above, false, options).unwrap_or_default() } else { vec![] };
-        let mut properties: Vec<_> =
-            outer.iter().chain(&files).filter(|it| has_extension(it, &["properties"])).collect();
+        let mut properties: Vec<_> = outer
+            .iter()
+            .chain(&files)
+            .filter(|it| has_extension(it, &["properties"]) || is_application_properties(it))
+            .collect();
         // Every profile may supply a key, but the values are those of no profile.
-        properties.sort_by_key(|file| name(file) == "application.properties");
+        properties.sort_by_key(|file| (name(file).starts_with("application."), !is_yaml(file)));
         for file in &properties {
-            project.add_path(file, "");
+            project
+                .files
+                .class_path
+                .extend(std::path::absolute(or_here(file.parent().unwrap_or(folder))));
+            project.add_configuration(file, None);
         }
         for assignment in &options.properties {
             project.set_property(assignment);

@@ -7,7 +7,7 @@ use arriero_core::value::Class;
 use arriero_model::check::Program;
 use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
-use arriero_syntax::source::{Diagnostic, Problem, Span, distance, nearest};
+use arriero_syntax::source::{Diagnostic, Problem, Span, Text, distance, nearest};
 
 use super::rules::{property_as_function, unproved};
 use super::{Options, Surroundings};
@@ -34,7 +34,10 @@ pub(super) fn as_finding(
     options: &Options,
 ) -> Option<Diagnostic> {
     // The environment in which lint runs is not that of the routes.
-    if error.problem == Problem::UnsetEnvironment {
+    let needs_url = error.problem == Problem::MissingOption
+        && is_spring_property(&error, program)
+        && program.config.properties.get("spring.datasource.url").is_some();
+    if error.problem == Problem::UnsetEnvironment || needs_url {
         return None;
     }
     if !is_spring_property(&error, program) {
@@ -89,7 +92,7 @@ fn is_wrong_everywhere(error: &Diagnostic, program: &Program, surroundings: Surr
     let written = program.sources.written(error.span);
     let has_code = surroundings.has_code;
     let has_fix = error.fix.is_some();
-    let is_in_property = written.starts_with("camel.") || is_in_properties(error, program);
+    let property = property_at(error.span, program);
     match error.problem {
         Problem::UndefinedProperty => has_fix || has_all_properties(program, surroundings),
         Problem::MissingComponentOption => has_all_properties(program, surroundings),
@@ -107,9 +110,11 @@ fn is_wrong_everywhere(error: &Diagnostic, program: &Program, surroundings: Surr
         Problem::IncompleteEndpoint => {
             !has_code || catalog::find(Scope::Components, written).is_some()
         }
-        problem if problem.is_unknown_name() && is_in_property => {
-            let line = line_of(error.span, program).trim_start();
-            let is_closed = CLOSED_GROUPS.iter().any(|group| line.starts_with(group));
+        problem
+            if problem.is_unknown_name()
+                && let Some(key) = &property =>
+        {
+            let is_closed = CLOSED_GROUPS.iter().any(|group| key.starts_with(group));
             has_fix || (is_closed && !has_code)
         }
         Problem::UnknownComponent => error.is_near_miss || !has_code,
@@ -121,7 +126,7 @@ fn is_wrong_everywhere(error: &Diagnostic, program: &Program, surroundings: Surr
 
 /// Whether the error is in a property that Spring Boot reads by rules of its own.
 fn is_spring_property(error: &Diagnostic, program: &Program) -> bool {
-    is_in_properties(error, program) && line_of(error.span, program).starts_with("spring.")
+    property_at(error.span, program).is_some_and(|key| key.starts_with("spring."))
 }
 
 fn is_bean_property(key: Span, program: &Program) -> bool {
@@ -142,16 +147,15 @@ fn has_key(program: &Program, prefixes: &[&str]) -> bool {
         .any(|key| prefixes.iter().any(|prefix| key.starts_with(prefix)))
 }
 
-fn is_in_properties(error: &Diagnostic, program: &Program) -> bool {
-    let file = program.sources.get(error.span.file);
-    file.is_some_and(|file| file.path.extension().is_some_and(|it| it == "properties"))
-}
-
-fn line_of(span: Span, program: &Program) -> &str {
-    let text = program.sources.get(span.file).map_or("", |file| &file.text);
-    let start =
-        text.get(..span.start as usize).and_then(|it| it.rfind('\n')).map_or(0, |at| at + 1);
-    text[start..].lines().next().unwrap_or_default()
+/// The key of the property that is written at `span`.
+fn property_at(span: Span, program: &Program) -> Option<Text> {
+    let mut properties = program.config.properties.under("");
+    let is_there = |text: &Text| {
+        text.span().file == span.file
+            && text.span().start <= span.start
+            && span.start <= text.span().end
+    };
+    properties.find(|(key, value)| is_there(key) || is_there(value)).map(|(key, _)| key)
 }
 
 /// The table holds the common exceptions of Java and Camel. Any other may be real.

@@ -14,6 +14,7 @@ pub fn summary(rule: &str, language: Language) -> Option<&'static str> {
 const SPANISH: &[(&str, &str)] = &[
     ("yaml-syntax", "El texto no es YAML."),
     ("unreadable-file", "El archivo no se puede leer como texto UTF-8, o pasa de 16 MiB."),
+    ("unread-file", "Un archivo parece de Camel y no se revisó."),
     ("duplicate-key", "Una clave está dos veces en un mapa, o una opción dos veces en una URI."),
     ("unknown-name", "Camel no tiene un paso, clave, componente, lenguaje, formato o propiedad con ese nombre."),
     ("wrong-shape", "Hay una lista, un mapa o un texto donde va otro de los tres."),

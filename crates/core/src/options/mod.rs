@@ -18,6 +18,7 @@ mod settings;
 mod stubbed;
 mod unknown;
 mod uri;
+mod yaml_properties;
 
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::Files;

@@ -28,6 +28,22 @@ pub(super) static RULES: &[&Rule] = &[
         check: REPORTED_ELSEWHERE,
     },
     &Rule {
+        name: "unread-file",
+        level: WARNING,
+        what: "A file that looks like Camel's, and that was not checked.",
+        why: "Its routes or properties may have mistakes that nobody has seen. Lint reads no XML, \
+              Java or Groovy, and no YAML whose top is neither a list of routes nor one resource.",
+        example: "- log: tick
+=== orders.xml
+<routes><route><from uri=\"direct:a\"/><log message=\"a\"/></route></routes>",
+        instead: "- log: tick
+=== orders.camel.yaml
+- from: {uri: \"direct:a\", steps: [{log: a}]}",
+        has_safe_fix: false,
+        reports_missing_name: false,
+        check: REPORTED_ELSEWHERE,
+    },
+    &Rule {
         name: "duplicate-key",
         level: ERROR,
         what: "A key that is written twice in one map, or an option twice in one URI.",

@@ -51,6 +51,11 @@ options! {
         "camel.main.allowUseOriginalMessage" => allows_original: bool = "false",
         /// Whether a message that has no header `breadcrumbId` gets its exchange's id as one.
         "camel.main.useBreadcrumb" => leaves_breadcrumb: bool = "false",
+        /// Which files hold the routes of a folder, as patterns with commas between them. Files
+        /// that the command names are loaded whatever it says.
+        "camel.main.routesIncludePattern" => _included: Option<EcoString>,
+        /// Which of those files are left out.
+        "camel.main.routesExcludePattern" => _excluded: Option<EcoString>,
         /// Accepted: the file and line of each step are always known.
         "camel.main.sourceLocationEnabled" => _knows_places: bool = "true",
         /// Has no effect: there is no JMX.

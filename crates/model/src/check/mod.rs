@@ -5,6 +5,7 @@ mod control;
 mod differences;
 mod facts;
 pub(crate) mod left_out;
+mod file_kinds;
 mod limits;
 mod link;
 mod main_options;
@@ -12,6 +13,7 @@ mod mounts;
 mod project;
 mod property_test;
 mod rest;
+mod route_patterns;
 mod templates;
 
 use std::sync::Arc;
@@ -23,8 +25,10 @@ use arriero_core::endpoint::web::{ManagementOptions, ServerOptions};
 use arriero_core::options::{Config, Loader};
 use arriero_rest::Configuration;
 use arriero_syntax::source::{Diagnostic, Problem, Sources};
+pub use file_kinds::{holds_routes, is_application_properties, resource_kind};
 pub use main_options::MainOptions;
-pub use project::{Project, holds_routes, resource_kind};
+pub use project::Project;
+pub use route_patterns::RESOURCES;
 pub use templates::LOCAL_FOLDERS;
 
 use crate::{BeanDeclaration, Document, Route, RouteFile};
@@ -64,6 +68,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
         unread,
         properties,
         files,
+        assignments: _,
         functions,
         stubbed,
         tolerance,

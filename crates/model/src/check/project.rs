@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use arriero_core::options::{INSTEAD_OF_CODE, Properties, StubPattern, Tolerance};
-use arriero_syntax::catalog;
-use arriero_syntax::catalog::Scope;
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::{
     Diagnostic, FileId, Files, Problem, Report, Sources, Span, Text, read_lossy,
 };
 
+use super::file_kinds::{holds_xml_routes, is_application_properties, is_part_of_application};
+use super::route_patterns::{self, RESOURCES};
 use crate::steps::Function;
 
 /// An application's files, read but not yet understood.
@@ -21,6 +21,8 @@ pub struct Project {
     pub unread: Vec<FileId>,
     pub properties: Properties,
     pub files: Files,
+    /// The properties from the command line, as `key=value`, for those that decide what is read.
+    pub assignments: Vec<String>,
     /// The Rust functions that stand for Java beans, by name.
     pub functions: Vec<(Text, Function)>,
     /// The endpoints that are replaced by in-memory queues.
@@ -60,17 +62,56 @@ impl Project {
         }
     }
 
-    /// Adds a route file, a properties file, or those directly inside a folder. A folder's
+    /// Adds a route file, a properties file, or the application in a folder. A folder's
     /// `application-<profile>.properties` counts only for that profile.
     pub fn add_path(&mut self, path: &Path, profile: &str) {
         if !path.is_dir() {
             self.files
                 .class_path
                 .extend(path.parent().and_then(|folder| std::path::absolute(folder).ok()));
-            self.add_file(path);
+            if is_application_properties(path) {
+                self.add_configuration(path, Some(profile));
+            } else {
+                self.add_file(path);
+            }
             return;
         }
         self.files.class_path.extend(std::path::absolute(path));
+        let folder = path.strip_prefix(".").unwrap_or(path);
+        let (properties, others): (Vec<_>, Vec<_>) = (self.parts_of(path).into_iter())
+            .partition(|file| file.extension().is_some_and(|it| it == "properties"));
+        let resources = Some(folder.join(RESOURCES)).filter(|it| it.is_dir() && others.is_empty());
+        if let Some(resources) = &resources {
+            self.files.class_path.extend(std::path::absolute(resources));
+            self.add_application_properties(resources, profile);
+        }
+        for file in &properties {
+            self.add_file(file);
+        }
+        self.add_application_properties(path, profile);
+        if resources.is_some() {
+            self.follow_framework(folder);
+        }
+        for file in route_patterns::choose(self, folder, resources.as_deref(), others) {
+            self.add_file(&file);
+        }
+    }
+
+    /// Reads the properties as Spring Boot or Quarkus would, if the build in `folder` uses one.
+    fn follow_framework(&mut self, folder: &Path) {
+        let builds =
+            ["pom.xml", "build.gradle", "build.gradle.kts"].map(|it| read_lossy(&folder.join(it)));
+        if builds
+            .iter()
+            .any(|it| it.contains("org.springframework.boot") || it.contains("io.quarkus"))
+        {
+            let files: Vec<_> = self.properties.under("").map(|(key, _)| key.span().file).collect();
+            self.properties.adopt_references(&files);
+        }
+    }
+
+    /// The files directly inside a folder that are a part of the application, in order.
+    fn parts_of(&self, path: &Path) -> Vec<PathBuf> {
         let listing = std::fs::read_dir(path)
             .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
         let mut names: Vec<_> = listing.unwrap_or_else(|error| {
@@ -79,13 +120,12 @@ impl Project {
             vec![]
         });
         names.sort();
-        for name in names {
+        let part = |name: std::ffi::OsString| {
             let file = path.strip_prefix(".").unwrap_or(path).join(&name);
-            if file.is_file() && is_part_of_application(&name.to_string_lossy(), &file) {
-                self.add_file(&file);
-            }
-        }
-        self.add_application_properties(path, profile);
+            (file.is_file() && is_part_of_application(&name.to_string_lossy(), &file))
+                .then_some(file)
+        };
+        names.into_iter().filter_map(part).collect()
     }
 
     /// Adds several paths. Among those that `*` names are some that are no part of the application:
@@ -96,7 +136,7 @@ impl Project {
             Ok(entries) => !entries.flatten().any(|entry| {
                 let name = entry.file_name();
                 let path = entry.path();
-                name == "application.properties"
+                is_application_properties(&path)
                     || is_yaml(&path) && is_part_of_application(&name.to_string_lossy(), &path)
             }),
             Err(_) => {
@@ -116,15 +156,29 @@ impl Project {
         }
     }
 
-    /// Adds a folder's `application.properties` and then its profile's, where they exist.
+    /// Adds a folder's `application.yaml` and `application.properties` and then its profile's,
+    /// where they exist.
     pub fn add_application_properties(&mut self, folder: &Path, profile: &str) {
-        for name in
-            ["application.properties".to_owned(), format!("application-{profile}.properties")]
-        {
-            let file = folder.strip_prefix(".").unwrap_or(folder).join(name);
-            if file.is_file() {
-                self.add_file(&file);
+        for stem in ["application".to_owned(), format!("application-{profile}")] {
+            for extension in ["yml", "yaml", "properties"] {
+                let file =
+                    folder.strip_prefix(".").unwrap_or(folder).join(format!("{stem}.{extension}"));
+                if file.is_file() && (extension == "properties" || is_application_properties(&file))
+                {
+                    self.add_configuration(&file, Some(profile));
+                }
             }
+        }
+    }
+
+    /// Adds properties in Java's format or in YAML. With no `profile`, those of every profile count.
+    pub fn add_configuration(&mut self, path: &Path, profile: Option<&str>) {
+        if path.extension().is_some_and(|it| it == "properties") {
+            return self.add_properties(path);
+        }
+        if let Some(file) = self.report.ok(self.sources.read(path)) {
+            self.properties.load_yaml(file, &self.sources[file].text, profile, &self.report);
+            self.properties.adopt_references(&[file]);
         }
     }
 
@@ -167,48 +221,4 @@ impl Project {
             _ => {}
         }
     }
-}
-
-/// Whether a file that merely lies in the folder is a part of the application.
-fn is_part_of_application(name: &str, path: &Path) -> bool {
-    let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
-    match extension {
-        _ if name.starts_with('.') => false,
-        "yaml" | "yml" if stem.ends_with(".camel") => true,
-        "yaml" | "yml" if stem.ends_with(".test") || stem.contains(".citrus") => false,
-        "yaml" | "yml" => {
-            let text = read_lossy(path);
-            holds_routes(&text) || resource_kind(&text).is_some()
-        }
-        "properties" => stem != "application" && !stem.starts_with("application-"),
-        "xml" => holds_xml_routes(&read_lossy(path)),
-        "java" | "groovy" | "kt" => true,
-        _ => false,
-    }
-}
-
-fn holds_xml_routes(text: &str) -> bool {
-    ["<route", "<camel", "<rest", "<beans", "<blueprint"].iter().any(|mark| text.contains(mark))
-}
-
-/// The `kind` of YAML text that is one Kamelet, Pipe or Integration.
-pub fn resource_kind(text: &str) -> Option<&str> {
-    let kinds = text.lines().filter_map(|line| line.strip_prefix("kind:"));
-    let kinds: Vec<_> = kinds.map(|kind| kind.trim().trim_matches(['"', '\''])).collect();
-    match kinds[..] {
-        [kind @ ("Kamelet" | "Pipe" | "Integration")] if text.contains("camel.apache.org/") => {
-            Some(kind)
-        }
-        _ => None,
-    }
-}
-
-/// Whether YAML text starts as a list of Camel's top-level elements, unlike compose files or data.
-pub fn holds_routes(text: &str) -> bool {
-    let mut lines = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with(['#', '%']) && *line != "---");
-    let first_key = lines.next().and_then(|line| line.strip_prefix('-')?.split_once(':'));
-    first_key.is_some_and(|(key, _)| catalog::find(Scope::TopLevel, key.trim()).is_some())
 }

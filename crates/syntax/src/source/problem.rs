@@ -7,6 +7,8 @@ pub enum Problem {
     YamlSyntax,
     /// A file or a folder that cannot be read.
     UnreadableFile,
+    /// A file that looks like a part of the application, and was passed over.
+    UnreadFile,
     /// An application with no route in it.
     NoRoutes,
     /// A key or an option that is written twice.
@@ -93,6 +95,7 @@ impl Problem {
         match self {
             Problem::YamlSyntax => "yaml-syntax",
             Problem::UnreadableFile => "unreadable-file",
+            Problem::UnreadFile => "unread-file",
             Problem::NoRoutes => "no-routes",
             Problem::DuplicateKey => "duplicate-key",
             Problem::DuplicateId => "duplicate-id",

@@ -1,0 +1,67 @@
+//! Tells from its name and its text what a file is to an application.
+
+use std::path::Path;
+
+use arriero_syntax::catalog;
+use arriero_syntax::catalog::Scope;
+use arriero_syntax::source::read_lossy;
+
+/// Whether a file that merely lies in the folder is a part of the application.
+pub(super) fn is_part_of_application(name: &str, path: &Path) -> bool {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+    match extension {
+        _ if name.starts_with('.') => false,
+        "yaml" | "yml" if stem.ends_with(".camel") => true,
+        "yaml" | "yml" if stem.ends_with(".test") || stem.contains(".citrus") => false,
+        "yaml" | "yml" => {
+            let text = read_lossy(path);
+            holds_routes(&text) || resource_kind(&text).is_some()
+        }
+        "properties" => stem != "application" && !stem.starts_with("application-"),
+        "xml" if stem == "pom" => false,
+        "xml" => holds_xml_routes(&read_lossy(path)),
+        "java" | "groovy" | "kt" => true,
+        _ => false,
+    }
+}
+
+pub(super) fn holds_xml_routes(text: &str) -> bool {
+    ["<route", "<camel", "<rest", "<beans", "<blueprint"].iter().any(|mark| text.contains(mark))
+}
+
+/// The `kind` of YAML text that is one Kamelet, Pipe or Integration.
+pub fn resource_kind(text: &str) -> Option<&str> {
+    let kinds = text.lines().filter_map(|line| line.strip_prefix("kind:"));
+    let kinds: Vec<_> = kinds.map(|kind| kind.trim().trim_matches(['"', '\''])).collect();
+    match kinds[..] {
+        [kind @ ("Kamelet" | "Pipe" | "Integration")] if text.contains("camel.apache.org/") => {
+            Some(kind)
+        }
+        _ => None,
+    }
+}
+
+/// Whether YAML text starts as a list of Camel's top-level elements, unlike compose files or data.
+pub fn holds_routes(text: &str) -> bool {
+    let mut lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with(['#', '%']) && *line != "---");
+    let first_key = lines.next().and_then(|line| line.strip_prefix('-')?.split_once(':'));
+    first_key.is_some_and(|(key, _)| catalog::find(Scope::TopLevel, key.trim()).is_some())
+}
+
+/// Whether a file is `application` or `application-<profile>`, as properties or as YAML.
+pub fn is_application_properties(path: &Path) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let (stem, extension) = name.split_once('.').unwrap_or_default();
+    (stem == "application" || stem.starts_with("application-"))
+        && match extension {
+            "properties" => true,
+            "yaml" | "yml" => {
+                let text = read_lossy(path);
+                !holds_routes(&text) && resource_kind(&text).is_none()
+            }
+            _ => false,
+        }
+}

@@ -1,0 +1,91 @@
+//! `arriero run` on projects that were written for Maven, Spring Boot or Quarkus.
+
+use super::{TICKS, greetings, run};
+
+/// The greetings of one message, in a project of these files.
+fn greeted(files: &[(&str, &str)], flags: &str) -> Vec<String> {
+    let (status, log, errors) = run(files, format!("run --max-messages=1 {flags}").trim_end());
+    assert_eq!(status, 0, "{errors}");
+    greetings(&log).into_iter().map(String::from).collect()
+}
+
+#[test]
+fn a_maven_project_has_its_routes_under_its_resources() {
+    let routes = TICKS.replace("{{name}}", "{{name}} {{title}}");
+    let mut files = vec![
+        ("pom.xml", "<project><camel.version/><groupId>io.quarkus</groupId></project>"),
+        ("src/main/resources/camel/ticks.yaml", &*routes),
+        ("src/main/resources/other/broken.camel.yaml", "- form:"),
+        ("src/main/resources/application.properties", "name=${NO_SUCH_NAME:Ana}\ntitle=Sra"),
+        ("src/main/java/Order.java", "class Order {}"),
+        ("application.properties", "title=Dra"),
+    ];
+    assert_eq!(greeted(&files, ""), ["¡Hola, Ana Dra!"]);
+
+    files.push(("src/main/java/a/More.java", "class More extends RouteBuilder {}"));
+    let (status, _, errors) = run(&files, "run --max-messages=1");
+    assert!(status == 1 && errors.contains("More.java"), "{errors}");
+}
+
+#[test]
+fn application_yaml_gives_properties_for_each_profile() {
+    let routes = TICKS.replace("{{name}}", "{{shop.owner}} {{shop.days}} {{shop.note}}");
+    let yaml = r#"
+first: Ana
+shop:
+  owner: ${NO_SUCH_NAME:${first}}
+  days: [mon, tue]
+  note: ${routeGroup}
+"%test":
+  shop.owner: Tere
+---
+spring.config.activate.on-profile: prod
+shop: {owner: Paz}
+"#;
+    let files = [("a.camel.yaml", &*routes), ("application.yaml", yaml)];
+    for (flags, owner) in [
+        ("", "Ana"),
+        ("--profile=test", "Tere"),
+        ("--profile=prod", "Paz"),
+        ("a.camel.yaml application.yaml", "Ana"),
+    ] {
+        assert_eq!(greeted(&files, flags), [format!("¡Hola, {owner} mon,tue !")], "{flags}");
+    }
+    let both = [files[0], files[1], ("application.properties", "shop.owner=Beto")];
+    assert_eq!(greeted(&both, ""), ["¡Hola, Beto mon,tue !"]);
+}
+
+#[test]
+fn an_application_yaml_that_does_not_parse_is_a_warning() {
+    let files = [("a.camel.yaml", TICKS), ("application.yml", "version: @version@")];
+    let (status, _, errors) = run(&files, "run --max-messages=1 --prop=name=Ana");
+    assert!(status == 0 && errors.contains("these properties were not read"), "{errors}");
+}
+
+#[test]
+fn patterns_choose_the_route_files() {
+    let [ana, paz] = ["Ana", "Paz"].map(|name| TICKS.replace("{{name}}", name));
+    let with = |properties| {
+        [
+            ("a.camel.yaml", &*ana),
+            ("flows/deep/b.yaml", &*paz),
+            ("flows/old.yaml", "- form:"),
+            ("application.properties", properties),
+        ]
+    };
+    let deep = "camel.main.routes-include-pattern=classpath:flows/**/*.yaml\ncamel.main.routesExcludePattern=old*";
+    assert_eq!(greeted(&with(deep), ""), ["¡Hola, Paz!"]);
+    assert_eq!(greeted(&with(deep), "a.camel.yaml"), ["¡Hola, Ana!"]);
+    assert_eq!(
+        greeted(&with(deep), "--prop=camel.main.routesIncludePattern=file:*.yaml"),
+        ["¡Hola, Ana!"]
+    );
+
+    let (status, log, errors) =
+        run(&with("camel.main.routesIncludePattern=gone/*"), "run --max-messages=1");
+    assert_eq!((status, greetings(&log)), (0, vec!["¡Hola, Ana!"]));
+    assert!(errors.contains("no file matches this"), "{errors}");
+    let (status, _, errors) =
+        run(&with("camel.main.routesIncludePattern=github:a:b:c.yaml"), "run");
+    assert!(status == 1 && errors.contains("reading routes from `github:`"), "{errors}");
+}
