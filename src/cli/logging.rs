@@ -8,22 +8,24 @@ use arriero_runtime::console::STDOUT;
 use jiff::tz::TimeZone;
 use tracing::Event;
 use tracing::field::{Field, Visit};
-use tracing::level_filters::LevelFilter;
 use tracing_subscriber::Registry;
 use tracing_subscriber::filter::filter_fn;
 use tracing_subscriber::fmt::format::{DefaultFields, Writer};
 use tracing_subscriber::fmt::{FmtContext, FormatEvent};
 use tracing_subscriber::layer::SubscriberExt;
 
+use super::log_filter;
+
 /// Sends this process's events at `level` and above to standard output.
-pub(super) fn install(level: Level, is_json: bool) {
-    let level = level.to_string().parse().unwrap_or(LevelFilter::OFF);
+pub(super) fn install(level: Option<Level>, is_json: bool) {
+    log_filter::set(level, None);
     // Only our own events: a library's may hold SQL or headers.
-    let filter = filter_fn(move |event| event.target() == "arriero" && *event.level() <= level);
+    let filter =
+        filter_fn(|event| event.target() == "arriero" && log_filter::allows(event.level(), None));
     let layout =
         Layout { is_json, clock: Clock::real(), zone: local_zone(), process: std::process::id() };
     let lines = tracing_subscriber::fmt::layer().event_format(layout).with_writer(|| QueuedStdout);
-    let subscriber = Registry::default().with(lines).with(filter.with_max_level_hint(level));
+    let subscriber = Registry::default().with(lines).with(filter);
     tracing::subscriber::set_global_default(subscriber).ok();
 }
 
@@ -88,6 +90,9 @@ impl FormatEvent<Registry, DefaultFields> for Layout {
         let mut fields = Fields { about: self.is_json.then(Vec::new), ..Fields::default() };
         event.record(&mut fields);
         let Fields { logger, message, about } = fields;
+        if !log_filter::allows(event.metadata().level(), Some(&logger)) {
+            return Ok(());
+        }
         let level = event.metadata().level().as_str();
         let thread = std::thread::current();
         let thread = thread.name().unwrap_or_default();

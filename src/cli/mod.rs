@@ -9,6 +9,7 @@ mod get;
 mod graph;
 mod init;
 mod lint;
+mod log_filter;
 mod logging;
 mod lsp;
 mod reload;

@@ -66,9 +66,9 @@ pub(super) struct Run {
     /// Stops after this many seconds with no message
     #[arg(long, value_name = "N")]
     max_idle_seconds: Option<u32>,
-    /// The lowest level that is logged: trace, debug, info, warn, error or off
-    #[arg(long, default_value = "info", value_name = "LEVEL", value_parser = level)]
-    logging_level: Level,
+    /// The lowest level that is logged: trace, debug, info, warn, error or off [default: info]
+    #[arg(long, value_name = "LEVEL", value_parser = level)]
+    logging_level: Option<Level>,
     /// Logs each line as a JSON object, in the Elastic Common Schema
     #[arg(long)]
     logging_json: bool,
@@ -126,6 +126,7 @@ impl Run {
     }
 
     fn environment(&self, program: &Program) -> Environment {
+        super::log_filter::set(self.logging_level, Some(program));
         let colour = is_coloured(&std::io::stdout());
         let tracer =
             |detail| Arc::new(Tracer::new(program, detail == TraceDetail::Brief, colour)) as _;

@@ -89,3 +89,21 @@ fn patterns_choose_the_route_files() {
         run(&with("camel.main.routesIncludePattern=github:a:b:c.yaml"), "run");
     assert!(status == 1 && errors.contains("reading routes from `github:`"), "{errors}");
 }
+
+#[test]
+fn each_logger_has_the_level_of_its_longest_name() {
+    let routes = "- from:
+    uri: timer:t?delay=0
+    steps:
+      - log: { message: '¡Hola, debug!', logName: shop.orders.new, loggingLevel: DEBUG }
+      - log: { message: '¡Hola, quiet!', logName: shop.stock }
+      - log: { message: '¡Hola, shopping!', logName: shopping }
+      - log: { message: '¡Hola, other!', logName: other, loggingLevel: DEBUG }
+";
+    let levels = "logging.level.shop=error\nlogging.level.shop.orders=DEBUG";
+    let files = [("a.camel.yaml", routes), ("application.properties", levels)];
+    assert_eq!(greeted(&files, ""), ["¡Hola, debug!", "¡Hola, shopping!"]);
+    assert_eq!(greeted(&files, "--prop=logging.level.root=WARN"), ["¡Hola, debug!"]);
+    let flag_wins = "--prop=logging.level.root=WARN --logging-level=debug";
+    assert_eq!(greeted(&files, flag_wins), ["¡Hola, debug!", "¡Hola, shopping!", "¡Hola, other!"]);
+}

@@ -8,6 +8,7 @@ pub(crate) mod left_out;
 mod file_kinds;
 mod limits;
 mod link;
+mod log_levels;
 mod main_options;
 mod mounts;
 mod project;
@@ -26,6 +27,7 @@ use arriero_core::options::{Config, Loader};
 use arriero_rest::Configuration;
 use arriero_syntax::source::{Diagnostic, Problem, Sources};
 pub use file_kinds::{holds_routes, is_application_properties, resource_kind};
+pub use log_levels::LogLevels;
 pub use main_options::MainOptions;
 pub use project::Project;
 pub use route_patterns::RESOURCES;
@@ -93,6 +95,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     let management = ManagementOptions::load(loader);
     let traces = TraceOptions::load(loader);
     ServerOptions::load(loader);
+    LogLevels::load(loader);
     if let Some(server) = registry.web_server() {
         (server.check_tls)(loader);
     }
