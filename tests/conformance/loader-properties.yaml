@@ -117,7 +117,9 @@
     - { properties: { camel.component.direct.timeout: 5 }, unsupported: true }
     - properties: { camel.component.direct.timeuot: 5 }
     - properties: { camel.component.nowhere.timeout: 5 }
-    - { properties: { camel.nothing.here: 5 }, differs: ignored-mistakes }
+    - properties: { camel.nothing.here: 5 }
+    - { properties: { camel.mian.name: shop }, differs: ignored-mistakes }
+    - properties: { camel.context.name: shop, camel.context.dev-console: true }
 
 - name: useBreadcrumb
   properties: { camel.main.useBreadcrumb: true }

@@ -91,6 +91,13 @@
               type: org.postgresql.ds.PGSimpleDataSource
               properties: { url: "<db.url>?user=<user>&password=<password>&currentSchema=shop&ApplicationName=till&sslmode=disable" }
       steps: [to: "sql:SELECT a, current_setting('application_name') b FROM t"]
+    - name: session settings and tuning
+      routes:
+        - beans:
+            - name: a
+              type: com.zaxxer.hikari.HikariDataSource
+              properties: { jdbcUrl: "<db.url>?tcpKeepAlive=true&targetServerType=primary&options=-c%20statement_timeout%3D7s", username: <user>, password: <password>, minimumIdle: 1, poolName: shop, autoCommit: true }
+      steps: [to: "sql:SELECT current_setting('statement_timeout') a"]
     - name: a wrong password
       routes: [beans: [{ name: a, type: org.postgresql.ds.PGSimpleDataSource, properties: { url: <db.url>, user: <user>, password: wrong } }]]
 

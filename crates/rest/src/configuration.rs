@@ -6,7 +6,7 @@ use arriero_core::options::{Config, Loader, Settings, same_name};
 use arriero_core::{choices, options};
 use arriero_lang::formats::{Codec, DATA_FORMATS};
 use arriero_syntax::catalog::Scope;
-use arriero_syntax::source::{Report, Text};
+use arriero_syntax::source::{Diagnostic, Problem, Report, Text};
 use arriero_syntax::yaml::{Kind, Node};
 use ecow::{EcoString, eco_format};
 
@@ -243,6 +243,18 @@ fn of_properties(loader: Loader) -> Vec<(Text, Node)> {
     let properties = &loader.config.properties;
     let entry = |property| {
         let (key, value) = loader.resolved_entry(property)?;
+        if let Some((list, check)) = key.split_once('[')
+            && same_name(list, "validationLevels")
+        {
+            let is_off = value.as_text().is_some_and(|level| level.eq_ignore_ascii_case("IGNORE"));
+            return loader.report.refuse(if is_off && check.starts_with("validation.request.security") {
+                let message = "this has no effect: a contract's security is never checked";
+                Diagnostic::warning(Problem::UnusedOption, key.span(), message)
+            } else {
+                Diagnostic::unsupported(key.span(), "a level for one check of a request")
+                    .help("loosen the contract, or turn `clientRequestValidation` off")
+            });
+        }
         let listed = key.split_once(['[', '.']).and_then(|(list, inner)| {
             let (name, _) = LISTS.iter().find(|(_, property)| same_name(property, list))?;
             Some((name, key.part(inner.trim_end_matches(']'))))

@@ -7,6 +7,8 @@ use arriero_core::endpoint::Dialect;
 use arriero_core::options::{Secret, unescape};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 /// How much of a connection is protected.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +39,8 @@ pub struct Address {
     pub(super) several_statements: bool,
     /// PostgreSQL's `search_path`.
     pub(super) schema: Option<EcoString>,
+    /// Settings for PostgreSQL's session, written as `-c name=value`.
+    pub(super) session_options: Option<EcoString>,
     pub(super) application_name: EcoString,
     /// Whether PostgreSQL may keep a statement prepared between calls.
     pub(super) keeps_statements: bool,
@@ -68,6 +72,7 @@ impl Address {
             root_certificate: None,
             several_statements: dialect != Dialect::Mariadb,
             schema: None,
+            session_options: None,
             application_name: "arriero".into(),
             keeps_statements: true,
             encrypts_password: false,
@@ -77,6 +82,11 @@ impl Address {
 
     /// Reads a JDBC URL. No error repeats it, since it may hold a password.
     pub fn parse(url: &Text) -> Result<Address, Diagnostic> {
+        Address::with_unused_options(url).map(|(address, _)| address)
+    }
+
+    /// Reads a JDBC URL, and lists the names of its options that cannot change a result here.
+    pub(super) fn with_unused_options(url: &Text) -> Result<(Address, Vec<Text>), Diagnostic> {
         let malformed = || {
             Diagnostic::error(Problem::InvalidValue, url.span(), "this is not a JDBC URL")
                 .help("write `jdbc:postgresql://host:5432/name`, or `jdbc:sqlite:file.db`")
@@ -123,6 +133,7 @@ impl Address {
             (Dialect::Postgres, None) => address.database = place.into(),
             (Dialect::Mariadb, None) => return Err(malformed()),
         }
+        let mut unused = Vec::new();
         for option in options.split('&').filter(|option| !option.is_empty()) {
             let (name, value) = option.split_once('=').unwrap_or((option, &option[..0]));
             // Only pgjdbc decodes values.
@@ -130,12 +141,19 @@ impl Address {
                 Dialect::Postgres => unescape(&url.part(value), true),
                 _ => url.part(value),
             };
+            if only_tunes(driver, name, &value) {
+                unused.push(url.part(name));
+                continue;
+            }
             address.set(name, &value).ok_or_else(|| {
                 let what = format!("the {} URL option `{name}`, with this value,", address.dialect);
                 let error = Diagnostic::unsupported(url.part(name).span(), what);
                 match name {
                     "stringtype" => error.help("cast each parameter: `CAST(:#id AS integer)`"),
-                    _ => error,
+                    "serverTimezone" | "connectionTimeZone" => {
+                        error.help("run arriero in that zone, with the variable `TZ`")
+                    }
+                    _ => error.help("leave it out, or set it on the database's user"),
                 }
             })?;
         }
@@ -143,7 +161,7 @@ impl Address {
         if address.encrypts_password && address.tls == Tls::Off {
             address.tls = Tls::IfOffered;
         }
-        Ok(address)
+        Ok((address, unused))
     }
 
     fn set(&mut self, name: &str, text: &Text) -> Option<()> {
@@ -188,6 +206,7 @@ impl Address {
             (Postgres, "socketTimeout", _) => self.socket_timeout = wait(1000)?,
             (Mariadb, "socketTimeout", _) => self.socket_timeout = wait(1)?,
             (Postgres, "currentSchema", _) => self.schema = Some(value),
+            (Postgres, "options", _) => self.session_options = Some(value),
             (Postgres, "ApplicationName", _) => self.application_name = value,
             (Postgres, "prepareThreshold", count) => {
                 self.keeps_statements = count.parse::<i32>().ok()? != 0
@@ -210,4 +229,34 @@ impl Address {
         }
         Some(())
     }
+}
+
+/// Whether an option of a driver only changes how fast it is, or asks for what holds anyway.
+fn only_tunes(driver: &str, name: &str, value: &str) -> bool {
+    let names = match (driver, name) {
+        // With one host, there is nothing to choose among.
+        ("postgresql", "targetServerType") => return !matches!(value, "secondary" | "slave"),
+        ("mysql", "serverTimezone" | "connectionTimeZone") => return is_local_zone(value),
+        ("postgresql", _) => {
+            "tcpKeepAlive tcpNoDelay reWriteBatchedInserts defaultRowFetchSize loadBalanceHosts \
+             preparedStatementCacheQueries preparedStatementCacheSizeMiB assumeMinServerVersion"
+        }
+        // MariaDB's driver does not read the time zone of MySQL's.
+        ("mariadb" | "mysql", _) => {
+            "tcpKeepAlive rewriteBatchedStatements autoReconnect prepStmtCacheSize \
+             prepStmtCacheSqlLimit useLegacyDatetimeCode serverTimezone"
+        }
+        _ => "",
+    };
+    names.split_whitespace().any(|known| known == name)
+}
+
+/// Whether this machine's clock shows the time of a zone, in winter and in summer.
+fn is_local_zone(name: &str) -> bool {
+    let Ok(zone) = TimeZone::get(&name.replace("%2F", "/")) else { return false };
+    let days_of_2026 = [1_768_435_200, 1_784_073_600].map(Timestamp::from_second);
+    days_of_2026
+        .into_iter()
+        .flatten()
+        .all(|day| zone.to_offset(day) == TimeZone::system().to_offset(day))
 }

@@ -9,7 +9,7 @@ use arriero_core::options::{
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
 
-use super::{Address, Dialect, features};
+use super::{Address, Dialect, features, pool_options};
 
 /// The size of the pool of a class that has none in Java, and opens a connection for each call.
 const CONNECTIONS: usize = 32;
@@ -40,8 +40,12 @@ impl DataSource {
 impl OptionValue for Address {
     const KIND: OptionKind = OptionKind::Secret;
 
-    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
-        Address::parse(text)
+    fn parse(text: &Text, loader: Loader) -> Result<Self, Diagnostic> {
+        let (address, unused) = Address::with_unused_options(text)?;
+        if let Some(warning) = pool_options::no_effect(&unused, "that tunes Java's driver") {
+            loader.report.add(warning);
+        }
+        Ok(address)
     }
 }
 
@@ -174,9 +178,11 @@ options! {
 /// HikariCP's pool.
 pub static HIKARI: BeanClass = BeanClass {
     names: &["com.zaxxer.hikari.HikariDataSource"],
-    help: "A database with a pool of connections.",
+    help: "A database with a pool of connections. Options that only tune the pool, such as its \
+           idle connections, are accepted with a warning.",
     options: &[HikariOptions::OPTIONS, Login::OPTIONS],
     load: |settings| {
+        pool_options::pass_over(settings);
         let options = HikariOptions::read(settings);
         let login = Login::read(settings);
         let HikariOptions { url, size, wait } = options?;
@@ -198,9 +204,11 @@ options! {
 /// Apache Commons DBCP's pool.
 pub static DBCP: BeanClass = BeanClass {
     names: &["org.apache.commons.dbcp2.BasicDataSource"],
-    help: "A database with a pool of connections.",
+    help: "A database with a pool of connections. Options that only tune the pool, such as its \
+           idle connections, are accepted with a warning.",
     options: &[DbcpOptions::OPTIONS, Login::OPTIONS],
     load: |settings| {
+        pool_options::pass_over(settings);
         let options = DbcpOptions::read(settings);
         let login = Login::read(settings);
         let DbcpOptions { url, size, wait } = options?;

@@ -26,6 +26,7 @@ mod message_ids;
 mod objects;
 mod parameters;
 mod pool;
+mod pool_options;
 mod pooled_connection;
 mod producer;
 mod propagation;

@@ -107,3 +107,24 @@ fn each_logger_has_the_level_of_its_longest_name() {
     let flag_wins = "--prop=logging.level.root=WARN --logging-level=debug";
     assert_eq!(greeted(&files, flag_wins), ["¡Hola, debug!", "¡Hola, shopping!", "¡Hola, other!"]);
 }
+
+#[test]
+fn settings_that_change_nothing_get_one_warning_for_each_group() {
+    let routes = "- from: { uri: 'timer:t?delay=0', steps: [to: 'sql:SELECT 7?outputType=SelectOne&dataSource=#springDataSource', log: '¡Hola, ${body}!'] }
+- beans:
+    - { name: a, type: org.postgresql.ds.PGSimpleDataSource, properties: { url: 'jdbc:postgresql://127.0.0.1:1/a?tcpKeepAlive=true&targetServerType=primary' } }
+    - { name: b, type: org.mariadb.jdbc.MariaDbDataSource, properties: { url: 'jdbc:mariadb://127.0.0.1:1/a?serverTimezone=UTC&rewriteBatchedStatements=true' } }";
+    let yaml = "camel.karavan: {projectId: a, name: b}
+camel.rest.validation-levels:
+  \"[validation.request.security.missing]\": IGNORE
+spring.datasource:
+  url: jdbc:sqlite:a.db
+  hikari: {minimum-idle: 2, poolName: orders, auto-commit: true}";
+    let files = [("a.camel.yaml", routes), ("application.yaml", yaml)];
+    let (_, log, errors) = run(&files, "run --max-messages=1");
+    assert_eq!(greetings(&log), ["¡Hola, 7!"], "{errors}");
+    assert_eq!(errors.matches("warning[unused-option]").count(), 5, "{errors}");
+
+    let (status, _, errors) = run(&files, "run --prop=spring.datasource.hikari.readOnly=true");
+    assert!(status == 1 && errors.contains("a pool's `readOnly`"), "{errors}");
+}

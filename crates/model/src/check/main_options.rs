@@ -7,8 +7,8 @@ use arriero_syntax::catalog::Scope;
 use arriero_syntax::source::Text;
 use ecow::EcoString;
 
-use super::mounts;
 use super::templates::ROUTE_PROPERTIES;
+use super::{mounts, other_groups};
 
 /// Prefixes that are read elsewhere, or that only tell Camel's launcher what to download.
 const READ_ELSEWHERE: &[&str] = &[
@@ -39,6 +39,10 @@ options! {
     pub struct MainOptions {
         /// The application's name.
         "camel.main.name" => name: EcoString = "camel-1",
+        /// The application's name, in place of `camel.main.name`.
+        "camel.context.name" => context_name: Option<EcoString>,
+        /// Has no effect: there is no console.
+        "camel.context.devConsole" => _has_console: bool = "false",
         /// Seconds that a shutdown waits for the work in flight.
         "camel.main.shutdownTimeout" => shutdown_seconds: u32 = "45",
         /// Stops after this many seconds; zero or less means never.
@@ -72,14 +76,26 @@ impl MainOptions {
             key.starts_with("camel.")
                 && !READ_ELSEWHERE.iter().any(|prefix| key.starts_with(prefix))
         };
-        let entries = properties.under("").filter(|(key, _)| is_ours(key));
-        let entries = entries.filter_map(|it| loader.resolved_entry(it));
+        let mut entries: Vec<_> = properties.under("").filter(|(key, _)| is_ours(key)).collect();
+        // A flag may spell a key otherwise than a file does, and the later one wins.
+        let keys: Vec<_> = entries.iter().map(|(key, _)| key.clone()).collect();
+        entries.retain(|(key, _)| {
+            keys.iter().rfind(|it| options::same_name(it, key)).is_some_and(|it| it == &**key)
+        });
+        other_groups::pass_over(&mut entries, loader.report);
+        let entries = entries.into_iter().filter_map(|it| loader.resolved_entry(it));
         Settings::of_options(
             loader,
             &Text::unplaced("camel.main"),
             Some(Scope::Main),
             entries.collect(),
         )
-        .read(Self::read)
+        .read(|settings| {
+            let options = Self::read(settings)?;
+            Some(MainOptions {
+                name: options.context_name.clone().unwrap_or(options.name),
+                ..options
+            })
+        })
     }
 }

@@ -11,6 +11,7 @@ mod link;
 mod log_levels;
 mod main_options;
 mod mounts;
+mod other_groups;
 mod project;
 mod property_test;
 mod rest;

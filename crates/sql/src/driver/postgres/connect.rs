@@ -76,7 +76,8 @@ async fn start_session(stream: Box<dyn Stream>, address: &Address) -> sqlx::Resu
     ];
     let mut wire = Wire::new(stream);
     let mut request = BytesMut::new();
-    frontend::startup_message(settings, &mut request)?;
+    let options = address.session_options.as_deref().map(|options| ("options", options));
+    frontend::startup_message(settings.into_iter().chain(options), &mut request)?;
     // Present until the server has proved that it knows the password too.
     let mut scram: Option<ScramSha256> = None;
     loop {
