@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use arriero_lint::{Format, Linted, Options, Rule, discover, fixed_files, lint_all};
-use arriero_syntax::source::{Severity, Sources, nearest};
+use arriero_syntax::source::{Problem, Severity, Sources, nearest};
 
 use super::{is_coloured, misuse, print, print_diagnostics};
 use crate::components::registry;
@@ -86,7 +86,11 @@ impl Lint {
             };
             let errors = counted(errors, "error");
             let warnings = counted(warnings, "warning");
-            eprintln!("{errors} and {warnings} in {}{fixed}", counted(files, "route file"));
+            let unread = match findings().filter(|it| it.problem == Problem::UnreadFile).count() {
+                0 => String::new(),
+                count => format!("; {} not read", counted(count, "file")),
+            };
+            eprintln!("{errors} and {warnings} in {}{unread}{fixed}", counted(files, "route file"));
         }
         let fails = errors > 0 || (warnings > 0 && self.deny.is_some());
         Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })

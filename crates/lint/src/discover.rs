@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use arriero_core::endpoint::Registry;
 use arriero_model::check::{
-    Project, RESOURCES, holds_routes, is_application_properties, resource_kind,
+    Project, RESOURCES, holds_routes, is_application_properties, may_hold_routes, resource_kind,
 };
 use arriero_syntax::source::{Diagnostic, Problem, Span, read_lossy, read_text};
 
@@ -42,8 +42,9 @@ pub fn discover(paths: &[PathBuf], options: &Options) -> io::Result<Vec<Applicat
         let is_folder =
             std::fs::metadata(or_here(&path)).map_err(|error| cannot_read(&path, error))?.is_dir();
         let files = if is_folder { files_in(&path, true, options)? } else { vec![path] };
-        for file in
-            files.into_iter().filter(|file| is_yaml(file) || has_extension(file, &["properties"]))
+        for file in files
+            .into_iter()
+            .filter(|file| may_hold_routes(file) || has_extension(file, &["properties"]))
         {
             let wanted = found.entry(Application::around(&file).folder).or_insert(Some(vec![]));
             match wanted {
@@ -160,7 +161,7 @@ fn add_if_routes(project: &mut Project, file: &Path, options: &Options) {
     let read = || options.edited.get(file).cloned().map_or_else(|| read_text(file), Ok);
     match is_yaml(file).then(read) {
         // A script for `camel script`, which drops this line.
-        Some(Ok(text)) if text.starts_with("///") => {}
+        Some(Ok(text)) if text.starts_with("///") => project.pass_over(file),
         Some(Ok(text)) if text.contains("{{") && is_in_helm_chart(file) => {}
         Some(Ok(text)) if is_named_so || is_route_file(file, &text) => {
             project.add_routes(file, text)
@@ -173,7 +174,9 @@ fn add_if_routes(project: &mut Project, file: &Path, options: &Options) {
             let start = Span::new(project.sources.add(file, ""), 0..0);
             project.report.add(Diagnostic { span: start, ..unreadable(cannot_read(file, error)) })
         }
-        _ => {}
+        // A test may build routes of its own, which are no part of the application.
+        None if file.ancestors().any(|folder| folder.ends_with("src/test")) => {}
+        _ => project.pass_over(file),
     }
 }
 

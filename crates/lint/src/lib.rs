@@ -77,6 +77,13 @@ pub fn lint(
     let is_explained = |it: &Diagnostic| {
         it.problem == Problem::EndpointOption && explained.iter().any(|span| span.overlaps(it.span))
     };
+    // Of a file that is refused whole, it need not be said that it was not read.
+    let path = |it: &Diagnostic| program.sources.get(it.span.file).map(|file| &file.path);
+    let refused: Vec<_> =
+        errors.iter().filter(|it| it.problem.is_unsupported()).map(path).collect();
+    let is_explained = |it: &Diagnostic| {
+        is_explained(it) || (it.problem == Problem::UnreadFile && refused.contains(&path(it)))
+    };
     findings.extend(errors.into_iter().filter(|it| !is_explained(it)));
     let allowed = allow::apply(findings, &route_files, &program.sources, options);
     for finding in allowed {

@@ -7,7 +7,7 @@ use arriero_core::value::Class;
 use arriero_model::check::Program;
 use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
-use arriero_syntax::source::{Diagnostic, Problem, Span, Text, distance, nearest};
+use arriero_syntax::source::{Diagnostic, Problem, Severity, Span, Text, distance, nearest};
 
 use super::rules::{property_as_function, unproved};
 use super::{Options, Surroundings};
@@ -39,6 +39,11 @@ pub(super) fn as_finding(
         && program.config.properties.get("spring.datasource.url").is_some();
     if error.problem == Problem::UnsetEnvironment || needs_url {
         return None;
+    }
+    // Routes that were not read cannot run.
+    if error.problem == Problem::UnreadFile && options.is_runnable && error.span.range().is_empty()
+    {
+        return Some(Diagnostic { severity: Severity::Error, ..error });
     }
     if !is_spring_property(&error, program) {
         if let Some(finding) = explained(&error, program) {

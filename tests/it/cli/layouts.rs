@@ -128,3 +128,27 @@ spring.datasource:
     let (status, _, errors) = run(&files, "run --prop=spring.datasource.hikari.readOnly=true");
     assert!(status == 1 && errors.contains("a pool's `readOnly`"), "{errors}");
 }
+
+#[test]
+fn a_file_that_was_not_read_is_never_clean() {
+    let files = [("camel/a.xml", "<routes><route><from uri='timer:t'/></route></routes>")];
+    let (status, _, summary) = run(&files, "lint");
+    assert_eq!(
+        (status, summary.trim()),
+        (0, "0 errors and 1 warning in 0 route files; 1 file not read")
+    );
+    assert_eq!(run(&files, "lint --runnable").0, 1);
+
+    let files = [("a.camel.yaml", TICKS), ("b.yaml", "from:\n  uri: direct:a\n  steps: [log: a]")];
+    let (status, _, errors) = run(&files, "run --max-messages=1 --prop=name=Ana");
+    assert!(status == 0 && errors.contains("warning[unread-file]"), "{errors}");
+}
+
+#[test]
+fn a_template_of_helms_is_no_route_file() {
+    let template =
+        "{{- $name := .Values.name -}}\napiVersion: camel.apache.org/v1\nkind: Integration";
+    let files = [("templates/a.yaml", template), ("Chart.yaml", "name: shop")];
+    assert_eq!(run(&files, "lint --deny warnings").0, 0);
+    assert_eq!(run(&files[..1], "lint").0, 1);
+}

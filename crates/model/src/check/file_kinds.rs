@@ -4,7 +4,10 @@ use std::path::Path;
 
 use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
-use arriero_syntax::source::read_lossy;
+use arriero_syntax::source::{Diagnostic, Problem, Span, read_lossy};
+
+/// The Kubernetes resources that hold routes.
+const RESOURCE_KINDS: [&str; 4] = ["Kamelet", "Pipe", "KameletBinding", "Integration"];
 
 /// Whether a file that merely lies in the folder is a part of the application.
 pub(super) fn is_part_of_application(name: &str, path: &Path) -> bool {
@@ -29,12 +32,12 @@ pub(super) fn holds_xml_routes(text: &str) -> bool {
     ["<route", "<camel", "<rest", "<beans", "<blueprint"].iter().any(|mark| text.contains(mark))
 }
 
-/// The `kind` of YAML text that is one Kamelet, Pipe or Integration.
+/// The `kind` of YAML text that is one Kamelet, Pipe, KameletBinding or Integration.
 pub fn resource_kind(text: &str) -> Option<&str> {
     let kinds = text.lines().filter_map(|line| line.strip_prefix("kind:"));
     let kinds: Vec<_> = kinds.map(|kind| kind.trim().trim_matches(['"', '\''])).collect();
     match kinds[..] {
-        [kind @ ("Kamelet" | "Pipe" | "Integration")] if text.contains("camel.apache.org/") => {
+        [kind] if RESOURCE_KINDS.contains(&kind) && text.contains("camel.apache.org/") => {
             Some(kind)
         }
         _ => None,
@@ -64,4 +67,42 @@ pub fn is_application_properties(path: &Path) -> bool {
             }
             _ => false,
         }
+}
+
+/// The warning for a file that was passed over, if its text looks like Camel's routes.
+pub(super) fn unread(path: &Path, text: &str) -> Option<Diagnostic> {
+    const REWRITE: &str = "Camel's `camel transform route` rewrites it as YAML";
+    let name = path.file_name()?.to_str()?;
+    let has_key =
+        |key| text.lines().any(|line| line.trim_start_matches([' ', '-']).starts_with(key));
+    let is_resource = || {
+        let kinds = text
+            .lines()
+            .filter_map(|line| line.trim_start_matches([' ', '-']).strip_prefix("kind:"));
+        text.contains("apiVersion: camel.apache.org/")
+            && kinds.map(str::trim).any(|kind| RESOURCE_KINDS.contains(&kind))
+    };
+    let (what, help) = match path.extension()?.to_str()? {
+        _ if name.contains(".test.") || name.contains(".citrus.") => return None,
+        "xml" if text.contains("<from ") || text.contains("<rest ") => ("routes in XML", REWRITE),
+        "java" | "groovy" | "kt" if text.contains("RouteBuilder") && text.contains("from(") => {
+            ("routes in code", REWRITE)
+        }
+        "yaml" | "yml" if has_key("uri:") && has_key("steps:") => (
+            "what looks like routes",
+            "a route file is a list that starts with `- route:` or `- from:`; to see what is wrong, name it `*.camel.yaml`",
+        ),
+        "yaml" | "yml" if is_resource() => {
+            ("a resource of Camel's among others", "put it in a file of its own")
+        }
+        _ => return None,
+    };
+    let message = format!("this file has {what}, and was not read");
+    Some(Diagnostic::warning(Problem::UnreadFile, Span::NONE, message).help(help))
+}
+
+/// Whether routes can be written in a file of this name.
+pub fn may_hold_routes(path: &Path) -> bool {
+    let extension = path.extension().and_then(|extension| extension.to_str());
+    matches!(extension, Some("yaml" | "yml" | "xml" | "java" | "groovy" | "kt"))
 }

@@ -27,7 +27,7 @@ use arriero_core::endpoint::web::{ManagementOptions, ServerOptions};
 use arriero_core::options::{Config, Loader};
 use arriero_rest::Configuration;
 use arriero_syntax::source::{Diagnostic, Problem, Sources};
-pub use file_kinds::{holds_routes, is_application_properties, resource_kind};
+pub use file_kinds::{holds_routes, is_application_properties, may_hold_routes, resource_kind};
 pub use log_levels::LogLevels;
 pub use main_options::MainOptions;
 pub use project::Project;

@@ -8,7 +8,9 @@ use arriero_syntax::source::{
     Diagnostic, FileId, Files, Problem, Report, Sources, Span, Text, read_lossy,
 };
 
-use super::file_kinds::{holds_xml_routes, is_application_properties, is_part_of_application};
+use super::file_kinds::{
+    self, holds_xml_routes, is_application_properties, is_part_of_application, may_hold_routes,
+};
 use super::route_patterns::{self, RESOURCES};
 use crate::steps::Function;
 
@@ -111,7 +113,7 @@ impl Project {
     }
 
     /// The files directly inside a folder that are a part of the application, in order.
-    fn parts_of(&self, path: &Path) -> Vec<PathBuf> {
+    fn parts_of(&mut self, path: &Path) -> Vec<PathBuf> {
         let listing = std::fs::read_dir(path)
             .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
         let mut names: Vec<_> = listing.unwrap_or_else(|error| {
@@ -120,12 +122,31 @@ impl Project {
             vec![]
         });
         names.sort();
-        let part = |name: std::ffi::OsString| {
+        let mut parts = Vec::new();
+        for name in names {
             let file = path.strip_prefix(".").unwrap_or(path).join(&name);
-            (file.is_file() && is_part_of_application(&name.to_string_lossy(), &file))
-                .then_some(file)
-        };
-        names.into_iter().filter_map(part).collect()
+            let name = name.to_string_lossy();
+            if !file.is_file() || name.starts_with('.') {
+                continue;
+            } else if is_part_of_application(&name, &file) {
+                parts.push(file);
+            } else {
+                self.pass_over(&file);
+            }
+        }
+        parts
+    }
+
+    /// Warns that a file is not read, if it looks as if it held routes.
+    pub fn pass_over(&mut self, path: &Path) {
+        if !may_hold_routes(path) {
+            return;
+        }
+        let text = read_lossy(path);
+        if let Some(warning) = file_kinds::unread(path, &text) {
+            let span = Span::new(self.sources.add(path, text), 0..0);
+            self.report.add(Diagnostic { span, ..warning });
+        }
     }
 
     /// Adds several paths. Among those that `*` names are some that are no part of the application:

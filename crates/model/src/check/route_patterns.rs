@@ -78,7 +78,7 @@ impl Search<'_> {
         for pattern in patterns.split(',').map(str::trim).filter(|it| !it.is_empty()) {
             let pattern = patterns.part(pattern.trim_end_matches("?optional=true"));
             for file in self.matching(&pattern).unwrap_or_default() {
-                if may_hold_routes(&file) && !files.contains(&file) {
+                if is_route_file(&file) && !files.contains(&file) {
                     files.push(file);
                 }
             }
@@ -130,7 +130,7 @@ impl Search<'_> {
     }
 }
 
-fn may_hold_routes(file: &Path) -> bool {
+fn is_route_file(file: &Path) -> bool {
     match file.extension().and_then(|extension| extension.to_str()) {
         Some("yaml" | "yml") => {
             !is_application_properties(file) && !file.to_string_lossy().contains(".test.y")
