@@ -188,9 +188,10 @@ impl ReadElement for Settings<'_> {
         let (nested, entries): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|(_, node)| matches!(node.kind, Kind::Map(_)));
         for (key, _) in nested {
-            self.loader
-                .report
-                .add(Diagnostic::unsupported(key.span(), format!("a map under `{key}`")));
+            self.loader.report.add(
+                Diagnostic::unsupported(key.span(), format!("a map under `{key}`"))
+                    .help("write each of its values under a key of its own"),
+            );
         }
         let pairs: Vec<_> = entries
             .into_iter()

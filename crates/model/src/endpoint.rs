@@ -160,7 +160,9 @@ pub(super) fn component(scheme: &Text, loader: Loader) -> Option<&'static Compon
     registry.component(scheme).or_else(|| {
         if loader.config.beans.names().any(|name| scheme == name) {
             let what = format!("a component declared as the bean `{scheme}`");
-            return loader.report.refuse(Diagnostic::unsupported(scheme.span(), what));
+            let help =
+                "write the component's own scheme, and set its options as `camel.component.*`";
+            return loader.report.refuse(Diagnostic::unsupported(scheme.span(), what).help(help));
         }
         let known = registry.components().iter().flat_map(|component| component.schemes).copied();
         loader.report.refuse(unknown_name(scheme, "component", Some(Scope::Components), known))

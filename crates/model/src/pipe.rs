@@ -111,7 +111,10 @@ fn referenced_uri(settings: &mut Settings) -> Option<Text> {
         "KafkaTopic" => "kafka:",
         _ => {
             let what = format!("a `ref` of the kind `{kind}`");
-            return loader.report.refuse(Diagnostic::unsupported(kind.span(), what));
+            return loader.report.refuse(
+                Diagnostic::unsupported(kind.span(), what)
+                    .help("name a `Kamelet` or a `KafkaTopic`, or write a `uri`"),
+            );
         }
     };
     Some(name?.replacing([(0..0, scheme)]))

@@ -152,3 +152,24 @@ fn a_template_of_helms_is_no_route_file() {
     assert_eq!(run(&files, "lint --deny warnings").0, 0);
     assert_eq!(run(&files[..1], "lint").0, 1);
 }
+
+#[test]
+fn a_refusal_names_the_nearest_thing_that_works() {
+    let routes = "- from:
+    uri: scheduler:t
+    steps:
+      - to: salesforce:query
+      - to: kamelet:smtp-source
+      - setBody: { xquery: /a }
+      - log: '{{aws:token}}'";
+    let (_, _, errors) = run(&[("a.camel.yaml", routes)], "run");
+    for help in [
+        "component is `cron`",
+        "`--stub=salesforce`",
+        "put `smtp-source.kamelet.yaml`",
+        "use `xpath`",
+        "{{env:NAME}}",
+    ] {
+        assert!(errors.contains(help), "{help}: {errors}");
+    }
+}

@@ -11,6 +11,7 @@ mod jvm;
 mod kamelets;
 mod kinds;
 mod loader;
+mod nearest;
 mod placeholders;
 mod properties;
 mod server_address;

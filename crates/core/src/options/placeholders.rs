@@ -296,7 +296,8 @@ impl Expansion<'_> {
                 return Err(Diagnostic::unsupported(
                     span,
                     format!("the placeholder function `{function}:`"),
-                ));
+                )
+                .help("have the deployment set a variable, and write `{{env:NAME}}`"));
             }
             _ => (None, key),
         };

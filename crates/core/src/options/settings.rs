@@ -145,7 +145,8 @@ impl<'a> Settings<'a> {
                 .filter(|_| is_choice)
                 .and_then(|entry| entry.choices().find(|choice| same_name(choice, &text)))
             {
-                Some(choice) => Diagnostic::unsupported(text.span(), format!("`{name}: {choice}`")),
+                Some(choice) => Diagnostic::unsupported(text.span(), format!("`{name}: {choice}`"))
+                    .help(format!("write {}", T::KIND)),
                 // Camel takes any text here, and arriero only a few.
                 None if is_choice
                     && error.help.is_none()

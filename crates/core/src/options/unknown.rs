@@ -15,7 +15,7 @@ pub fn unknown_name<'a>(
     supported: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
     if find(scope, name).is_some() {
-        return only_in_camel(name, format!("the {kind} `{name}`"), scope);
+        return only_in_camel(name, format!("the {kind} `{name}`"), scope, supported);
     }
     let problem = match scope {
         Some(Scope::Components) => Problem::UnknownComponent,
@@ -36,7 +36,7 @@ pub fn unknown_option<'a>(
     supported: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
     if find(scope, name).is_some() {
-        return only_in_camel(name, format!("the option `{name}` of {owner}"), scope);
+        return only_in_camel(name, format!("the option `{name}` of {owner}"), scope, supported);
     }
     let problem = match scope {
         Some(Scope::Endpoint(_)) => Problem::EndpointOption,
@@ -46,11 +46,18 @@ pub fn unknown_option<'a>(
     with_suggestion(Diagnostic::error(problem, name.span(), message), name, scope, supported)
 }
 
-fn only_in_camel(name: &Text, what: String, scope: Option<Scope>) -> Diagnostic {
-    match scope.and_then(|scope| super::jvm::instead_of(scope, name)) {
-        Some(instead) => Diagnostic::needs_jvm(name.span(), what, instead),
-        None => Diagnostic::unsupported(name.span(), what),
+fn only_in_camel<'a>(
+    name: &Text,
+    what: String,
+    scope: Option<Scope>,
+    supported: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
+    if let Some(instead) = scope.and_then(|scope| super::jvm::instead_of(scope, name)) {
+        return Diagnostic::needs_jvm(name.span(), what, instead);
     }
+    let supported = Vec::from_iter(supported);
+    let help = scope.map(|scope| super::nearest::instead_of(scope, name, &supported));
+    Diagnostic { help, ..Diagnostic::unsupported(name.span(), what) }
 }
 
 fn with_suggestion<'a>(

@@ -127,6 +127,12 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     let step_differences = differences::find(&routes, &config);
     let diagnostics = report.finish().into_iter().map(|it| sources.blame_lookalikes(it));
     let diagnostics = diagnostics.map(|it| sources.blame_comment(it));
+    let diagnostics = diagnostics.map(|it| match it.help {
+        None if it.problem.is_unsupported() => {
+            it.help("docs/compatibility.md lists what arriero runs")
+        }
+        _ => it,
+    });
     let mut diagnostics: Vec<_> = diagnostics.collect();
     config.properties.mask_secrets(&mut diagnostics);
     (

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use arriero_core::options::{KameletUse, Loader};
-use arriero_syntax::source::{Diagnostic, FileId, Problem, Sources, Text};
+use arriero_syntax::source::{Diagnostic, FileId, Problem, Sources, Text, distance};
 
 use super::catalog;
 use crate::{Document, Template};
@@ -105,13 +105,15 @@ impl Library {
     /// Camel may find it in its catalog, a jar or a cluster, so this is no mistake in the routes.
     fn not_found(&self, name: &Text) -> Diagnostic {
         let built_in = self.built_in.iter().flat_map(|(_, all)| all).map(|it| &*it.id);
+        // Catalog names share their endings, so `sftp-source` is no misspelling of `http-source`.
+        let is_typo = |other: &&str| distance(name, other) <= 1;
         let message = format!("the Kamelet `{name}` is not built in, and no file defines it");
         Diagnostic::error(Problem::Unsupported, name.span(), message)
             .help(format!(
                 "put `{name}.kamelet.yaml` beside the routes, or name its folder or the jar of \
                  Camel's catalog with `--local-kamelet-dir`"
             ))
-            .suggest(name, self.ids().chain(built_in))
+            .suggest(name, self.ids().chain(built_in.filter(is_typo)))
     }
 
     /// The ids of the application's own templates.
