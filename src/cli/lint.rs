@@ -4,7 +4,9 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use arriero_lint::{Format, Linted, Options, Rule, discover, fixed_files, lint_all};
+use arriero_lint::{
+    COMPACT_NOTATION, Format, Linted, Options, Rule, discover, fixed_files, lint_all,
+};
 use arriero_syntax::source::{Problem, Severity, Sources, nearest};
 
 use super::{is_coloured, misuse, print, print_diagnostics};
@@ -34,6 +36,9 @@ pub(super) struct Lint {
     /// Rewrites the files to fix the mistakes that have only one possible fix
     #[arg(long)]
     fix: bool,
+    /// Also reports the short forms that Camel 4.23 deprecates; with --fix, writes them out
+    #[arg(long)]
+    canonical: bool,
     /// Sets a property, as for `run`
     #[arg(long, visible_alias = "property", value_name = "KEY=VALUE", value_parser = assignment)]
     prop: Vec<String>,
@@ -99,6 +104,9 @@ impl Lint {
     fn options(&self) -> Result<Options, Box<dyn Error>> {
         let mut options = read_options(self.config.clone())?;
         options.is_runnable = self.runnable;
+        if self.canonical {
+            options.levels.insert(COMPACT_NOTATION.name, Some(Severity::Warning));
+        }
         options.properties = self.prop.clone();
         Ok(options)
     }

@@ -1,4 +1,4 @@
-//! Safe fixes. Each replaces a few characters, so comments and layout stay as they are.
+//! Safe fixes. Each replaces a few characters or indents some lines, so comments and layout stay.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -26,7 +26,7 @@ pub fn fixed_files(linted: &Linted) -> Vec<(&Path, String, usize)> {
         let mut copied = 0;
         for fix in &fixes {
             text.extend([&file.text[copied..fix.span.range().start], &fix.new]);
-            copied = fix.span.range().start + fix.old.len();
+            copied = fix.span.range().start + linted.sources.written(fix.span).trim_end().len();
         }
         Some((&*file.path, text + &file.text[copied..], fixes.len()))
     };

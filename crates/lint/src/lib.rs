@@ -13,6 +13,7 @@ mod fix;
 mod load_errors;
 mod loaded;
 mod output;
+mod rewrite;
 mod rules;
 
 use std::convert::Infallible;
@@ -29,7 +30,7 @@ pub use fix::fixed_files;
 pub use load_errors::camel_may_accept;
 pub use loaded::check_loaded;
 pub use output::Format;
-pub use rules::Rule;
+pub use rules::{COMPACT_NOTATION, Rule};
 
 use self::analysis::names::Mention;
 use self::analysis::state::State;
@@ -58,11 +59,13 @@ pub fn lint(
     let errors: Vec<_> = errors
         .into_iter()
         .filter_map(|it| load_errors::as_finding(it, &program, surroundings, options))
+        .map(|it| rewrite::with_moved_steps(it, &program.sources))
         .collect();
 
     let is_incomplete = surroundings.has_code
         || errors.iter().any(|error| error.problem == Problem::UnreadableFile);
-    let app = App::new(&program, &errors, is_incomplete);
+    let mut app = App::new(&program, &errors, is_incomplete);
+    app.route_files = &route_files;
     let report = Report::default();
     for rule in Rule::all().filter(|rule| options.is_on(rule)) {
         (rule.check)(&app, &report);

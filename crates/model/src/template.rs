@@ -97,13 +97,18 @@ impl Template {
                 ))
             })
         };
+        let spec = root.get("spec").map_or(&[][..], Node::entries);
+        if let Some((key, _)) = spec.iter().find(|(key, _)| key == "flow") {
+            let error =
+                Diagnostic::error(Problem::UnknownName, key.span(), "a Kamelet has no `flow`");
+            let error = error.help("that is its name in Camel 3; write `template`");
+            return loader.report.refuse(error.fix(key.span(), key, "template"));
+        }
         let id = required(&["metadata", "name"]).and_then(|name| loader.text("name", name));
         let is_known = |key: &str| {
             ["definition", "template", "dependencies", "types", "dataTypes"].contains(&key)
         };
-        for (key, _) in
-            root.get("spec").map_or(&[][..], Node::entries).iter().filter(|(key, _)| !is_known(key))
-        {
+        for (key, _) in spec.iter().filter(|(key, _)| !is_known(key)) {
             loader.report.add(Diagnostic::unsupported(key.span(), format!("`{key}` in a Kamelet")));
         }
         for (_, direction) in root.at(&["spec", "dataTypes"]).map_or(&[][..], Node::entries) {

@@ -82,5 +82,6 @@ const SPANISH: &[(&str, &str)] = &[
     ("seda-overflow", "Un temporizador rápido manda a `seda:` sin `blockWhenFull`."),
     ("stale-completion", "Un `completionPredicate` busca una marca del último mensaje, y nunca la ve."),
     ("literal-secret", "Hay una contraseña o una llave escrita en la ruta."),
+    ("compact-notation", "Hay una forma corta, que Camel 4.23 desaconseja."),
     ("camel-difference", "La ruta depende de una diferencia entre Camel y arriero."),
 ];

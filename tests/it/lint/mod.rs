@@ -5,6 +5,7 @@ mod cases;
 mod command;
 mod instead;
 mod mutations;
+mod upgrades;
 
 use std::fs;
 use std::path::Path;

@@ -178,7 +178,10 @@ impl<'a> Settings<'a> {
     /// Whether some key that Camel does not know looks like `name`.
     pub fn is_misspelt(&self, name: &str) -> bool {
         let mut written = self.entries.iter().map(|(key, _)| &**key);
-        written.any(|key| nearest(name, [key]).is_some() && find(self.scope, key).is_none())
+        let is_old_name = |key| self.scope.and_then(|it| catalog::renamed(it, key)) == Some(name);
+        written.any(|key| {
+            (nearest(name, [key]).is_some() || is_old_name(key)) && find(self.scope, key).is_none()
+        })
     }
 
     /// Reports an error and gives up.

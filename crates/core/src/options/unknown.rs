@@ -69,6 +69,10 @@ fn with_suggestion<'a>(
     if let Some((release, instead)) = scope.and_then(|scope| catalog::added_later(scope, name)) {
         return Diagnostic { message: format!("`{name}` is {release}"), ..error }.help(instead);
     }
+    if let Some(new) = scope.and_then(|scope| catalog::renamed(scope, name)) {
+        let help = format!("that is its name in Camel 3; write `{new}`");
+        return error.help(help).fix(name.span(), name, new);
+    }
     let camel = scope.into_iter().flat_map(catalog::entries).map(|entry| -> &'a str { entry.name });
     error.suggest(name, supported.into_iter().chain(camel))
 }

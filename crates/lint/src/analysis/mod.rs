@@ -19,7 +19,7 @@ use arriero_core::options::Uri;
 use arriero_lang::Expression;
 use arriero_model::check::Program;
 use arriero_model::{Foreign, Hook, OnException, Recovery, Role, Route, Step, StepKind};
-use arriero_syntax::source::{Diagnostic, Span};
+use arriero_syntax::source::{Diagnostic, FileId, Span};
 use foldhash::HashMap;
 
 use self::body::Body;
@@ -33,6 +33,8 @@ pub(crate) struct App<'a> {
     pub program: &'a Program,
     /// Whether there may be routes and beans that the program lacks, in code or in a broken file.
     pub is_incomplete: bool,
+    /// The files whose spelling is checked.
+    pub route_files: &'a [FileId],
     pub units: Vec<Unit<'a>>,
     /// Every step, in the order written.
     pub sites: Vec<Site<'a>>,
@@ -113,6 +115,7 @@ impl<'a> App<'a> {
         let mut app = App {
             program,
             is_incomplete: is_incomplete || program.files.iter().any(|file| file.is_partial),
+            route_files: &[],
             units: vec![],
             sites: vec![],
             foreign: foreign.collect(),

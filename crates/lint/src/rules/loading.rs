@@ -113,7 +113,7 @@ pub(super) static RULES: &[&Rule] = &[
   constant: hello",
         instead: "- setBody:
     constant: hello",
-        has_safe_fix: false,
+        has_safe_fix: true,
         reports_missing_name: false,
         check: REPORTED_ELSEWHERE,
     },

@@ -14,6 +14,7 @@ mod lists;
 mod literals;
 mod loading;
 mod names;
+mod notation;
 mod queues;
 mod reachability;
 mod references;
@@ -23,6 +24,7 @@ mod sql;
 
 use arriero_syntax::source::{Diagnostic, Problem, Report, Severity, Span};
 pub(super) use loading::UNUSED_ALLOW;
+pub use notation::COMPACT_NOTATION;
 pub(super) use references::property_as_function;
 pub(super) use sql::SQL_URI;
 
@@ -49,6 +51,7 @@ static RULE_GROUPS: &[&[&Rule]] = &[
     groups::RULES,
     secrets::RULES,
     differences::RULES,
+    notation::RULES,
 ];
 
 /// One kind of mistake.

@@ -7,10 +7,12 @@
 //! where the code is a letter for the kind followed by a letter for each flag. A last column
 //! `+label` includes another line.
 
+mod earlier;
 mod later;
 
 use std::cmp::Ordering;
 
+pub use earlier::renamed;
 pub use later::{Release, added_later};
 
 const TABLE: &str = include_str!("camel.tsv");

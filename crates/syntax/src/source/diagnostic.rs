@@ -1,7 +1,7 @@
 //! What is wrong, where, and what to write instead.
 
 use super::redact::redact_quoted;
-use super::{Problem, Sources, Span, distance, nearest};
+use super::{Problem, Sources, Span, distance, letters, nearest};
 
 const NEEDS_JVM: &str = " needs a JVM, which arriero does not have";
 
@@ -57,7 +57,9 @@ pub struct Fix {
 impl Fix {
     /// Whether the file spells what is to be replaced, and not a placeholder or an escape for it.
     pub fn applies(&self, sources: &Sources) -> bool {
-        sources.written(self.span).trim_end() == self.old
+        let written = sources.written(self.span).trim_end();
+        // A key in kebab case is read as if it were in camel case.
+        written == self.old || (written.contains('-') && letters(written) == letters(&self.old))
     }
 }
 
@@ -111,7 +113,9 @@ impl Diagnostic {
     pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<_> = known.into_iter().collect();
         let Some(near) = nearest(name, known.iter().copied()) else { return self };
-        let is_typo = |other: &str| distance(name, other) <= 1;
+        // `set-header` is `setHeader`, though `setHeaders` is only a letter away.
+        let most = if distance(name, near) == 0 { 0 } else { 1 };
+        let is_typo = |other: &str| distance(name, other) <= most;
         let is_certain = is_typo(near) && known.iter().all(|&it| it == near || !is_typo(it));
         let span = self.span;
         let suggested = self.did_you_mean(near);
