@@ -1,5 +1,6 @@
 //! `arriero run` as a person calls it.
 
+mod camel_k;
 mod differences;
 mod kamelet_catalog;
 mod layouts;

@@ -91,16 +91,21 @@ impl Document {
                 document.templates.extend(Template::of_kamelet(&root, &kind, loader));
                 return Document { is_complete: !document.templates.is_empty(), ..document };
             }
-            Some(kind) if kind == *"Pipe" => {
+            Some(kind) if matches!(&*kind, "Pipe" | "KameletBinding") => {
                 let Some(route) = pipe::route(&root, &kind, loader) else { return document };
                 root = Node::list(root.span, vec![Node::map(root.span, vec![route])]);
+            }
+            Some(kind) if kind == *"Integration" => {
+                let Some(flows) = crate::integration::flows(&root, &kind, loader) else {
+                    return document;
+                };
+                root = flows;
             }
             Some(kind) if root.get("spec").is_some() => {
                 let what = format!("a resource of the kind `{kind}`");
                 let error = Diagnostic::unsupported(kind.span(), what);
                 loader.report.add(error.help("write its routes as a plain list"));
-                let Some(flows) = root.at(&["spec", "flows"]) else { return document };
-                root = flows.clone();
+                return document;
             }
             _ => {}
         }

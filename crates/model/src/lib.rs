@@ -20,6 +20,7 @@ mod file;
 mod foreign;
 pub mod graph;
 mod hook;
+mod integration;
 mod kamelet_beans;
 pub mod kamelet_component;
 mod name_pattern;

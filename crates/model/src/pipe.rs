@@ -1,4 +1,4 @@
-//! A resource of the kind `Pipe`, which is loaded by rewriting it as one route.
+//! A resource of the kind `Pipe`, once called `KameletBinding`, which is loaded by rewriting it as one route.
 
 use arriero_core::options::{Loader, Settings};
 use arriero_syntax::source::{Diagnostic, Problem, Span, Text};
@@ -7,7 +7,7 @@ use arriero_syntax::yaml::Node;
 use crate::LoadElement;
 
 /// The keys of `spec` that only a cluster or a downloader reads.
-const FOR_DEPLOYMENT: [&str; 3] = ["dependencies", "replicas", "serviceAccountName"];
+pub(super) const FOR_DEPLOYMENT: [&str; 3] = ["dependencies", "replicas", "serviceAccountName"];
 
 /// The `route` element that a Pipe stands for.
 pub(super) fn route(root: &Node, kind: &Text, loader: Loader) -> Option<(Text, Node)> {

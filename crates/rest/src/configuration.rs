@@ -247,13 +247,15 @@ fn of_properties(loader: Loader) -> Vec<(Text, Node)> {
             && same_name(list, "validationLevels")
         {
             let is_off = value.as_text().is_some_and(|level| level.eq_ignore_ascii_case("IGNORE"));
-            return loader.report.refuse(if is_off && check.starts_with("validation.request.security") {
-                let message = "this has no effect: a contract's security is never checked";
-                Diagnostic::warning(Problem::UnusedOption, key.span(), message)
-            } else {
-                Diagnostic::unsupported(key.span(), "a level for one check of a request")
-                    .help("loosen the contract, or turn `clientRequestValidation` off")
-            });
+            return loader.report.refuse(
+                if is_off && check.starts_with("validation.request.security") {
+                    let message = "this has no effect: a contract's security is never checked";
+                    Diagnostic::warning(Problem::UnusedOption, key.span(), message)
+                } else {
+                    Diagnostic::unsupported(key.span(), "a level for one check of a request")
+                        .help("loosen the contract, or turn `clientRequestValidation` off")
+                },
+            );
         }
         let listed = key.split_once(['[', '.']).and_then(|(list, inner)| {
             let (name, _) = LISTS.iter().find(|(_, property)| same_name(property, list))?;

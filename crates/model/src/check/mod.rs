@@ -4,8 +4,8 @@ mod author_texts;
 mod control;
 mod differences;
 mod facts;
-pub(crate) mod left_out;
 mod file_kinds;
+pub(crate) mod left_out;
 mod limits;
 mod link;
 mod log_levels;
@@ -80,6 +80,11 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     let mut config =
         Config { registry: registry.clone(), properties, files, stubbed, ..Config::default() };
     config.properties.tester = Some(property_test::holds);
+    for &file in &route_files {
+        if resource_kind(&sources[file].text) == Some("Integration") {
+            crate::integration::add_properties(file, &sources[file].text, &mut config.properties);
+        }
+    }
     config.properties.adopt_environment();
     config.properties.leave_out(&tolerance.left_out);
     // A file of code is no part of the routes, which call it by the names of its beans.
