@@ -15,6 +15,7 @@ pub fn registry() -> Registry {
         .with(&cron::COMPONENT)
         .with(&log::COMPONENT)
         .with(&arriero_http::PLATFORM_HTTP)
+        .with(&arriero_http::OTHER_SERVERS)
         .with(&arriero_http::HTTP)
         .with(&arriero_http::REST)
         .with(&arriero_http::OPENAPI)

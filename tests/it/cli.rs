@@ -5,6 +5,7 @@ mod differences;
 mod kamelet_catalog;
 mod layouts;
 mod projects;
+mod servers;
 
 use std::fs;
 use std::process::Command;

@@ -25,4 +25,4 @@ pub use client::{
 pub use headers::{QUERY, RAW_QUERY, URI};
 pub use otlp::TRACE_EXPORTER;
 pub use rest::{OPENAPI, REST};
-pub use server::{PLATFORM_HTTP, Port, Server, SslOptions, WEB_SERVER};
+pub use server::{OTHER_SERVERS, PLATFORM_HTTP, Port, Server, SslOptions, WEB_SERVER};

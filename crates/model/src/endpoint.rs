@@ -213,7 +213,13 @@ pub(super) fn side<T: ?Sized>(
             let message = format!("`{scheme}` cannot be used in `{place}`");
             Diagnostic::error(Problem::EndpointUri, span, message)
         } else {
-            ours.map(|_| Diagnostic::unsupported(span, format!("`{scheme}` in `{place}`")))?
+            ours?;
+            let error = Diagnostic::unsupported(span, format!("`{scheme}` in `{place}`"));
+            if camel.syntax().is_some_and(|it| it.contains("http")) {
+                error.help("make the call with `http:`")
+            } else {
+                error
+            }
         })
     })
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arriero_core::endpoint::web::ServerOptions;
 use arriero_core::options::{Config, Loader, Settings, same_name};
 use arriero_core::{choices, options};
 use arriero_lang::formats::{Codec, DATA_FORMATS};
@@ -23,6 +24,7 @@ const LISTS: [(&str, &str); 4] = [
 choices! {
     pub enum Server {
         PlatformHttp = "platform-http",
+        Servlet = "servlet",
     }
 }
 
@@ -54,8 +56,8 @@ choices! {
 options! {
     /// The options of `restConfiguration` alone.
     pub struct RestOptions {
-        /// The component that serves the operations.
-        "component" => _server: Server = "platform-http",
+        /// The component that serves the operations. A servlet's own path takes the place of `contextPath`.
+        "component" => server: Server = "platform-http",
         /// The component through which `rest` endpoints make their calls.
         "producerComponent" => _client: Client = "http",
         /// The library whose way of reading and writing JSON is followed.
@@ -185,7 +187,10 @@ impl Configuration {
                 };
                 items.filter_map(pair).collect()
             });
-        let options = options?;
+        let mut options = options?;
+        if options.server == Server::Servlet {
+            options.context_path = ServerOptions::servlet_path(loader.config);
+        }
         let binding = binding?;
         Some(Arc::new(Configuration {
             options,

@@ -161,6 +161,11 @@ pub trait ConsumerConfig: Any + fmt::Debug + Send + Sync {
         false
     }
 
+    /// The host and the port that its URI asks the application's server to listen on.
+    fn own_address(&self) -> Option<&(arriero_syntax::source::Text, u16)> {
+        None
+    }
+
     /// Whether it is an operation of a REST service that parses no request and writes no reply.
     fn has_binding_off(&self) -> bool {
         false

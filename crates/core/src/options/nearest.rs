@@ -6,8 +6,8 @@ use arriero_syntax::catalog::Scope;
 const COMPONENTS: [(&str, &str); 13] = [
     ("quartz scheduler once", "cron timer"),
     ("ftp scp mina-sftp smb azure-files", "sftp"),
-    ("vertx-http netty-http undertow graphql cxf spring-ws knative", "http"),
-    ("jetty servlet webhook rest-api", "platform-http"),
+    ("vertx-http graphql cxf spring-ws knative", "http"),
+    ("webhook rest-api", "platform-http"),
     ("jms sjms amqp activemq", "jms amqp kafka"),
     ("paho", "paho-mqtt5 kafka"),
     (

@@ -23,6 +23,7 @@ const READ_ELSEWHERE: &[&str] = &[
     mounts::NAMED[0].0,
     mounts::NAMED[1].0,
     "camel.server.",
+    "camel.servlet.mapping.",
     "camel.ssl.",
     "camel.management.",
     "camel.health.",

@@ -16,6 +16,7 @@ mod project;
 mod property_test;
 mod rest;
 mod route_patterns;
+mod server_address;
 mod templates;
 
 use std::sync::Arc;
@@ -126,6 +127,7 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     rest::add_routes(&mut files, Loader { config: &config, report: &report });
     let mut routes = link::link(&mut files, template_count, &config, &report);
     templates::link_kamelets(&mut routes, &kamelet_routes, &config);
+    server_address::adopt(&routes, &mut config, &report);
     config.facts = facts::find(&routes, &config);
     author_texts::attach(&routes, &config.properties);
     differences::refuse_initial_offset(&routes, &config, &report);

@@ -42,6 +42,14 @@ impl ServerOptions {
         self.host.as_deref().or(of_environment).unwrap_or(of_profile)
     }
 
+    /// What the paths of a servlet start with, as Spring Boot or Quarkus is told.
+    pub fn servlet_path(config: &Config) -> EcoString {
+        let keys = ["camel.servlet.mapping.contextPath", "quarkus.camel.servlet.urlPatterns"];
+        let mut properties = config.properties.under("");
+        let mapping = properties.find(|(key, _)| keys.iter().any(|it| options::same_name(it, key)));
+        mapping.as_ref().map_or("/camel", |(_, it)| it.trim_end_matches(['/', '*'])).into()
+    }
+
     /// Reads these properties, and reports any other `camel.server` key.
     pub fn load(loader: Loader) -> Option<ServerOptions> {
         loader.group(&["camel.server."], |settings| {
