@@ -50,7 +50,7 @@ pub(super) fn as_finding(
             return Some(finding);
         }
         if is_wrong_everywhere(&error, program, surroundings) {
-            return Some(if may_be_deployed(&error) && !options.is_runnable {
+            return Some(if may_be_deployed(&error, program) && !options.is_runnable {
                 unproved(error)
             } else {
                 error
@@ -60,10 +60,20 @@ pub(super) fn as_finding(
     options.is_runnable.then_some(error)
 }
 
-/// Whether an environment variable or a flag could supply what is missing.
-fn may_be_deployed(error: &Diagnostic) -> bool {
-    matches!(error.problem, Problem::UndefinedProperty | Problem::MissingComponentOption)
-        && error.fix.is_none()
+/// Whether a deployment could supply what is missing, or leave out what is wrong.
+fn may_be_deployed(error: &Diagnostic, program: &Program) -> bool {
+    match error.problem {
+        Problem::UndefinedProperty | Problem::MissingComponentOption => error.fix.is_none(),
+        // An option whose value is `{{?key}}` is there only if that key is set.
+        Problem::EndpointOption => {
+            let file = program.sources.get(error.span.file);
+            let rest = file.and_then(|file| file.text.get(error.span.range().end..));
+            rest.is_some_and(|rest| {
+                rest.trim_start_matches([':', '=', ' ', '"', '\'']).starts_with("{{?")
+            })
+        }
+        _ => false,
+    }
 }
 
 /// Whether Camel may accept what an error of loading is about.
