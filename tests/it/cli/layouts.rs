@@ -115,6 +115,7 @@ fn settings_that_change_nothing_get_one_warning_for_each_group() {
     - { name: a, type: org.postgresql.ds.PGSimpleDataSource, properties: { url: 'jdbc:postgresql://127.0.0.1:1/a?tcpKeepAlive=true&targetServerType=primary' } }
     - { name: b, type: org.mariadb.jdbc.MariaDbDataSource, properties: { url: 'jdbc:mariadb://127.0.0.1:1/a?serverTimezone=UTC&rewriteBatchedStatements=true' } }";
     let yaml = "camel.karavan: {projectId: a, name: b}
+camel.routecontroller: {enabled: true, backOffDelay: 5}
 camel.rest.validation-levels:
   \"[validation.request.security.missing]\": IGNORE
 spring.datasource:
@@ -123,7 +124,7 @@ spring.datasource:
     let files = [("a.camel.yaml", routes), ("application.yaml", yaml)];
     let (_, log, errors) = run(&files, "run --max-messages=1");
     assert_eq!(greetings(&log), ["¡Hola, 7!"], "{errors}");
-    assert_eq!(errors.matches("warning[unused-option]").count(), 5, "{errors}");
+    assert_eq!(errors.matches("warning[unused-option]").count(), 6, "{errors}");
 
     let (status, _, errors) = run(&files, "run --prop=spring.datasource.hikari.readOnly=true");
     assert!(status == 1 && errors.contains("a pool's `readOnly`"), "{errors}");

@@ -1,4 +1,4 @@
-//! The `camel.*` properties of groups that Camel does not have, such as an editor's own.
+//! The `camel.*` properties of groups that change nothing, such as an editor's own.
 
 use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
@@ -8,7 +8,7 @@ use arriero_syntax::source::{Diagnostic, Problem, Report, Text, distance, letter
 const UNLISTED: &str = "beans component context dataformat devconsole globaloptions jbang kamelet \
     language routetemplate variable";
 
-/// Leaves out the properties that Camel ignores, with one warning for each of their groups. What
+/// Leaves out the properties that have no effect, with one warning for each of their groups. What
 /// looks like a misspelling stays, to be refused.
 pub(super) fn pass_over(properties: &mut Vec<(Text, Text)>, report: &Report) {
     let mut warned = Vec::new();
@@ -17,6 +17,16 @@ pub(super) fn pass_over(properties: &mut Vec<(Text, Text)>, report: &Report) {
         let listed = catalog::entries(Scope::Main).map(|entry| group(entry.name));
         let mut known = listed.chain(UNLISTED.split(' ').map(String::from));
         let is_known = known.any(|other| distance(&own, &other) <= usize::from(other.len() > 3));
+        let is_listed = || catalog::entries(Scope::Main).any(|it| letters(it.name) == letters(key));
+        if own == "routecontroller" && is_listed() {
+            if !warned.contains(&own) {
+                let message =
+                    "`camel.routecontroller` has no effect: consumers connect again by themselves";
+                report.add(Diagnostic::warning(Problem::UnusedOption, key.span(), message));
+                warned.push(own);
+            }
+            return false;
+        }
         if !is_known && !warned.contains(&own) {
             let name = key.split('.').nth(1).unwrap_or_default();
             let message =
