@@ -30,7 +30,7 @@ fn test(example: &str, arguments: &[&str]) -> (bool, String) {
 
 #[test]
 fn each_example_passes_its_suite_and_its_search_for_faults() {
-    for example in THEMES.into_iter().chain(["one-order"]) {
+    for example in THEMES.into_iter().chain(["one-order", "partner-orders"]) {
         let (has_passed, report) = test(example, &[]);
         assert!(has_passed && report.contains("Runs with faults"), "{example}:\n{report}");
         // This one runs `routes/`.

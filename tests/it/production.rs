@@ -2,7 +2,8 @@
 
 mod health;
 mod overview;
-pub mod traces;
+mod partner_orders;
+mod traces;
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
