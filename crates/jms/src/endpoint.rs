@@ -166,7 +166,9 @@ fn read_destination(uri: &Uri, settings: &Settings) -> Option<Destination> {
 
 /// The only factory that is declared, or else the component's own default.
 fn default_factory(scheme: &str, is_needed: bool, settings: &Settings) -> Option<Option<Factory>> {
-    let beans = &settings.loader.config.beans;
+    let config = settings.loader.config;
+    let is_needed = is_needed && !config.tolerance.stubbed.iter().any(|it| it == scheme);
+    let beans = &config.beans;
     match beans.all::<Factory>().count() {
         0 if beans.has_broken() => None,
         0 if scheme == "activemq" => Factory::local_activemq(settings).map(Some),

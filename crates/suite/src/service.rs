@@ -10,7 +10,7 @@ use arriero_model::{Route, Step};
 use arriero_syntax::source::{Diagnostic, Problem, Span};
 
 use crate::stub_names::{Names, address, pattern_for, quoted};
-use crate::suite::Suite;
+use crate::suite::{Glob, Suite};
 use crate::worker::list_files;
 
 const CODE: [&str; 5] = ["java", "groovy", "kt", "jar", "class"];
@@ -60,7 +60,9 @@ impl<'a> Service<'a> {
         let brings_library = |key: &str| LIBRARIES.iter().any(|start| key.starts_with(start));
         let has_code = !self.code.is_empty() || project.properties.keys().any(brings_library);
         let exceptions = suite.exceptions.clone();
-        project.tolerance = Tolerance { defers: true, has_code, exceptions, left_out: vec![] };
+        let stubbed = suite.stub_patterns().filter_map(Glob::scheme).map(Into::into).collect();
+        project.tolerance =
+            Tolerance { defers: true, has_code, stubbed, exceptions, left_out: vec![] };
         project
     }
 
@@ -102,7 +104,7 @@ impl<'a> Service<'a> {
             }
         }
         for (names, error) in undeclared_beans(program) {
-            if !names.0.iter().any(|name| self.suite.ever_stubs(name)) {
+            if !self.suite.stub_patterns().any(|it| it.matches_any(None, &names.0)) {
                 errors.push(error.help(format!(
                     "Camel would not start. If code elsewhere declares it, add `{}: {{}}` to `stubs`",
                     quoted(&names.pattern())

@@ -205,3 +205,12 @@ fn routes_in_java_are_named_in_the_report() {
     run.assert_status(0);
     assert!(run.json()["notes"][0].as_str().unwrap().contains("More.java do not run"));
 }
+
+#[test]
+fn a_stub_for_jms_stands_for_its_connection_factory() {
+    let routes =
+        "- from: { uri: 'jms:queue:in', steps: [log: 'got ${body}', to: 'jms:queue:out'] }";
+    let cases = "cases: [{ name: a, steps: [{ send: 'jms:queue:in', body: x }, log: got x] }]";
+    assert_says(&run(routes, cases, &[]), "needs `connectionFactory`");
+    run(routes, &format!("stubs: {{ 'jms:queue:out': {{}} }}\n{cases}"), &[]).assert_status(0);
+}

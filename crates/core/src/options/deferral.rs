@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use arriero_syntax::source::{Diagnostic, Problem, Span, Text};
+use ecow::EcoString;
 
 use super::Loader;
 use crate::exchange::Exchange;
@@ -15,6 +16,8 @@ pub struct Tolerance {
     pub defers: bool,
     /// Whether code or libraries come with the routes, and may declare any bean, class or component.
     pub has_code: bool,
+    /// The components that the suite has stubs for. It vouches for the beans that they connect with.
+    pub stubbed: Vec<EcoString>,
     /// The application's own exception classes.
     pub exceptions: Vec<Class>,
     /// The keys and the properties that are loaded as if they were not written.

@@ -208,11 +208,11 @@ impl Suite {
         self.editable.iter().any(|glob| glob.matches(name))
     }
 
-    /// Whether a stub of the suite or of any case matches this name.
-    pub(crate) fn ever_stubs(&self, name: &str) -> bool {
+    /// The patterns of its own stubs and of those of every case.
+    pub(crate) fn stub_patterns(&self) -> impl Iterator<Item = &Glob> {
         let stubs = self.cases.iter().flat_map(|case| &case.stubs).chain(&self.stubs);
         let changing = self.cases.iter().flat_map(Case::changing_stubs);
-        stubs.map(|it| &it.endpoint).chain(changing).any(|it| it.matches_endpoint(None, name))
+        stubs.map(|it| &it.endpoint).chain(changing)
     }
 
     fn read(path: &Path, settings: &mut Settings) -> Option<Suite> {
