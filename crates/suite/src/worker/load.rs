@@ -104,7 +104,7 @@ fn explained_errors(suite: &Suite, program: &Program, diagnostics: &[Diagnostic]
             if let Some(name) = name_to_leave_out(&error, program) {
                 let way =
                     format!("to test without it, add `without: [{}]` to the suite", quoted(&name));
-                error.help = Some(error.help.map_or(way.clone(), |help| format!("{help}; {way}")));
+                error.help = Some(error.help.map_or(way.clone(), |help| format!("{way}; {help}")));
             }
             let text = program.sources.render(&error, false);
             let lines = summary(error.rule(), suite.language).into_iter().chain(text.lines());
