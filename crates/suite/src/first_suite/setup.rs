@@ -14,7 +14,8 @@ use crate::service::{Service, name_to_leave_out};
 use crate::stub_names::quoted;
 
 /// The values that are tried for a placeholder. The first that leaves the fewest errors is kept.
-const SAMPLES: [&str; 5] = ["example", "1000", "false", "mock:example", "http://example"];
+const SAMPLES: [&str; 6] =
+    ["example", "1000", "false", "stub:example", "http://example", "jdbc:postgresql://example/db"];
 /// How far a chain of the project's own exception classes is followed.
 const MAX_ANCESTORS: usize = 16;
 
@@ -56,6 +57,9 @@ impl Setup {
             for error in &errors {
                 setup.add_value(error, &program, count_errors);
             }
+            if setup == before && !errors.is_empty() {
+                setup.improve_values(count_errors);
+            }
             // A value may cure these too, so they wait for the last round.
             for error in errors.iter().filter(|_| setup == before).collect::<Vec<_>>() {
                 let Some(name) = name_to_leave_out(error, &program) else { continue };
@@ -86,9 +90,12 @@ impl Setup {
         let is_unset =
             matches!(error.problem, Problem::UndefinedProperty | Problem::UnsetEnvironment);
         let written = program.sources.written(error.span).trim_matches(['"', '\'']);
-        let key = written.strip_prefix("{{").and_then(|it| it.strip_suffix("}}"));
+        let between = |start, end| written.strip_prefix(start)?.strip_suffix(end);
+        // Spring and Quarkus write the second form in their properties.
+        let key = between("{{", "}}").or_else(|| between("${", "}"));
         let Some(key) = key.filter(|key| !key.contains(['{', '=', '\n'])) else { return };
-        let is_variable = key.starts_with("env:");
+        let is_variable = error.problem == Problem::UnsetEnvironment && written.starts_with('$')
+            || key.starts_with("env:");
         let key = key.trim_start_matches("env:");
         let with = |value| {
             let mut setup = self.clone();
@@ -101,6 +108,23 @@ impl Setup {
         {
             let best = SAMPLES.into_iter().map(with).min_by_key(errors);
             *self = best.expect("there are samples");
+        }
+    }
+
+    /// Tries the samples again, since one error can hide that a value is of the wrong kind.
+    fn improve_values(&mut self, errors: impl Fn(&Setup) -> usize) {
+        let mut fewest = errors(self);
+        for (index, sample) in (0..self.made_up()).flat_map(|at| SAMPLES.map(|it| (at, it))) {
+            if fewest == 0 {
+                return;
+            }
+            let mut other = self.clone();
+            let mut values = other.properties.values_mut().chain(other.environment.values_mut());
+            *values.nth(index).expect("it is below their number") = sample;
+            let count = errors(&other);
+            if count < fewest {
+                (*self, fewest) = (other, count);
+            }
         }
     }
 
