@@ -82,6 +82,7 @@ impl Table {
     fn option(&mut self, name: &str, option: &Value) -> String {
         let (mut code, mut detail) = self.scalar(option, "o");
         code += &flags(option, &[("required", 'R'), ("deprecated", 'D'), ("secret", 'S')]);
+        code += default_flag(&option["defaultValue"], &code);
         let labelled = |side| text(&option["label"]).split(',').any(|label| label == side);
         match (labelled("consumer"), labelled("producer")) {
             (true, false) => code.push('C'),
@@ -189,6 +190,7 @@ impl Table {
                 if property["deprecated"] == true || inner["deprecated"] == true {
                     code.push('D');
                 }
+                code += default_flag(&value["default"], &code);
                 if property["format"] == "password" {
                     code.push('S');
                 }
@@ -231,6 +233,15 @@ fn column(name: &str, code: &str, detail: &str) -> String {
 
 fn flags(json: &Value, letters: &[(&str, char)]) -> String {
     letters.iter().filter(|(key, _)| json[key] == true).map(|(_, letter)| letter).collect()
+}
+
+/// The flag for the default of an entry with this code, if it is a boolean.
+fn default_flag(default: &Value, code: &str) -> &'static str {
+    match default.as_bool().or_else(|| text(default).parse().ok()) {
+        Some(true) if code.starts_with('b') => "T",
+        Some(false) if code.starts_with('b') => "F",
+        _ => "",
+    }
 }
 
 fn text(json: &Value) -> &str {

@@ -198,6 +198,12 @@ impl Entry {
         self.has('D')
     }
 
+    /// Whether it is a boolean, and `value` is its default.
+    pub fn defaults_to(self, value: &str) -> bool {
+        (self.has('T') && value.eq_ignore_ascii_case("true"))
+            || (self.has('F') && value.eq_ignore_ascii_case("false"))
+    }
+
     /// Whether its value is a credential.
     pub fn is_secret(self) -> bool {
         self.has('S')
@@ -280,6 +286,7 @@ mod tests {
         assert!(find(Scope::Endpoint("timer"), "timerName").unwrap().is_path());
         assert!(find(Scope::Endpoint("sftp"), "password").unwrap().is_secret());
         assert!(find(Scope::Endpoint("file"), "noop").unwrap().is_consumer_only());
+        assert!(find(Scope::Endpoint("file"), "noop").unwrap().defaults_to("false"));
         assert_eq!(
             find(Scope::Endpoint("https"), "httpClientOptions").unwrap().prefix(),
             Some("httpClient.")
