@@ -2,7 +2,7 @@
 
 use arriero_core::endpoint::Registry;
 use arriero_core::idempotent::MEMORY_REPOSITORY;
-use arriero_engine::components::{controlbus, cron, direct, log, mock, saga, seda, timer};
+use arriero_engine::components::{controlbus, cron, direct, log, mock, quartz, saga, seda, timer};
 use arriero_model::kamelet_component;
 use arriero_templates::{json_validator, jsonata, language, mustache};
 
@@ -13,6 +13,7 @@ pub fn registry() -> Registry {
         .with(&seda::COMPONENT)
         .with(&timer::COMPONENT)
         .with(&cron::COMPONENT)
+        .with(&quartz::COMPONENT)
         .with(&log::COMPONENT)
         .with(&arriero_http::PLATFORM_HTTP)
         .with(&arriero_http::OTHER_SERVERS)

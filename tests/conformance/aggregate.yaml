@@ -148,5 +148,5 @@
     - { name: a timeout and an interval, steps: [{ aggregate: { <<: *by-id, completionTimeout: 1, completionInterval: 1, steps: *show } }] }
     - { name: batches and discarding, steps: [{ aggregate: { <<: *by-id, completionFromBatchConsumer: true, discardOnAggregationFailure: true, steps: *show } }] }
     - name: a repository
-      unsupported: true
+      differs: held-at-stop
       steps: [{ aggregate: { <<: *by-id, completionSize: 2, aggregationRepository: "#class:org.apache.camel.processor.aggregate.MemoryAggregationRepository", steps: *show } }]

@@ -35,7 +35,9 @@
                 steps:
                   - filter: { simple: "${variable.global:failed} == null", steps: [setVariable: { name: "global:failed", constant: x }, &fail { throwException: { exceptionType: java.io.IOException, message: no } }] }
                   - log: tapped
-        - { name: that works, routes: [*tapped, from: { uri: "direct:audit", steps: [log: tapped] }] }
+        - { name: that works, announces: tapped-input, routes: [*tapped, &audit { from: { uri: "direct:audit", steps: [log: tapped] } }] }
+        - name: that has been read
+          routes: [from: { uri: "file:<dir>/in?initialDelay=0&delay=10&delete=true", steps: [convertBodyTo: { type: String }, wireTap: { uri: "direct:audit" }] }, *audit]
 
     - name: a template from a header
       files: { t.mustache: own }

@@ -229,7 +229,6 @@
     - name: another kind
       routes: [{ from: { uri: "file:<dir>/in?initialDelay=0&delay=10&readLock=rename", steps: [*name] } }]
       script: [wait: { gone: in/a.txt }]
-      unsupported: true
 
 - name: noop over a thousand files
   routes:

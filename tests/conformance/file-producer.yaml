@@ -59,7 +59,7 @@
     - { name: Fail, steps: [{ to: "file:<dir>/out?fileExist=Fail" }] }
     - { name: Fail elsewhere, steps: [{ to: "file:<dir>/other?fileExist=Fail" }] }
     - { name: Ignore, steps: [{ to: "file:<dir>/out?fileExist=Ignore&doneFileName=done" }] }
-    - { name: Move, steps: [{ to: "file:<dir>/out?fileExist=Move&moveExisting=old" }], unsupported: true }
+    - { name: Move, steps: [{ to: "file:<dir>/out?fileExist=Move&moveExisting=old" }] }
     - { name: is replaced by a draft, steps: [{ to: "file:<dir>/out?tempPrefix=." }] }
     - { name: Fail with a draft, steps: [{ to: "file:<dir>/out?fileExist=Fail&tempPrefix=." }] }
     - { name: Ignore with a draft, steps: [{ to: "file:<dir>/out?fileExist=Ignore&tempPrefix=.&doneFileName=done" }] }

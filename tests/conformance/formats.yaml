@@ -86,4 +86,3 @@
 - name: marshal yaml
   steps: [{ marshal: { yaml: {} } }]
   message: { body: [1] }
-  unsupported: true

@@ -241,7 +241,6 @@
     - { expression: $.id, options: { writeAsString: true } }
     - { expression: $.total, options: { writeAsString: true } }
     - { expression: $.note, options: { writeAsString: true } }
-    - { expression: $.shop, options: { writeAsString: true } }
     - { expression: "$.lines[*]", options: { writeAsString: true } }
     - { expression: $..code, options: { unpackArray: true } }
     - { expression: $..sku, options: { unpackArray: true } }

@@ -15,13 +15,13 @@
     - routes: [{ route: { from: { uri: "direct:in", variable-receive: v, steps: [{ setBody: { simple: "${body} then ${variable.v}" } }] } } }]
     - routes: [{ route: { auto-startup: true, from: *in } }]
     - routes: [{ route: { streamCache: true, from: *in } }]
-    - { routes: [{ route: { messageHistory: false, trace: false, startupOrder: 1, from: *in } }], unsupported: true }
+    - routes: [{ route: { messageHistory: false, trace: false, startupOrder: 1, from: *in } }]
     - routes: [{ route: { streamCaching: true, from: *in } }]
     - routes: [{ from: &other { uri: "direct:other", steps: [{ log: other }] } }, { from: *in }]
     - routes: [{ route: { id: route1, from: *other } }, { from: *in }]
     - routes: [{ route: { id: named, from: *other } }, { from: *in }]
     - routes: [{ route: { autoStartup: false, from: { uri: "direct:in", steps: [{ log: idle }] } } }, { route: { id: live, from: *in } }]
-    - { routes: [{ route: { precondition: "{{live:false}}", from: *other } }, { route: { id: live, from: *in } }], unsupported: true }
+    - routes: [{ route: { precondition: "{{live:false}}", from: *other } }, { route: { id: live, from: *in } }]
 
 - name: mistake
   cases:
@@ -38,12 +38,12 @@
     - routes: [hello]
     - routes: [{ route: { name: a, from: *in } }]
     - routes: [{ route: { startupOrder: first, from: *in } }]
-    - { routes: [{ route: { startupOrder: 1, from: *in } }, { route: { startupOrder: 1, from: *other } }], unexamined: true }
+    - routes: [{ route: { startupOrder: 1, from: *in } }, { route: { startupOrder: 1, from: *other } }]
     - routes: [{ route: { id: same, from: *in } }, { route: { id: same, from: *other } }]
     - routes: [{ from: *in }, { from: *in }]
     - { routes: [{ from: { uri: "log:x", steps: [{ log: hi }] } }], differs: ignored-mistakes }
     - routes: [{ from: { uri: "direct:in", steps: [{ to: "timer:t" }] } }]
-    - { routes: [{ route: { errorHandlerRef: missing, from: *in } }], unexamined: true }
+    - routes: [{ route: { errorHandlerRef: missing, from: *in } }]
     - routes: [{ route: { routeConfigurationId: missing, from: *in } }]
     - routes: [{ beans: { name: a, type: java.util.HashMap } }]
     - routes: [{ beans: [{ name: a }] }]

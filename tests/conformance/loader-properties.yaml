@@ -23,7 +23,9 @@
     - steps: [{ setBody: { constant: "{{name:{{missing}}}}" } }]
     - steps: [{ setBody: { constant: "{{name:other}}" } }]
     - steps: [{ setBody: { constant: "{{?name}}" } }]
-    - { steps: [{ setBody: { constant: "{{?missing}}" } }], unsupported: true }
+    - steps: [{ setBody: { constant: "{{?missing}}" } }]
+    - steps: [{ setHeader: { name: h, simple: { expression: "{{?missing}}" } } }]
+    - steps: [{ filter: { simple: "{{?missing}}", steps: [log: in] } }]
     - steps: [{ setBody: { constant: "[{{?missing}}]" } }]
     - steps: [{ setBody: { constant: "{{!flag}}" } }]
     - steps: [{ setBody: { constant: "{{boolean:flag}}" } }]

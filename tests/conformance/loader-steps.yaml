@@ -240,7 +240,7 @@
     - steps: [{ throwException: { message: lost } }]
     - steps: [{ throwException: { exceptionType: java.io.IOException } }]
     - steps: [{ throwException: { exceptionType: com.example.Missing, message: lost } }]
-    - { steps: [{ onException: { exception: [java.lang.Exception], steps: [{ log: failed }] } }, { log: hi }], differs: ignored-mistakes }
+    - steps: [{ onException: { exception: [java.lang.Exception], steps: [{ log: failed }] } }, { log: hi }]
     - steps: [{ marshal: {} }]
     - steps: [{ marshal: json }]
     - steps: [{ log: { id: same, message: one } }, { log: { id: same, message: two } }]

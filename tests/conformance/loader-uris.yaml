@@ -28,7 +28,7 @@
     - steps: [{ to: "file:<dir>?filename=a" }]
     - steps: [{ to: "file:<dir>?file-name=a" }]
     - steps: [{ to: "file:<dir>?fileName=a&fileExist=append" }]
-    - { steps: [{ to: "file:<dir>?fileName=a&fileExist=try-rename&tempPrefix=t" }], unexamined: true }
+    - steps: [{ to: "file:<dir>?fileName=a&fileExist=try-rename&tempPrefix=t" }]
     - steps: [{ to: { uri: "file:<dir>", parameters: { fileName: a } } }]
     - steps: [{ to: { uri: "file:<dir>", parameters: { file-name: a } } }]
     - { steps: [{ to: { uri: "file:<dir>", parameters: { fileName: a+b } } }], differs: parameters-as-written }
@@ -79,8 +79,8 @@
     - steps: [{ to: "direct:echo?timeout=1m30s" }]
     - { steps: [{ to: "direct:echo?timeout=1.5" }], differs: ignored-mistakes }
     - steps: [{ to: "direct:echo?timeout=-1" }]
-    - { steps: [{ to: "direct:echo?lazyStartProducer=true" }], unsupported: true }
-    - { steps: [{ to: "direct:echo?bridgeErrorHandler=false" }], unsupported: true }
+    - steps: [{ to: "direct:echo?lazyStartProducer=true" }]
+    - steps: [{ to: "direct:echo?bridgeErrorHandler=false" }]
     - steps: [{ to: { uri: direct, parameters: { block: false } } }]
     - steps: [{ to: { uri: "direct:", parameters: { name: echo } } }]
     - steps: [{ to: { uri: "direct:echo", parameters: { blokc: false } } }]

@@ -88,7 +88,7 @@
         - multicast: { aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedExchangeAggregationStrategy", steps: [*fail, *a, *b] }
         - split: { simple: "${body}", steps: [{ log: "${body.getIn().getBody()} ${body.getMessage().getBody()} ${body.failed} ${body.getException()} ${body.variables[v]} ${body.properties[p]} ${body.getVariable('v')} ${body.getProperty('p')}" }] }
         - setBody: { constant: x }
-    - { name: shareUnitOfWork, unsupported: true, steps: [{ multicast: { shareUnitOfWork: true, steps: [*a, *b] } }] }
+    - { name: shareUnitOfWork, steps: [{ multicast: { shareUnitOfWork: true, steps: [*a, *b] } }] }
 
 - name: error handlers
   message: { body: in }

@@ -185,7 +185,4 @@
 - name: needs a JVM
   message: { body: Hi }
   expressions:
-    - { expression: "${sys.user.dir}", unsupported: true }
-    - { expression: "${type:java.lang.Integer.MAX_VALUE}", unsupported: true }
-    - { expression: "${messageHistory(false)}", unsupported: true, mask: [' +\d+\n'] }
     - { expression: "${body.matches('(?x) H i')}", unsupported: true }

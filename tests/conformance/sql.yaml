@@ -201,7 +201,6 @@
       message: { body: [true, { Long: 5000000000 }, 1.5, { BigDecimal: "1.50" }, { Bytes: ab }, { Date: 86400000 }, null] }
       steps: [to: "sql:SELECT # a, # b, # c, # d, # e, # f, # g"]
     - name: a stream of rows
-      unsupported: true
       steps: [to: "sql:SELECT 1?outputType=StreamList"]
       script: []
     - name: another file

@@ -28,6 +28,15 @@ fn outcome(steps: &str, line: &str, properties: &[&str]) -> String {
     run(&route, &format!("{line}\n"), 1, properties)
 }
 
+/// The `jsonpath` module of the recordings is older than 4.22, and gives a map of texts.
+#[test]
+fn write_as_string_gives_an_object_as_one_text() {
+    let steps =
+        "setBody: { jsonpath: { expression: $.shop, writeAsString: true } }, log: 'got ${body}'";
+    let logged = outcome(steps, r#"{"shop": {"name": "Norte", "n": 1}}"#, &[]);
+    assert!(logged.contains(r#"got {"name":"Norte","n":1}"#), "{logged}");
+}
+
 #[test]
 fn the_input_is_piped_to_the_output() {
     let route = "- from: { uri: 'stream:in', steps: [setBody: { simple: '> ${body.toUpperCase()}' }, to: 'stream:out'] }";

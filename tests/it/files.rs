@@ -3,6 +3,7 @@
 
 use std::fmt;
 use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -137,6 +138,16 @@ async fn the_folder_is_there_once_the_route_has_started() {
     let folder = tempdir().unwrap();
     let _application = Application::paused(&folder, &route("file:new/in", LOG)).await;
     assert!(folder.path().join("new/in").is_dir());
+}
+
+#[tokio::test]
+async fn chmod_sets_the_bits_of_the_file_and_of_new_folders() {
+    let folder = tempdir().unwrap();
+    let routes = route("direct:in", "to: 'file:out?chmod=604&chmodDirectory=701'");
+    let application = Application::start(folder.path(), &routes, Clock::real()).await;
+    assert!(application.send("new/a.txt", "a").await.fault.is_none());
+    let bits = |path| fs::metadata(folder.path().join(path)).unwrap().permissions().mode() & 0o777;
+    assert_eq!([bits("out/new"), bits("out/new/a.txt")], [0o701, 0o604]);
 }
 
 #[tokio::test(start_paused = true)]

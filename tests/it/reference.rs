@@ -8,14 +8,16 @@ use arriero_core::difference::{Difference, FAULTS, NOT_REPRODUCED, UNRECORDED};
 use arriero_core::endpoint::telemetry::{TraceOptions, TraceSwitches};
 use arriero_core::endpoint::web::{AuthenticationOptions, ManagementOptions, ServerOptions};
 use arriero_core::endpoint::{Component, Registry};
-use arriero_core::options::{BeanClass, OptionSpec};
+use arriero_core::options::{BeanClass, INERT_OPTIONS, InertOptions, OptionSpec};
 use arriero_http::SslOptions;
 use arriero_lang::formats::DATA_FORMATS;
 use arriero_lang::simple::{Method, OPERATORS, functions, methods};
 use arriero_lang::{CommonOptions, LANGUAGES};
 use arriero_model::check::MainOptions;
 use arriero_model::steps::{STEPS, StepType};
-use arriero_model::{AGGREGATION_CLASSES, ELEMENTS, Labels, TOP_LEVEL};
+use arriero_model::{
+    AGGREGATION_CLASSES, ELEMENTS, ERROR_HANDLER_CLASSES, Labels, MEMORY_GROUPS, TOP_LEVEL,
+};
 use arriero_syntax::limits::{Limit, Limits};
 
 use crate::judge::regenerate;
@@ -35,6 +37,8 @@ fn bean_classes() -> impl Iterator<Item = &'static BeanClass> {
         .iter()
         .copied()
         .chain(AGGREGATION_CLASSES)
+        .chain([&MEMORY_GROUPS])
+        .chain(ERROR_HANDLER_CLASSES)
         .chain(REGISTRY.components().iter().filter_map(|component| component.bean))
 }
 
@@ -130,7 +134,7 @@ fn the_list_of_what_is_supported_is_current() {
 #[test]
 fn the_reference_is_current() {
     let mut page = format!(
-        "# Reference\n\n{GENERATED}\nEvery option that arriero runs. Any other option of Camel's is refused by name.\n"
+        "# Reference\n\n{GENERATED}\nEvery option that arriero runs. Any other option of Camel's is refused by name, unless it [has no effect](#options-with-no-effect).\n"
     );
     page += "\n## Routes, error handling, REST and templates\n\nThe interceptors and `onCompletion` stand above a file's routes or in a `routeConfiguration`, and take `onWhen`.\n";
     page += &entry("Any element", "A step may also have `disabled: true`.", &[Labels::OPTIONS]);
@@ -176,6 +180,12 @@ fn the_reference_is_current() {
         TraceSwitches::OPTIONS,
         TraceOptions::OPTIONS,
     ]);
+    page += "\n## Options with no effect\n\nA boolean option that is written with Camel's default is always accepted. So is an option of the other side of an endpoint, such as `noop` in a `to`, with a warning. These get a warning too:\n";
+    let inert = |it: &InertOptions| {
+        let owners = if it.owners.is_empty() { "Any".into() } else { list(it.owners.split(' ')) };
+        [owners, list(it.names.split(' ')), it.reason.into()]
+    };
+    page += &table(["Of", "Options", "Why"], INERT_OPTIONS.iter().map(inert));
     regenerate("docs/reference.md", &page);
 }
 

@@ -49,6 +49,8 @@ use crate::components::direct;
 
 /// How long a shutdown waits for the collector to take the last spans.
 const LAST_EXPORT_TIMEOUT: Duration = Duration::from_secs(5);
+/// The `startupOrder` of a route that names none.
+const USUAL_STARTUP_ORDER: i32 = 1000;
 
 /// Picks what stands in for an endpoint; `None` leaves it to its component.
 pub type Stubs = Arc<dyn Fn(&Uri) -> Option<Delivery> + Send + Sync>;
@@ -121,6 +123,9 @@ impl Engine {
         context.permissions = permissions;
         context.name = main.name.clone();
         context.routes = program.routes.iter().map(|route| route.id.value().clone()).collect();
+        let masks_all = program.main.as_ref().is_some_and(|main| main.masks_logs);
+        context.masks_logs =
+            program.routes.iter().map(|it| it.options.masks_logs.unwrap_or(masks_all)).collect();
         let groups = program.routes.iter().map(|route| route.options.group.as_ref());
         context.groups = groups.map(|group| Some(group?.value().clone())).collect();
         for (name, value) in program.config.properties.under("camel.variable.") {
@@ -141,7 +146,10 @@ impl Engine {
         let mut started_lines = Vec::new();
         let wiring = &machine.wiring;
         let is_controlled = program.config.facts.controls_routes;
-        for (index, route) in program.routes.iter().enumerate() {
+        let mut in_order = Vec::from_iter(program.routes.iter().enumerate());
+        in_order
+            .sort_by_key(|(_, route)| route.options.startup_order.unwrap_or(USUAL_STARTUP_ORDER));
+        for (index, route) in in_order {
             let starts = route.options.starts;
             if !starts && !is_controlled {
                 continue;

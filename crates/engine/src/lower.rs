@@ -275,11 +275,13 @@ impl Lowering<'_> {
                     steps::remove_matching(*store, pattern, except.as_ref())
                 }
                 StepKind::Convert(convert) => steps::convert(convert),
-                StepKind::Marshal(codec) => steps::marshal(codec),
-                StepKind::Unmarshal(codec) if self.machine.facts.splits_body_in_pieces => {
-                    Op::Send(std::sync::Arc::new(stored::Unmarshal(codec.clone())))
+                StepKind::Marshal(it) => steps::marshal(it),
+                StepKind::Unmarshal(it)
+                    if it.is_plain() && self.machine.facts.splits_body_in_pieces =>
+                {
+                    Op::Send(std::sync::Arc::new(stored::Unmarshal(it.codec.clone())))
                 }
-                StepKind::Unmarshal(codec) => steps::unmarshal(codec),
+                StepKind::Unmarshal(it) => steps::unmarshal(it),
                 StepKind::SetPattern(pattern) => steps::set_pattern(*pattern),
                 StepKind::Evaluate(expression) => steps::evaluate(expression),
                 StepKind::Log(log) => steps::log(log, self.place(span)),

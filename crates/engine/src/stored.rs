@@ -18,7 +18,7 @@ use arriero_model::{Aggregation, StepKind};
 pub(crate) fn is_needed_by(step: &StepKind, facts: &Facts) -> bool {
     match step {
         StepKind::Convert(_) | StepKind::DataType(_) | StepKind::Function(_) => true,
-        StepKind::Unmarshal(_) => !facts.splits_body_in_pieces,
+        StepKind::Unmarshal(it) => !(it.is_plain() && facts.splits_body_in_pieces),
         StepKind::Marshal(codec) => !codec.marshals_stored_body(),
         StepKind::Aggregate(aggregate) => gathers_bodies(&aggregate.grouping.options.strategy),
         StepKind::Multicast(multicast) => multicast.fan_out.aggregation.iter().any(gathers_bodies),

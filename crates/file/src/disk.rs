@@ -6,6 +6,7 @@ use std::future::ready;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use arriero_core::endpoint::{Wiring, blocking};
 use arriero_core::exchange::Context;
@@ -225,6 +226,27 @@ impl Storage for Disk {
 
     fn remove<'a>(&'a self, path: &'a str) -> Operation<'a, ()> {
         self.change(RemoveLocalFile, path, |path| fs::remove_file(path))
+    }
+
+    #[cfg(unix)]
+    fn set_permissions<'a>(&'a self, path: &'a str, bits: u32) -> Operation<'a, ()> {
+        use std::os::unix::fs::PermissionsExt;
+
+        self.at(path, |path| fs::set_permissions(path, fs::Permissions::from_mode(bits)))
+    }
+
+    fn set_modified<'a>(&'a self, path: &'a str, time: SystemTime) -> Operation<'a, ()> {
+        self.at(path, |path| File::options().append(true).open(path)?.set_modified(time))
+    }
+
+    /// Java's `FileLock` is the lock of `fcntl`.
+    #[cfg(unix)]
+    fn is_locked(&self, path: &str) -> bool {
+        use rustix::fs::{FlockOperation::NonBlockingLockShared, fcntl_lock};
+        use rustix::io::Errno;
+
+        let Ok(file) = self.locate(path).and_then(File::open) else { return false };
+        matches!(fcntl_lock(&file, NonBlockingLockShared), Err(Errno::AGAIN | Errno::ACCESS))
     }
 
     fn create_folder<'a>(&'a self, folder: &'a str) -> Operation<'a, ()> {

@@ -28,6 +28,7 @@ mod unnamed;
 use arriero_core::endpoint::{
     Arrival, Component, DataMayName, DataPolicy, Input, Reply, Side, Traits,
 };
+use arriero_runtime::driver::ScheduleOptions;
 use consumer::{ConsumerOptions, FilterOptions, LockOptions};
 use folder::{Folder, FolderOptions};
 use producer::ProducerOptions;
@@ -57,6 +58,7 @@ pub static FILE: Component = Component {
             ConsumerOptions::OPTIONS,
             FilterOptions::OPTIONS,
             LockOptions::OPTIONS,
+            ScheduleOptions::OPTIONS,
         ],
         load: |uri, settings| consumer::load(Folder::local(uri, settings), uri, settings),
     }),
@@ -89,6 +91,7 @@ pub static SFTP: Component = Component {
             ConsumerOptions::OPTIONS,
             FilterOptions::OPTIONS,
             LockOptions::OPTIONS,
+            ScheduleOptions::OPTIONS,
         ],
         load: |uri, settings| consumer::load(Folder::by_sftp(uri, settings), uri, settings),
     }),
@@ -132,6 +135,7 @@ pub static FTP: Component = Component {
             ConsumerOptions::OPTIONS,
             FilterOptions::OPTIONS,
             LockOptions::OPTIONS,
+            ScheduleOptions::OPTIONS,
         ],
         load: |uri, settings| consumer::load(Folder::by_ftp(uri, settings), uri, settings),
     }),

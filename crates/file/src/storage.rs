@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::io;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::value::Fault;
@@ -56,6 +57,18 @@ pub(crate) trait Storage: Send + Sync {
     fn rename<'a>(&'a self, from: &'a str, to: &'a str) -> Operation<'a, ()>;
     /// Deletes a file.
     fn remove<'a>(&'a self, path: &'a str) -> Operation<'a, ()>;
+    /// Sets the permissions of a file or a folder, in Unix's terms.
+    fn set_permissions<'a>(&'a self, _path: &'a str, _bits: u32) -> Operation<'a, ()> {
+        Box::pin(async { Err(io::Error::other("its permissions cannot be set")) })
+    }
+    /// Sets when a file last changed. As in Camel, on a server it stays as it is.
+    fn set_modified<'a>(&'a self, _path: &'a str, _time: SystemTime) -> Operation<'a, ()> {
+        Box::pin(async { Ok(()) })
+    }
+    /// Whether another process holds a lock for writing on a file.
+    fn is_locked(&self, _path: &str) -> bool {
+        false
+    }
     /// Makes sure that a folder and its parents exist.
     fn create_folder<'a>(&'a self, folder: &'a str) -> Operation<'a, ()>;
 }

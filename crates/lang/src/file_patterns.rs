@@ -28,12 +28,20 @@ impl OptionValue for FileNamePattern {
 
 /// Patterns in which `?` and `*` stay inside a name, and `**` crosses folders.
 #[derive(Clone, Debug)]
-pub struct AntPatterns(Arc<Regex>);
+pub struct AntPatterns {
+    exact: Arc<Regex>,
+    in_any_case: Arc<Regex>,
+}
 
 impl AntPatterns {
     /// Whether a path matches one of them.
     pub fn matches(&self, path: &str) -> bool {
-        matches(&self.0, path)
+        matches(&self.exact, path)
+    }
+
+    /// Whether a path matches one of them, whatever its case.
+    pub fn matches_in_any_case(&self, path: &str) -> bool {
+        matches(&self.in_any_case, path)
     }
 }
 
@@ -47,7 +55,11 @@ impl OptionValue for AntPatterns {
             name => regex::escape(name).replace("\\*", "[^/]*").replace("\\?", "[^/]"),
         };
         let patterns = text.split(',').map(|ant| ant.split_inclusive('/').map(translate).collect());
-        whole(&patterns.collect::<Vec<String>>().join("|"), text, loader).map(AntPatterns)
+        let pattern = patterns.collect::<Vec<String>>().join("|");
+        Ok(AntPatterns {
+            exact: whole(&pattern, text, loader)?,
+            in_any_case: whole(&format!("(?i:{pattern})"), text, loader)?,
+        })
     }
 }
 

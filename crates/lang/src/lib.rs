@@ -6,6 +6,7 @@
 
 pub mod budget;
 mod constant;
+pub mod digest;
 pub mod file_patterns;
 pub mod formats;
 mod input;

@@ -71,6 +71,30 @@ pub static AGGREGATION_CLASSES: &[BeanClass] = &[
     },
 ];
 
+/// The bean class of the repository that every `aggregate` has.
+pub static MEMORY_GROUPS: BeanClass = BeanClass {
+    names: &["org.apache.camel.processor.aggregate.MemoryAggregationRepository"],
+    help: "Keeps the groups of an `aggregate` in memory, as is done with no repository.",
+    options: &[],
+    load: |_| Some(Arc::new(MemoryGroups)),
+};
+
+/// An `aggregationRepository`, which can only be [`MEMORY_GROUPS`].
+#[derive(Clone, Copy, Debug)]
+pub struct MemoryGroups;
+
+impl OptionValue for MemoryGroups {
+    const KIND: OptionKind = OptionKind::Bean;
+
+    fn parse(text: &Text, loader: Loader) -> Result<Self, Diagnostic> {
+        if text.strip_prefix("#class:") != Some(MEMORY_GROUPS.names[0]) {
+            let reference = BeanRef::parse(text, loader)?;
+            loader.config.beans.get::<Self>(&reference, "a repository of groups", loader.report);
+        }
+        Ok(MemoryGroups)
+    }
+}
+
 impl OptionValue for Aggregation {
     const KIND: OptionKind = OptionKind::Bean;
 

@@ -7,8 +7,8 @@ use arriero_syntax::catalog::Scope;
 use arriero_syntax::source::{Diagnostic, Problem, Report, Text};
 use arriero_syntax::yaml::Node;
 
-use super::AGGREGATION_CLASSES;
 use super::endpoint::component;
+use super::{AGGREGATION_CLASSES, ERROR_HANDLER_CLASSES, MEMORY_GROUPS};
 use crate::element::first_key;
 use crate::{LoadElement, ReadElement};
 
@@ -107,8 +107,11 @@ fn classes(
         .iter()
         .copied()
         .chain(AGGREGATION_CLASSES)
+        .chain([&MEMORY_GROUPS])
         .map(|class| (class, None))
         .chain(of_components)
+        // A dead letter channel has an endpoint, which needs its component.
+        .chain(ERROR_HANDLER_CLASSES.iter().map(|class| (class, None)))
 }
 
 fn unknown_class(class: &Text, registry: &Registry) -> Diagnostic {
@@ -171,12 +174,10 @@ fn apply_properties(declared: &mut Vec<BeanDeclaration>, loader: Loader) {
             };
             let Some(class) = component.bean else {
                 let owner = format!("the component `{name}`");
-                loader.report.add(options::unknown_option(
-                    &option,
-                    &owner,
-                    Some(Scope::Component(&name)),
-                    [],
-                ));
+                let scope = Some(Scope::Component(&name));
+                if !loader.accepts_unread(scope, &option, &value) {
+                    loader.report.add(options::unknown_option(&option, &owner, scope, []));
+                }
                 continue;
             };
             let class = Text::new(class.names[0], name.span());

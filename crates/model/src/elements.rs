@@ -11,15 +11,19 @@ use super::{
 
 /// Each one's name, help and options.
 pub static ELEMENTS: &[(&str, &str, OptionTables)] = &[
-    ("route", "A route. It also takes `from` and `errorHandler`.", &[RouteOptions::OPTIONS]),
+    (
+        "route",
+        "A route. It also takes `from`, `errorHandler` and `precondition`: a Simple condition on properties, without which the route is left out. A `routeConfiguration` takes one too.",
+        &[RouteOptions::OPTIONS],
+    ),
     (
         "onException",
-        "What to do about some failures. It also takes `exception`, `onWhen`, `handled`, `continued`, `retryWhile`, `redeliveryPolicy` and `steps`.",
+        "What to do about some failures. It also takes `exception`, `onWhen`, `handled`, `continued`, `retryWhile`, `redeliveryPolicy`, `redeliveryPolicyRef` and `steps`. Among the steps of a route, it is for that route alone.",
         &[OriginalOptions::OPTIONS],
     ),
     (
         "errorHandler",
-        "One of `noErrorHandler`, `defaultErrorHandler` and `deadLetterChannel`. The last two also take `redeliveryPolicy`.",
+        "One of `refErrorHandler`, `noErrorHandler`, `defaultErrorHandler` and `deadLetterChannel`. The last two also take `redeliveryPolicy` or `redeliveryPolicyRef`.",
         &[OriginalOptions::OPTIONS, DeadLetterOptions::OPTIONS],
     ),
     (
@@ -42,6 +46,11 @@ pub static ELEMENTS: &[(&str, &str, OptionTables)] = &[
         "onCompletion",
         "Runs its `steps` when an exchange ends, once for each route that it has been in.",
         &[CompletionOptions::OPTIONS],
+    ),
+    (
+        "dataFormats",
+        "A list of data formats, each with an `id`. `marshal` and `unmarshal` name one with `custom: <id>`.",
+        &[],
     ),
     (
         "restConfiguration",

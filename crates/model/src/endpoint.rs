@@ -33,7 +33,12 @@ impl Target {
     /// Loads the endpoint of a `to`.
     pub fn producer(uri: Uri, loader: Loader) -> Target {
         Self::load_or_defer(uri, loader, |uri| {
-            configure(uri, side(|component| &component.producer, uri, Place::To, loader), loader)
+            configure(
+                uri,
+                side(|component| &component.producer, uri, Place::To, loader),
+                false,
+                loader,
+            )
         })
     }
 
@@ -45,10 +50,15 @@ impl Target {
     /// Loads the endpoint of a `pollEnrich`.
     pub fn polled(uri: Uri, timeout: Millis, loader: Loader) -> Target {
         Self::load_or_defer(uri, loader, |uri| {
-            let side = side(|component| &component.consumer, uri, Place::PollEnrich, loader);
             let span = uri.scheme.span();
             let refusal = |what| Diagnostic::unsupported(span, format!("`pollEnrich` with {what}"));
-            loader.report.ok(configure(uri, side, loader)?.polled(timeout).map_err(refusal))
+            if loader.config.traits(uri).calls_http() {
+                let side = side(|component| &component.producer, uri, Place::To, loader);
+                let polled = configure(uri, side, false, loader)?.polled(timeout);
+                return loader.report.ok(polled.ok_or_else(|| refusal("this component")));
+            }
+            let side = side(|component| &component.consumer, uri, Place::PollEnrich, loader);
+            loader.report.ok(configure(uri, side, true, loader)?.polled(timeout).map_err(refusal))
         })
     }
 
@@ -96,7 +106,12 @@ impl Source {
     /// Loads the endpoint of a `from`.
     pub fn consumer(uri: Uri, loader: Loader) -> Source {
         let mut source = Self::load_or_defer(uri, loader, |uri| {
-            configure(uri, side(|component| &component.consumer, uri, Place::From, loader), loader)
+            configure(
+                uri,
+                side(|component| &component.consumer, uri, Place::From, loader),
+                true,
+                loader,
+            )
         });
         if source.refusal.is_some() {
             source.config = Some(Arc::new(RefusedConsumer));
@@ -139,12 +154,21 @@ impl<T: ?Sized> Endpoint<T> {
 }
 
 /// What the component makes of an endpoint. With no component, its options are only checked.
-fn configure<T: ?Sized>(uri: &Uri, side: Option<&Side<T>>, loader: Loader) -> Option<Arc<T>> {
+fn configure<T: ?Sized>(
+    uri: &Uri,
+    side: Option<&Side<T>>,
+    is_source: bool,
+    loader: Loader,
+) -> Option<Arc<T>> {
     let Some(side) = side else {
         uri.check_options(loader);
         return None;
     };
-    uri.settings(loader).read(|settings| (side.load)(uri, settings))
+    uri.settings(loader).read(|settings| {
+        let config = (side.load)(uri, settings)?;
+        settings.pass_over_other_side(is_source);
+        Some(config)
+    })
 }
 
 /// Parses an address that is written in a route.

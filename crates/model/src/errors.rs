@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arriero_core::options;
-use arriero_core::options::{OptionValue, Settings, Uri};
+use arriero_core::options::{BeanRef, OptionValue, Settings, Uri};
 use arriero_core::value::Class;
 use arriero_lang::Expression;
 use arriero_syntax::source::{Diagnostic, Problem, Span, Text};
@@ -140,6 +140,13 @@ impl ErrorHandler {
             let message = "`errorHandler` needs a kind, such as `defaultErrorHandler: {}`";
             return settings.refuse(Problem::MissingOption, settings.owner.span(), message);
         }
+        if let Some((key, node)) = settings.entry("refErrorHandler") {
+            return settings.loader.element(&key, node, |settings| {
+                settings.entry("id");
+                let reference = settings.option("ref", None)?;
+                ErrorHandler::named(&reference, settings)
+            });
+        }
         let kinds = [
             settings.nested("noErrorHandler", |settings| {
                 settings.entry("id");
@@ -157,15 +164,31 @@ impl ErrorHandler {
         Some(Arc::new(chosen.unwrap_or(ErrorHandler::None)))
     }
 
+    /// The handler that is declared as this bean.
+    pub(super) fn named(reference: &BeanRef, settings: &Settings) -> Option<Arc<ErrorHandler>> {
+        settings.bean(reference, "an error handler")
+    }
+
     fn redelivering(
         settings: &mut Settings,
         dead_letter: Option<Option<Box<DeadLetter>>>,
     ) -> Option<ErrorHandler> {
         settings.entry("id");
-        let policy = settings.nested("redeliveryPolicy", RedeliveryPolicy::load);
+        let written = settings.nested("redeliveryPolicy", RedeliveryPolicy::load);
+        let policy = written.zip(RedeliveryPolicy::referred_to(settings));
+        let policy = policy.map(|(written, named)| written.or(named).unwrap_or_default());
+        Self::with_policy(policy, dead_letter, settings)
+    }
+
+    /// A handler that redelivers. `None` stands for a part whose error has been reported.
+    pub(super) fn with_policy(
+        policy: Option<RedeliveryPolicy>,
+        dead_letter: Option<Option<Box<DeadLetter>>>,
+        settings: &mut Settings,
+    ) -> Option<ErrorHandler> {
         let original = Original::load(settings);
         Some(ErrorHandler::Redelivering {
-            policy: policy?.unwrap_or_default(),
+            policy: policy?,
             original: original?,
             dead_letter: dead_letter?,
         })
@@ -173,7 +196,7 @@ impl ErrorHandler {
 }
 
 impl DeadLetter {
-    fn load(settings: &mut Settings) -> Option<Box<DeadLetter>> {
+    pub(super) fn load(settings: &mut Settings) -> Option<Box<DeadLetter>> {
         let is_default = !settings.has("deadLetterHandleNewException");
         let DeadLetterOptions { uri, handles_new_failure } = DeadLetterOptions::read(settings)?;
 
@@ -193,7 +216,9 @@ impl OnException {
         let on_when = settings.condition("onWhen");
         let handled = settings.condition("handled");
         let continued = settings.condition("continued");
-        let policy = settings.nested("redeliveryPolicy", ClausePolicy::load);
+        let written = settings.nested("redeliveryPolicy", ClausePolicy::load);
+        let policy = written.zip(RedeliveryPolicy::referred_to(settings));
+        let policy = policy.map(|(written, named)| named.map(ClausePolicy::whole).or(written));
         let retry_while = settings.condition("retryWhile");
         let original = Original::load(settings);
         let steps = settings.steps();

@@ -11,15 +11,16 @@ use arriero_syntax::{catalog, yaml};
 use super::rest::Rest;
 use super::{
     BeanDeclaration, ContractFirst, ErrorHandler, Foreign, HOOKS, Hook, OnException, Recovery,
-    Route, RouteConfiguration, Template, TemplatedRoute, pipe,
+    Route, RouteConfiguration, Template, TemplatedRoute, pipe, precondition,
 };
 use crate::{LoadElement, LoadForeign};
 
 /// The top-level elements that arriero runs.
-pub const TOP_LEVEL: [&str; 14] = [
+pub const TOP_LEVEL: [&str; 15] = [
     "route",
     "from",
     "beans",
+    "dataFormats",
     "routeConfiguration",
     "onException",
     "errorHandler",
@@ -40,6 +41,8 @@ pub struct Document {
     pub beans: Vec<BeanDeclaration>,
     pub templates: Vec<Template>,
     pub rest_configurations: Vec<(Text, Node)>,
+    /// The items of its `dataFormats`.
+    pub data_formats: Vec<Node>,
     elements: Vec<(Text, Node)>,
     /// False if an error may have hidden a top-level item of the file.
     is_complete: bool,
@@ -122,9 +125,19 @@ impl Document {
                 document.templates.extend(template);
                 continue;
             }
+            if matches!(&*key, "route" | "routeConfiguration")
+                && let Some(condition) = precondition::take(&mut node, loader)
+                && precondition::excludes(&condition, &Vec::new(), loader)
+            {
+                // With other properties it is there, so lint must not miss it.
+                document.is_complete = false;
+                continue;
+            }
             loader.config.properties.resolve_tree(&mut node, loader.report);
             if key == *"restConfiguration" {
                 document.rest_configurations.push((key, node));
+            } else if key == *"dataFormats" {
+                document.data_formats.extend(loader.list(&key, node));
             } else if key == *"beans" {
                 document.is_complete &= matches!(node.kind, Kind::List(_));
                 for item in loader.list(&key, node) {

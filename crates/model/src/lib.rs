@@ -15,6 +15,7 @@ mod decoded_twice;
 mod element;
 mod elements;
 mod endpoint;
+mod error_beans;
 mod errors;
 mod file;
 mod foreign;
@@ -24,8 +25,10 @@ mod integration;
 mod kamelet_beans;
 pub mod kamelet_component;
 mod name_pattern;
+mod named_formats;
 pub mod outline;
 mod pipe;
+mod precondition;
 mod redelivery;
 mod rest;
 mod route;
@@ -35,13 +38,14 @@ mod template;
 mod uri_template;
 
 pub use address_list::{AddressList, Delimiter};
-pub use aggregation::{AGGREGATION_CLASSES, Aggregation};
+pub use aggregation::{AGGREGATION_CLASSES, Aggregation, MEMORY_GROUPS};
 pub use beans::{BeanDeclaration, BeanIdentity};
 pub use element::Labels;
 pub(crate) use element::{LoadElement, ReadElement};
 pub use elements::ELEMENTS;
 pub(crate) use endpoint::ReadUri;
 pub use endpoint::{Endpoint, Source, Target};
+pub use error_beans::ERROR_HANDLER_CLASSES;
 pub(crate) use errors::ReadHandlers;
 pub use errors::{
     DeadLetter, DeadLetterOptions, ErrorHandler, OnException, Original, OriginalOptions, Recovery,

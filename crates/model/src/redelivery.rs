@@ -1,10 +1,11 @@
 //! How often a failed step is tried again, and after how long.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use arriero_core::exchange::Level;
 use arriero_core::options;
-use arriero_core::options::{Loader, Millis, OptionKind, OptionValue, Settings};
+use arriero_core::options::{BeanRef, Loader, Millis, OptionKind, OptionValue, Settings};
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use arriero_syntax::yaml::Kind;
 
@@ -85,6 +86,16 @@ impl RedeliveryPolicy {
         Some(if policy.disabled { Self { maximum: 0, ..policy } } else { policy })
     }
 
+    /// The bean that `redeliveryPolicyRef` names: `Some(None)` if that is absent.
+    pub(super) fn referred_to(settings: &mut Settings) -> Option<Option<Self>> {
+        match settings.option::<Option<BeanRef>>("redeliveryPolicyRef", None)? {
+            Some(name) => {
+                settings.bean(&name, "a redelivery policy").map(Arc::unwrap_or_clone).map(Some)
+            }
+            None => Some(None),
+        }
+    }
+
     /// The wait in milliseconds before redelivery number `attempt`, given the one before it.
     /// `chance` draws a number between -1 and 1.
     pub fn next_delay(&self, previous: i64, attempt: i32, chance: impl FnOnce() -> f64) -> i64 {
@@ -153,6 +164,11 @@ impl ClausePolicy {
         // Here a longer `redeliveryDelay` does not raise the limit.
         own.maximum_delay.get_or_insert(LONGEST_WAIT);
         Some(ClausePolicy { own, inherited })
+    }
+
+    /// A policy that takes nothing from the handler's.
+    pub(super) fn whole(own: RedeliveryPolicy) -> Self {
+        ClausePolicy { own, inherited: vec![] }
     }
 
     /// The policy that results when the clause takes a failure from under `handler`.

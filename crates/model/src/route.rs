@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use arriero_core::endpoint::TransactionPolicy;
 use arriero_core::options;
-use arriero_core::options::{Loader, Settings};
+use arriero_core::options::{BeanRef, Loader, Settings};
 use arriero_syntax::source::{Diagnostic, Problem, Span, Text};
 use arriero_syntax::yaml::Node;
 
 use super::element::Labels;
-use super::{ErrorHandler, Hook, Recovery, Source, Step, StepKind};
+use super::{ErrorHandler, Hook, OnException, Recovery, Source, Step, StepKind};
+use crate::steps::no_steps;
 use crate::{LoadElement, LoadSteps, ReadElement, ReadSteps, ReadUri};
 
 /// A route.
@@ -84,6 +85,12 @@ options! {
         /// A prefix for the ids of the route's steps, which sets them apart from those of other
         /// routes.
         "nodePrefixId" => step_prefix: Option<Text>,
+        /// Routes start in the order of this number, and those with none from 1000 on.
+        "startupOrder" => startup_order: Option<i32>,
+        /// The bean of the route's error handler.
+        "errorHandlerRef" => handler: Option<BeanRef>,
+        /// Whether its `log` steps hide passwords and keys; by default, `camel.main.logMask`.
+        "logMask" => masks_logs: Option<bool>,
         /// Accepted: a body can always be read again.
         "streamCache" => caches_streams: bool = "true",
         /// The older name of `streamCache`.
@@ -97,6 +104,8 @@ impl Route {
         let labels = Labels::read(settings);
         let options = RouteOptions::read(settings);
         let handler = settings.nested("errorHandler", ErrorHandler::load).flatten();
+        let named = options.as_ref().and_then(|options| options.handler.as_ref());
+        let handler = named.and_then(|name| ErrorHandler::named(name, settings)).or(handler);
         let beside = settings.take_where(|key| key == "steps").pop();
         if let Some((key, _)) = &beside {
             let error = Diagnostic::error(
@@ -123,10 +132,22 @@ impl Route {
         Labels::read(settings);
         let span = settings.owner.span();
         let loader = settings.loader;
+        let is_empty = settings.lacks_steps();
+        let items = settings.list("steps");
+        let (clauses, items): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|item| item.get("onException").is_some());
+        if !steps_are_misplaced && (is_empty || (items.is_empty() && !clauses.is_empty())) {
+            loader.report.add(no_steps(&settings.owner));
+        }
+        let clauses = clauses.into_iter().filter_map(|item| {
+            let (key, node) = loader.named_item("a step", item)?;
+            loader.element(&key, node, OnException::load)
+        });
         Some(Route {
+            recovery: Recovery { handler: None, clauses: clauses.collect() },
             from: settings.uri().map(|uri| Source::consumer(uri, loader)),
             variable_receive: settings.option("variableReceive", None).flatten(),
-            steps: if steps_are_misplaced { settings.steps() } else { settings.required_steps() },
+            steps: loader.steps(items),
             ..Route::empty(span, loader)
         })
     }

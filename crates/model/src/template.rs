@@ -6,7 +6,7 @@ use arriero_syntax::source::{Diagnostic, Problem, Text};
 use arriero_syntax::yaml::Node;
 
 use super::element::{Labels, first_key};
-use super::{BeanDeclaration, Route};
+use super::{BeanDeclaration, Route, precondition};
 use crate::{LoadElement, ReadElement};
 
 /// Names and values, such as the parameters given to a template.
@@ -178,21 +178,28 @@ impl Template {
 
     /// Its own beans, with these values for the parameters. With none, placeholders stay.
     pub fn beans(&self, arguments: Option<&Arguments>, loader: Loader) -> Vec<BeanDeclaration> {
-        let load = |bean| BeanDeclaration::of_item(filled(bean, arguments, loader), loader);
+        let load =
+            |bean: &Node| BeanDeclaration::of_item(filled(bean.clone(), arguments, loader), loader);
         self.beans.iter().filter_map(load).collect()
     }
 
-    /// Its route, with these values for the parameters. With none, placeholders stay.
+    /// Its route, with these values for the parameters. With none, placeholders stay. There is
+    /// no route after an error, or if its precondition does not hold.
     pub fn route(&self, arguments: Option<&Arguments>, loader: Loader) -> Option<Route> {
         let (key, node) = &self.route;
         let load = if key == "route" { Route::load } else { Route::load_from };
+        let mut node = node.clone();
+        if let Some((condition, arguments)) = precondition::take(&mut node, loader).zip(arguments)
+            && precondition::excludes(&condition, arguments, loader)
+        {
+            return None;
+        }
         let route = loader.element(key, filled(node, arguments, loader), load)?;
         Some(Route { id: Text::new("", route.span), ..route })
     }
 }
 
-fn filled(node: &Node, arguments: Option<&Arguments>, loader: Loader) -> Node {
-    let mut node = node.clone();
+fn filled(mut node: Node, arguments: Option<&Arguments>, loader: Loader) -> Node {
     if let Some(arguments) = arguments {
         loader.config.properties.resolve_template(arguments, &mut node, loader.report);
     }

@@ -148,8 +148,10 @@ impl UriTemplate {
     /// Reports what is wrong with the component and the option names, whatever the data.
     pub(super) fn check(&self, loader: Loader) -> Option<()> {
         let Some(uri) = self.uri() else { return Some(()) };
-        let mut names =
-            std::iter::once(&uri.scheme).chain(uri.options.iter().map(|(name, _)| name));
+        // Data in the query of a URL can only be parameters, which `fill` sees to.
+        let has_query = loader.config.traits(uri).calls_http();
+        let options = uri.options.iter().map(|(name, _)| name).filter(|_| !has_query);
+        let mut names = std::iter::once(&uri.scheme).chain(options);
         if let Some(name) = names.find(|name| Self::is_marked(name)) {
             return loader.report.refuse(
                 Diagnostic::unsupported(name.span(), "message data as the name of a component or an option")
@@ -173,7 +175,10 @@ impl UriTemplate {
             return None;
         };
         let scope = Scope::Endpoint(&uri.scheme);
-        for (name, _) in uri.options.iter().filter(|(name, _)| option(component, name).is_none()) {
+        let unread = uri.options.iter().filter(|(name, value)| {
+            option(component, name).is_none() && !loader.accepts_unread(Some(scope), name, value)
+        });
+        for (name, _) in unread {
             let error = unknown_option(name, &format!("`{}`", uri.scheme), Some(scope), []);
             let is_lenient = catalog::find(Scope::Components, &uri.scheme)
                 .is_some_and(|entry| entry.is_lenient());
@@ -239,6 +244,9 @@ impl UriTemplate {
                 }
             })?;
         }
+        if component.is_some_and(|it| it.traits.calls_http()) {
+            fill_parameter_names(&mut uri, data)?;
+        }
         if uri.options.is_empty() {
             uri.path = uri.path.trimmed();
             if uri.path.is_empty() {
@@ -247,6 +255,40 @@ impl UriTemplate {
         }
         Ok(uri)
     }
+}
+
+/// Fills in the names in a URL's query. Data that stands alone is any number of parameters. It can
+/// name neither an option nor a parameter that the author wrote.
+fn fill_parameter_names(uri: &mut Uri, data: &[EcoString]) -> Result<(), Fault> {
+    if !uri.options.iter().any(|(name, _)| UriTemplate::is_marked(name)) {
+        return Ok(());
+    }
+    let written = std::mem::take(&mut uri.options);
+    for (name, value) in &written {
+        if !UriTemplate::is_marked(name) {
+            uri.options.push((name.clone(), value.clone()));
+            continue;
+        }
+        let filled = substitute(name, data, |name, index| AS_WRITTEN(name, &data[index]))?;
+        let parameters = if value.is_empty() {
+            // Camel escapes these again.
+            difference::HTTP_ADDRESS_DATA.announce_if(|| filled.is_empty() || filled.contains('%'));
+            let pairs = form_urlencoded::parse(filled.as_bytes());
+            pairs.map(|(name, value)| (Text::unplaced(&*name), Text::unplaced(&*value))).collect()
+        } else {
+            vec![(filled, value.clone())]
+        };
+        let is_taken = |name: &Text| {
+            uri.described(name).is_some()
+                || written.iter().any(|(other, _)| other.eq_ignore_ascii_case(name))
+        };
+        if parameters.iter().any(|(name, _)| is_taken(name)) {
+            difference::HTTP_ADDRESS_DATA.announce();
+            return Err(unresolved("message data would set an option, or repeat a parameter"));
+        }
+        uri.options.extend(parameters);
+    }
+    Ok(())
 }
 
 /// The failure of an address that was made for one message.

@@ -33,6 +33,8 @@ const CORS_DEFAULTS: [(&str, &str); 4] = [
 pub(crate) struct Binding {
     /// What reads requests and what writes replies, if they are bound.
     json: Option<[Arc<dyn Codec>; 2]>,
+    /// Whether XML is left as it is, and not taken for JSON.
+    is_auto: bool,
     media: MediaOptions,
     expectations: Expectations,
     answer: Option<Answer>,
@@ -75,7 +77,7 @@ impl Binding {
         let Operation { media, options, expectations, class, answer, .. } = operation;
         let options = options.or(&configuration.binding);
         let json = match options.mode {
-            Some(Mode::Json) => Some([
+            Some(Mode::Json | Mode::Auto) => Some([
                 configuration.json("json.in.", class.as_ref(), loader)?,
                 configuration.json("json.out.", None, loader)?,
             ]),
@@ -104,6 +106,7 @@ impl Binding {
             checks_requests: options.checks_requests == Some(true),
             checks_replies: options.checks_replies == Some(true),
             drops_empty: options.drops_empty == Some(true),
+            is_auto: options.mode == Some(Mode::Auto),
             json,
             media,
             expectations,
@@ -144,6 +147,9 @@ impl Binding {
             return None;
         }
         let Some([reader, _]) = &self.json else { return Some(wanted) };
+        if self.is_auto && self.is_xml(exchange) {
+            return Some(if wanted == Syntax::Json { wanted } else { Syntax::Xml });
+        }
         if is_blank(exchange.body()) {
             exchange.message.set_body(Value::Null);
             return Some(wanted);
@@ -171,6 +177,20 @@ impl Binding {
         self.json.is_none()
     }
 
+    /// Whether the request says that it is XML, or else the operation does.
+    fn is_xml(&self, exchange: &Exchange) -> bool {
+        match Syntax::of(header(exchange, &names::CONTENT_TYPE)) {
+            Syntax::Other => Syntax::of(self.media.consumes.as_deref()) == Syntax::Xml,
+            syntax => syntax == Syntax::Xml,
+        }
+    }
+
+    /// What writes the reply, if it is bound.
+    fn writer(&self, wanted: Syntax) -> Option<&dyn Codec> {
+        let [_, writer] = self.json.as_ref().filter(|_| !self.is_auto || wanted != Syntax::Xml)?;
+        Some(&**writer)
+    }
+
     /// Whether the request has a body with nothing in it, where JSON is expected.
     pub(crate) fn has_empty_json(&self, exchange: &Exchange) -> bool {
         self.json.is_some() && !exchange.body().is_null() && is_blank(exchange.body())
@@ -193,7 +213,7 @@ impl Binding {
     fn reply_type(&self, wanted: Syntax) -> Option<&str> {
         let produces = self.media.produces.as_deref();
         let syntax = match wanted {
-            _ if self.json.is_some() => Syntax::Json,
+            _ if self.writer(wanted).is_some() => Syntax::Json,
             Syntax::Other => Syntax::of(produces),
             wanted => wanted,
         };
@@ -222,7 +242,7 @@ impl Binding {
             let content_type = self.reply_type(wanted);
             exchange.message.headers.set_or_remove(&names::CONTENT_TYPE, content_type.into());
         }
-        let Some([_, writer]) = &self.json else { return };
+        let Some(writer) = self.writer(wanted) else { return };
         if let Syntax::Json = Syntax::of(header(exchange, &names::CONTENT_TYPE)) {
             exchange.fault = writer.marshal(&mut exchange.message).err();
             if self.drops_empty

@@ -50,6 +50,7 @@ choices! {
     pub enum Mode {
         Off = "off",
         Json = "json",
+        Auto = "auto",
     }
 }
 
@@ -87,7 +88,7 @@ options! {
 options! {
     /// What `restConfiguration`, a `rest` and each of its operations may set. The nearest counts.
     pub struct BindingOptions {
-        /// With `json`, a request's body arrives as maps and lists, and the reply's is written as JSON. By default `off`.
+        /// With `json`, a request's body arrives as maps and lists, and the reply's is written as JSON. `auto` leaves XML as it is. By default `off`.
         "bindingMode" => mode: Option<Mode>,
         /// Whether a reply with a status of 300 or more is left as it is. By default true.
         "skipBindingOnErrorCode" => skips_errors: Option<bool>,

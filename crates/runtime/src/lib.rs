@@ -1,6 +1,7 @@
 //! The one driver for consumers, and the console of a running application.
 
 pub mod console;
+pub mod cron;
 pub mod driver;
 pub mod message_server;
 pub mod network;

@@ -17,6 +17,7 @@ use ecow::EcoString;
 
 use super::beans::{self, NamedSource, Reference};
 use super::driver::StatementResult;
+use super::generated_keys::OF_JDBC;
 use super::parameters::{self};
 use super::{Database, Databases, faults, producer, propagation};
 
@@ -24,7 +25,6 @@ static ROW_COUNT: Name = Name::known("CamelJdbcRowCount");
 static UPDATE_COUNT: Name = Name::known("CamelJdbcUpdateCount");
 static COLUMN_NAMES: Name = Name::known("CamelJdbcColumnNames");
 static PARAMETERS: Name = Name::known("CamelJdbcParameters");
-static RETRIEVE_KEYS: Name = Name::known("CamelRetrieveGeneratedKeys");
 
 /// The `jdbc` component.
 pub static JDBC: Component = Component {
@@ -123,7 +123,6 @@ impl Producer for Runner {
 
 impl Runner {
     fn parse(&self, exchange: &Exchange) -> Result<Query, Fault> {
-        producer::refuse_generated_keys(&RETRIEVE_KEYS, exchange)?;
         let dialect = self.database.dialect();
         let refusal = |why: &str| faults::driver(dialect, "42000", 0, why.into());
         let text =
@@ -155,19 +154,29 @@ impl Runner {
             _ => values.message.headers = exchange.message.headers.clone(),
         }
         parameters::bind(query, self.database.dialect(), ',', &mut values, &mut calls)?;
+        OF_JDBC.ask(&mut calls, exchange)?;
         propagation::run(exchange, &self.database, &calls, false).await
     }
 
     fn deliver(&self, outcome: StatementResult, exchange: &mut Exchange) -> Result<(), Fault> {
+        if matches!(outcome, StatementResult::Keys(..)) {
+            OF_JDBC.deliver(&outcome, exchange);
+        }
         let message = &mut exchange.message;
         let (names, mut rows) = match outcome {
             StatementResult::Rows(rows) => (column_names(&rows), rows),
             StatementResult::NoRows(names) => (names, Vec::new()),
-            StatementResult::Count(count) => {
+            StatementResult::Count(count) | StatementResult::Keys(count, _) => {
                 message.headers.set(&UPDATE_COUNT, Value::integer(count));
                 return Ok(());
             }
         };
+        // Unlike those of `sql`, these rows are plain maps.
+        for row in &mut rows {
+            if let Value::Map(row) = row {
+                Arc::make_mut(row).mind_case();
+            }
+        }
         let body = match self.options.output {
             Output::SelectOne => producer::select_one(rows).map_err(without_spring)?,
             Output::StreamList => rows.into(),

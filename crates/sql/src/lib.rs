@@ -21,6 +21,7 @@ mod data_source;
 mod driver;
 mod faults;
 mod features;
+mod generated_keys;
 mod jdbc;
 mod message_ids;
 mod objects;
@@ -117,6 +118,7 @@ choices! {
     enum OutputType {
         SelectList = "SelectList",
         SelectOne = "SelectOne",
+        StreamList = "StreamList",
     }
 }
 
@@ -127,6 +129,7 @@ options! {
         /// The statement, in place of the URI's path.
         "query" => query: Option<Text>,
         /// The form of the result: a list of rows, or one row (a bare value if it has one column).
+        /// In `to`, `StreamList` gives a list without the row count.
         "outputType" => output_type: OutputType = "SelectList",
         /// The header that takes the result, in place of the body.
         "outputHeader" => output_header: Option<EcoString>,

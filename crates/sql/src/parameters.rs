@@ -16,6 +16,8 @@ pub(crate) struct Call<'a> {
     pub statement: &'a Statement,
     pub sql: Arc<str>,
     pub values: Vec<Value>,
+    /// Whether the keys that it generates are asked for.
+    pub wants_keys: bool,
 }
 
 /// Gives every statement of `query` its values, with the exchange's body as their source.
@@ -72,7 +74,12 @@ pub(crate) fn bind_to<'a>(
                 values.push(bindable(value));
             }
         }
-        calls.push(Call { statement, sql: statement.sql(dialect, &lengths), values });
+        calls.push(Call {
+            statement,
+            sql: statement.sql(dialect, &lengths),
+            values,
+            wants_keys: false,
+        });
     }
     Ok(())
 }

@@ -199,7 +199,9 @@ impl Database {
         parameters::bind(&query, self.dialect(), ',', &mut empty, &mut calls)?;
         Ok(match self.run(&calls, false).await? {
             StatementResult::Rows(rows) => rows,
-            StatementResult::NoRows(_) | StatementResult::Count(_) => Vec::new(),
+            StatementResult::NoRows(_) | StatementResult::Count(_) | StatementResult::Keys(..) => {
+                Vec::new()
+            }
         })
     }
 

@@ -14,6 +14,7 @@ use arriero_lang::sql::{Query, Source};
 use arriero_syntax::source::{Diagnostic, Text};
 
 use super::driver::StatementResult;
+use super::generated_keys::OF_SQL;
 use super::parameters::{self, Call};
 use super::{Database, Databases, OutputType, SqlEndpoint, data, faults, propagation};
 
@@ -21,7 +22,6 @@ static ROW_COUNT: Name = Name::known("CamelSqlRowCount");
 static UPDATE_COUNT: Name = Name::known("CamelSqlUpdateCount");
 static QUERY: Name = Name::known("CamelSqlQuery");
 static PARAMETERS: Name = Name::known("CamelSqlParameters");
-static RETRIEVE_KEYS: Name = Name::known("CamelSqlRetrieveGeneratedKeys");
 
 struct SqlProducer {
     endpoint: Arc<SqlEndpoint>,
@@ -80,7 +80,6 @@ impl ProducerConfig for SqlEndpoint {
 impl Producer for SqlProducer {
     fn send<'a>(&'a self, exchange: &'a mut Exchange) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
-            refuse_generated_keys(&RETRIEVE_KEYS, exchange)?;
             difference::SQL_QUERY_HEADER.announce_if(|| {
                 self.query.is_some() && exchange.message.headers.get(&QUERY).is_some()
             });
@@ -88,10 +87,14 @@ impl Producer for SqlProducer {
                 Some(query) => &**query,
                 None => &self.query_in_body(exchange)?,
             };
-            let calls = self.bind(query, exchange)?;
+            let mut calls = self.bind(query, exchange)?;
+            let wants_keys = OF_SQL.ask(&mut calls, exchange)?;
             let is_batch = self.endpoint.options.batch;
-            let outcome = propagation::run(exchange, &self.database, &calls, is_batch).await;
-            self.deliver(outcome?, exchange)
+            let outcome = propagation::run(exchange, &self.database, &calls, is_batch).await?;
+            if wants_keys {
+                OF_SQL.deliver(&outcome, exchange);
+            }
+            self.deliver(outcome, exchange)
         })
     }
 }
@@ -142,18 +145,25 @@ impl SqlProducer {
     fn deliver(&self, outcome: StatementResult, exchange: &mut Exchange) -> Result<(), Fault> {
         let options = &self.endpoint.options;
         let selected = |rows: Vec<Value>| -> Result<_, Fault> {
+            if options.output_type == OutputType::StreamList {
+                return Ok((None, 0, Some(rows.into())));
+            }
             if options.output_type == OutputType::SelectList {
-                return Ok((&ROW_COUNT, rows.len() as i64, Some(rows.into())));
+                return Ok((Some(&ROW_COUNT), rows.len() as i64, Some(rows.into())));
             }
             let one = select_one(rows)?;
-            Ok((&ROW_COUNT, i64::from(!one.is_null()), Some(one)))
+            Ok((Some(&ROW_COUNT), i64::from(!one.is_null()), Some(one)))
         };
         let (header, count, result) = match outcome {
-            StatementResult::Count(count) => (&UPDATE_COUNT, count, None),
+            StatementResult::Count(count) | StatementResult::Keys(count, _) => {
+                (Some(&UPDATE_COUNT), count, None)
+            }
             StatementResult::Rows(rows) => selected(rows)?,
             StatementResult::NoRows(_) => selected(Vec::new())?,
         };
-        exchange.message.headers.set(header, Value::integer(count));
+        if let Some(header) = header {
+            exchange.message.headers.set(header, Value::integer(count));
+        }
         match (&self.output_header, result) {
             (Some(header), result) => exchange.message.headers.set(header, result),
             (None, Some(result)) if !options.noop => {
@@ -161,19 +171,6 @@ impl SqlProducer {
             }
             _ => {}
         }
-        Ok(())
-    }
-}
-
-/// Fails if `header` asks for the keys that a statement generates.
-pub(super) fn refuse_generated_keys(header: &Name, exchange: &Exchange) -> Result<(), Fault> {
-    if exchange.message.headers.get(header).is_some_and(Value::is_truthy) {
-        Err(fault!(
-            "java.lang.UnsupportedOperationException",
-            "arriero does not support the header {}: end the statement with RETURNING",
-            &**header
-        ))
-    } else {
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! arriero's values in the encoding of `Judge.java`.
 
+use arriero_core::value::json::{JsonNode, Style, marshal};
 use arriero_core::value::{Class, Fault, Map, Value};
 use bigdecimal::BigDecimal;
 use bigdecimal::num_bigint::BigInt;
@@ -79,6 +80,10 @@ pub fn encode(value: &Value) -> Json {
                 && let Some(millis) = object.as_date() =>
         {
             json!({kind: millis.to_string()})
+        }
+        _ if let Some(node) = JsonNode::inside(value) => {
+            let compact = marshal(node, Style { pretty: false, escape_surrogates: false }).unwrap();
+            json!({value.class_name(): String::from_utf8_lossy(&compact)})
         }
         Value::Object(object) => json!({object.class_name(): object.to_string()}),
     }

@@ -6,7 +6,6 @@ const BEAN: Traits = Traits { is_polled_bean: true, is_never_stubbed: true, ..Tr
 
 /// The schemes that have more to declare than [`Traits::REMOTE`].
 pub(super) static CAMEL_ONLY: &[(&[&str], Traits)] = &[
-    (&["quartz"], Traits { arrival: |_| Arrival::EMPTY, ..Traits::REMOTE }),
     (&["scheduler"], Traits { arrival: |_| Arrival::TICK, ..Traits::REMOTE }),
     (&["bean"], Traits { names_a_bean: true, reads_simple_in_path: true, ..BEAN }),
     (&["class"], BEAN),

@@ -7,7 +7,7 @@ use futures_util::FutureExt;
 
 use super::{BoxFuture, Busy, Health, HealthCheck, Lifecycle, Wiring};
 use crate::difference::Watch;
-use crate::exchange::{Context, Exchange, Level, Pattern};
+use crate::exchange::{Context, Exchange, Level, Pattern, names};
 
 /// A route that is ready to run.
 pub trait RouteEntry: Send + Sync {
@@ -32,6 +32,7 @@ pub struct Inlet {
     counts: bool,
     /// The index of the route, if it is the way in of that route's own consumer.
     index: Option<u32>,
+    bridges: bool,
 }
 
 impl Inlet {
@@ -39,7 +40,15 @@ impl Inlet {
     pub fn new(route: Arc<dyn RouteEntry>, wiring: &Wiring) -> Inlet {
         let context = wiring.context.clone();
         let lifecycle = wiring.lifecycle.clone();
-        Inlet { context, lifecycle, watch: Watch::current(), route, counts: true, index: None }
+        Inlet {
+            context,
+            lifecycle,
+            watch: Watch::current(),
+            route,
+            counts: true,
+            index: None,
+            bridges: false,
+        }
     }
 
     /// This inlet, for the consumer of the route at this index.
@@ -56,6 +65,11 @@ impl Inlet {
     /// This inlet, for exchanges that `--max-messages` must not count, such as an aggregated group.
     pub fn uncounted(self) -> Inlet {
         Inlet { counts: false, ..self }
+    }
+
+    /// This inlet, with Camel's `bridgeErrorHandler` for [`Inlet::process_bridged`].
+    pub fn bridging(self, bridges: bool) -> Inlet {
+        Inlet { bridges, ..self }
     }
 
     /// This inlet, with `wrap` applied to its route.
@@ -76,6 +90,25 @@ impl Inlet {
     /// Runs the route. If the exchange fails, its `fault` says why. A panic fails it alone.
     pub fn process(&self, exchange: &mut Exchange) -> impl Future<Output = ()> {
         self.run(exchange, true)
+    }
+
+    /// [Runs the route](Inlet::process). If it fails and the inlet is [bridging](Inlet::bridging),
+    /// the route's error handling then gets a copy with that failure.
+    pub async fn process_bridged(&self, exchange: &mut Exchange) {
+        self.process(exchange).await;
+        if self.bridges && exchange.fault.is_some() {
+            Box::pin(self.bridge(exchange)).await;
+        }
+    }
+
+    async fn bridge(&self, failed: &Exchange) {
+        let mut copy = self.exchange(failed.pattern);
+        copy.message.headers = failed.message.headers.clone();
+        copy.message.set_body("Error processing exchange");
+        copy.properties = failed.properties.clone();
+        copy.properties.set(&names::ERROR_HANDLER_BRIDGE, true);
+        copy.fault = failed.fault.clone();
+        self.clone().uncounted().process(&mut copy).await;
     }
 
     /// Runs the route for a sender that takes the result, and may yet handle a failure.

@@ -106,6 +106,11 @@ pub trait ProducerConfig: Any + fmt::Debug + Send + Sync {
         self.wire(wiring)
     }
 
+    /// Its use in `pollEnrich`, for a component with no consumer that Camel polls all the same.
+    fn polled(self: Arc<Self>, _timeout: Millis) -> Option<Arc<dyn ProducerConfig>> {
+        None
+    }
+
     /// Whether its producer can do with a [`Stored`](crate::value::Stored) body.
     fn takes_stored_body(&self) -> bool {
         false

@@ -1,6 +1,6 @@
 //! The constants of Camel's `Exchange` interface, such as `FILE_NAME` for `CamelFileName`.
 
 /// The name and the value of each.
-pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("constants.txt").lines().filter_map(|line| line.split_once(' '))
 }

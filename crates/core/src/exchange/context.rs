@@ -20,6 +20,8 @@ pub struct Context {
     pub routes: Vec<EcoString>,
     /// The group of each route, by its index in [`Context::routes`].
     pub groups: Vec<Option<EcoString>>,
+    /// Whether each route hides secrets in what it logs, by the same index.
+    pub masks_logs: Vec<bool>,
     pub config: Arc<Config>,
     pub clock: Clock,
     /// Resolves every path that a running component opens.
@@ -44,6 +46,7 @@ impl Context {
             name: "camel-1".into(),
             routes: Vec::new(),
             groups: Vec::new(),
+            masks_logs: Vec::new(),
             files: config.files.clone(),
             permissions: Permissions::ALL,
             config,

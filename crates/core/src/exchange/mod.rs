@@ -3,7 +3,7 @@
 mod ack;
 mod changes;
 mod clock;
-pub(crate) mod constants;
+pub mod constants;
 mod context;
 pub mod credentials;
 mod hooks;
@@ -273,6 +273,11 @@ impl Exchange {
     /// The id of the route that the exchange is in.
     pub fn route_id(&self) -> Option<&EcoString> {
         self.context.routes.get(self.progress.route as usize)
+    }
+
+    /// Whether the route that the exchange is in hides secrets in what it logs.
+    pub fn masks_logs(&self) -> bool {
+        self.context.masks_logs.get(self.progress.route as usize) == Some(&true)
     }
 
     /// The id of the route that the exchange is in, or empty text outside any route.

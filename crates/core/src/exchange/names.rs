@@ -38,6 +38,8 @@ pub static BATCH_SIZE: Name = Name::known("CamelBatchSize");
 pub static TO_ENDPOINT: Name = Name::known("CamelToEndpoint");
 /// Property: the last endpoint called before a failure. It is set only in an application that reads it.
 pub static FAILURE_ENDPOINT: Name = Name::known("CamelFailureEndpoint");
+/// Property: the failure is a consumer's own, which `bridgeErrorHandler` has handed to the route.
+pub static ERROR_HANDLER_BRIDGE: Name = Name::known("CamelErrorHandlerBridge");
 /// Header: the method of a request.
 pub static HTTP_METHOD: Name = Name::known("CamelHttpMethod");
 /// Header: the path of a request.

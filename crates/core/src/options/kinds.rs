@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use arriero_syntax::source::{Diagnostic, Problem, Text, distance};
 use ecow::EcoString;
+use jiff::tz::TimeZone;
 
 use super::Loader;
+use crate::value::date::time_zone;
 use crate::value::{Charset, Class, JavaType};
 
 /// The type of an option, as the reference names it.
@@ -208,6 +210,21 @@ impl OptionValue for Charset {
             )
             .help("write Java's name for it, such as `UTF-8`, `ISO-8859-1` or `windows-1252`")
             .suggest(text, Charset::names())
+        })
+    }
+}
+
+impl OptionValue for TimeZone {
+    const KIND: OptionKind = OptionKind::Text;
+
+    fn parse(text: &Text, _: Loader) -> Result<Self, Diagnostic> {
+        time_zone(text).ok_or_else(|| {
+            Diagnostic::error(
+                Problem::InvalidValue,
+                text.span(),
+                format!("`{text}` is no time zone"),
+            )
+            .help("write a name such as `UTC` or `America/Mexico_City`")
         })
     }
 }

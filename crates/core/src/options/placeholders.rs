@@ -37,12 +37,14 @@ impl Properties {
 
     /// Resolves every scalar in a tree. A key whose optional placeholder has no value is dropped.
     pub fn resolve_tree(&self, node: &mut Node, report: &Report) {
-        self.resolve_template(&[], node, report);
+        Resolver { properties: self, arguments: &[] }.resolve_node("", node, report);
     }
 
     /// Resolves every scalar in a template's tree. Its `arguments` come before the properties.
     pub fn resolve_template(&self, arguments: &Arguments, node: &mut Node, report: &Report) {
-        Resolver { properties: self, arguments }.resolve_node("", node, report);
+        let resolver = Resolver { properties: self, arguments };
+        resolver.drop_unset_sends(node);
+        resolver.resolve_node("", node, report);
     }
 }
 
@@ -82,11 +84,34 @@ impl<'a> Resolver<'a> {
             Kind::List(items) => items.retain_mut(|item| self.resolve_node(key, item, report)),
             Kind::Map(entries) => entries.retain_mut(|(key, value)| {
                 let is_prose = matches!(&**key, "description" | "note");
+                if matches!(&**key, "constant" | "simple") && self.is_unset(value, "expression") {
+                    *value = Node::scalar(Text::new("${null}", value.span));
+                    *key = Text::new("simple", key.span());
+                }
                 is_prose || self.resolve_node(key, value, report)
             }),
             _ => {}
         }
         true
+    }
+
+    /// Whether `node`, or its `main` key, is only an optional placeholder with no value.
+    fn is_unset(&self, node: &Node, main: &str) -> bool {
+        matches!(&node.get(main).unwrap_or(node).kind, Kind::Scalar { text, .. }
+            if text.starts_with("{{?") && matches!(self.resolve_under("", text), Ok(None)))
+    }
+
+    /// Takes out of a template each step whose address is optional and not given.
+    fn drop_unset_sends(&self, node: &mut Node) {
+        match &mut node.kind {
+            Kind::List(items) => items.retain_mut(|item| {
+                self.drop_unset_sends(item);
+                let mut sends = ["to", "toD", "wireTap"].into_iter().filter_map(|it| item.get(it));
+                !sends.any(|send| self.is_unset(send, "uri"))
+            }),
+            Kind::Map(entries) => entries.iter_mut().for_each(|(_, it)| self.drop_unset_sends(it)),
+            _ => {}
+        }
     }
 
     /// Lets the conditions of a `precondition` see the template's arguments as properties.
@@ -122,11 +147,11 @@ impl<'a> Resolver<'a> {
 
     fn resolve_under(&self, key: &str, text: &Text) -> Result<Option<Text>, Diagnostic> {
         let is_uri = matches!(key, "uri" | "to" | "toD" | "deadLetterUri");
-        let resolved = Expansion { resolver: *self, budget: MAX_EXPANSIONS, copied: 0, is_uri }
-            .expand(text, 0)?;
-        if resolved.is_none()
-            && (key == "expression" || catalog::find(Scope::Languages, key).is_some())
-        {
+        let is_expression = key == "expression" || catalog::find(Scope::Languages, key).is_some();
+        let resolved =
+            Expansion { resolver: *self, budget: MAX_EXPANSIONS, copied: 0, is_uri, is_expression }
+                .expand(text, 0)?;
+        if resolved.is_none() && is_expression {
             return Err(Diagnostic::unsupported(
                 text.span(),
                 "an expression that is only an optional placeholder with no value",
@@ -157,6 +182,8 @@ struct Expansion<'a> {
     copied: usize,
     /// Whether an option whose optional placeholder has no value is dropped from the text.
     is_uri: bool,
+    /// Whether the quotes around a placeholder give way to those in its value.
+    is_expression: bool,
 }
 
 impl Expansion<'_> {
@@ -201,6 +228,14 @@ impl Expansion<'_> {
                 }
                 value => value,
             };
+            if self.is_expression
+                && let Some(value) = &value
+                && let Some(quoted) = requoted(text, &range, value)
+            {
+                self.copied += value.len();
+                edits.push(quoted);
+                continue;
+            }
             self.copied += value.as_ref().map_or(0, |value| value.len());
             edits.push(match value {
                 Some(value) => (range, value.value().clone()),
@@ -304,10 +339,10 @@ impl Expansion<'_> {
         let (name, default) =
             key.split_once(':').map_or((key, None), |(name, default)| (name, Some(default)));
         let properties = self.resolver.properties;
+        let system = function.and_then(|_| properties.system(name));
         let value = match function {
             Some("env") => properties.variable(name),
-            // There is no JVM, so no system property is ever set.
-            Some(_) => None,
+            Some(_) => system.as_deref(),
             None => self.resolver.argument(name).map(|it| &**it).or_else(|| properties.get(name)),
         };
         match (value.or(default), function) {
@@ -322,6 +357,17 @@ impl Expansion<'_> {
                 .suggest(name, properties.keys().chain(self.resolver.arguments.iter().map(|(name, _)| &**name)))),
         }
     }
+}
+
+/// As in Camel, `'{{key}}'` gets double quotes if its value has a single one, and the other way round.
+fn requoted(text: &str, range: &Range<usize>, value: &str) -> Option<(Range<usize>, EcoString)> {
+    let (_, other) = [('\'', '"'), ('"', '\'')].into_iter().find(|&(quote, other)| {
+        text[..range.start].ends_with(quote)
+            && text[range.end..].starts_with(quote)
+            && value.contains(quote)
+            && !value.contains(other)
+    })?;
+    Some((range.start - 1..range.end + 1, ecow::eco_format!("{other}{value}{other}")))
 }
 
 /// `name=value&` in a URI's query, if `value` is the whole value of an option.

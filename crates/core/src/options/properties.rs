@@ -43,8 +43,7 @@ impl Properties {
             let line = Text::new(&text[start..end], Span::new(file, start..end));
             let is_first = start == 0;
             start = end;
-            let content = line.trim_start().trim_end_matches(['\r', '\n']);
-            if !content.is_empty() && !content.starts_with(['#', '!']) {
+            if let Some(content) = content(&line) {
                 let (key, value) = split(content);
                 if key.contains(['\u{a0}', '\0']) {
                     let message = "the name of this property has an invisible character";
@@ -141,6 +140,24 @@ impl fmt::Debug for Properties {
 
 fn is_at((key, value): &(Text, Text), span: Span) -> bool {
     span != Span::NONE && (key.span().overlaps(span) || value.span().overlaps(span))
+}
+
+/// The keys and values in a text of Java's format.
+pub(crate) fn read_pairs(mut text: &str) -> Vec<(Text, Text)> {
+    let decode = |part: &str| unescape(&Text::unplaced(part), &Report::default());
+    let mut pairs = Vec::new();
+    while !text.is_empty() {
+        let (line, rest) = text.split_at(logical_line(text));
+        text = rest;
+        pairs.extend(content(line).map(split).map(|(key, value)| (decode(key), decode(value))));
+    }
+    pairs
+}
+
+/// What a line says, unless it is blank or a comment.
+fn content(line: &str) -> Option<&str> {
+    let content = line.trim_start().trim_end_matches(['\r', '\n']);
+    (!content.is_empty() && !content.starts_with(['#', '!'])).then_some(content)
 }
 
 /// The length of the first line together with those that a final backslash joins to it.

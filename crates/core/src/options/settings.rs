@@ -9,7 +9,7 @@ use arriero_syntax::yaml::{Kind, Node};
 use ecow::EcoString;
 
 use super::unknown::{find, unknown_option};
-use super::{BeanRef, Loader, OptionKind, OptionValue, check_value, same_name};
+use super::{BeanRef, Loader, OptionKind, OptionValue, check_value, no_effect, same_name};
 use crate::difference;
 
 /// Keys waiting to be read.
@@ -55,6 +55,7 @@ impl<'a> Settings<'a> {
         let loaded = load(&mut self);
         for (key, node) in &self.entries {
             match (find(self.scope, key), node.as_text()) {
+                (_, Some(value)) if self.loader.accepts_unread(self.scope, key, value) => continue,
                 (Some(entry), Some(value)) => {
                     self.loader.report.ok(check_value(entry, value));
                 }
@@ -75,6 +76,20 @@ impl<'a> Settings<'a> {
     fn is_lenient(&self) -> bool {
         let Some(Scope::Endpoint(scheme)) = self.scope else { return false };
         catalog::find(Scope::Components, scheme).is_some_and(|component| component.is_lenient())
+    }
+
+    /// Takes the options that Camel has only for the other side of an endpoint, with a warning.
+    pub fn pass_over_other_side(&mut self, is_source: bool) {
+        let scope = self.scope;
+        let is_for_other_side =
+            |key: &str| find(scope, key).is_some_and(|entry| entry.is_for_other_side(is_source));
+        let reason = if is_source { "it is for `to`" } else { "it is for `from`" };
+        for (key, node) in self.take_where(is_for_other_side) {
+            if let Some((entry, value)) = find(scope, &key).zip(node.as_text()) {
+                self.loader.report.ok(check_value(entry, value));
+            }
+            self.loader.report.add(no_effect(&key, reason));
+        }
     }
 
     /// The keys that are still waiting to be read, with their values.

@@ -43,6 +43,8 @@ fn converter(from: ValueKind, to: JavaType) -> Option<Converter> {
         (Number, To::Date) => to_date,
         (List | Bytes | JsonNode | Xml, To::List) => to_list,
         (JsonNode, To::Map) => node_to_map,
+        (Map, To::Properties) => |value, _| Ok(value.clone()),
+        (Stream | File, To::Properties) => to_properties,
         (Text | Bytes | Stream | File | Map, To::JsonNode) => {
             |value, _| super::json::to_node(value, Limits::DEFAULT.json_depth)
         }
@@ -239,6 +241,14 @@ fn to_list(value: &Value, _: JavaType) -> Result<Value, Fault> {
         _ => ListClass::ArrayList,
     };
     Ok(class.of(Vec::from(Arc::unwrap_or_clone(value.items()))))
+}
+
+fn to_properties(value: &Value, _: JavaType) -> Result<Value, Fault> {
+    // Java reads them as Latin-1.
+    let text: String = value.to_bytes()?.iter().copied().map(char::from).collect();
+    let pairs = crate::options::read_pairs(&text).into_iter();
+    let entries = pairs.map(|(key, value)| (key.value().clone(), value.value().clone().into()));
+    Ok(entries.collect::<super::Map>().into())
 }
 
 fn node_to_map(node: &Value, target: JavaType) -> Result<Value, Fault> {

@@ -53,6 +53,11 @@ impl Map {
         Map { ignores_case: true, ..self }
     }
 
+    /// Reverses [`Map::ignoring_case`].
+    pub fn mind_case(&mut self) {
+        self.ignores_case = false;
+    }
+
     /// The value under `key`.
     #[inline]
     pub fn get(&self, key: &str) -> Option<&Value> {

@@ -5,6 +5,7 @@ pub mod cron;
 pub mod direct;
 pub mod log;
 pub mod mock;
+pub mod quartz;
 pub mod saga;
 pub mod seda;
 pub mod timer;

@@ -10,8 +10,14 @@ use arriero_core::exchange::{Exchange, Name, Pattern, UnitOfWork, names};
 use arriero_core::options;
 use arriero_core::options::{Millis, Uri};
 use arriero_core::value::{Fault, Value};
+use arriero_syntax::source::{Diagnostic, Problem, Text};
 use ecow::EcoString;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use tokio::time::sleep;
+
+use super::cron::sleep_until;
 
 /// How many ticks with no wait between them run before other tasks get a turn.
 const TICKS_PER_TURN: i64 = 1024;
@@ -23,10 +29,9 @@ pub static COMPONENT: Component = Component {
     consumer: Some(Side {
         options: &[TimerOptions::OPTIONS],
         load: |uri, settings| {
-            Some(Arc::new(Timer {
-                name: uri.path.value().clone(),
-                options: TimerOptions::read(settings)?,
-            }))
+            let options = TimerOptions::read(settings)?;
+            let start = settings.loader.report.ok(options.start())?;
+            Some(Arc::new(Timer { name: uri.path.value().clone(), options, start }))
         },
     }),
     bean: None,
@@ -56,6 +61,10 @@ options! {
         "period" => period: Millis = "1000",
         /// How many ticks there are; zero or less means no end.
         "repeatCount" => count: i64 = "0",
+        /// When the first tick is, in place of `delay`: `2030-01-31 09:00:00` in the system's zone.
+        "time" => time: Option<Text>,
+        /// The form of `time`, with `yyyy`, `MM`, `dd`, `HH`, `mm` and `ss`.
+        "pattern" => time_pattern: Option<Text>,
         /// Whether late ticks are made up for.
         "fixedRate" => is_fixed_rate: bool = "false",
         /// Whether each message has the timer's name, time and count.
@@ -64,19 +73,57 @@ options! {
         "exchangePattern" => pattern: Pattern = "InOnly",
         /// Whether a tick waits for the last one even past a `threads` step.
         "synchronous" => is_synchronous: bool = "false",
+        /// Whether a failure that the route leaves goes to its error handling once more.
+        "bridgeErrorHandler" => bridges_failures: bool = "false",
         /// Has no effect: a timer has no thread of its own.
         "daemon" => _is_daemon: bool = "true",
     }
 }
 
+/// The fields of Java's date patterns that `time` may have, each with its name for `strptime`.
+const FIELDS: [(&str, &str); 6] =
+    [("yyyy", "%Y"), ("MM", "%m"), ("dd", "%d"), ("HH", "%H"), ("mm", "%M"), ("ss", "%S")];
+
+impl TimerOptions {
+    fn start(&self) -> Result<Option<Timestamp>, Diagnostic> {
+        let Some(time) = &self.time else { return Ok(None) };
+        if self.is_fixed_rate {
+            let what = "`time` with `fixedRate`, which makes up for every tick since that time,";
+            return Err(Diagnostic::unsupported(time.span(), what).help("use `cron`"));
+        }
+        let usual =
+            if time.contains('T') { "yyyy-MM-dd'T'HH:mm:ss" } else { "yyyy-MM-dd HH:mm:ss" };
+        let pattern = self.time_pattern.as_deref().unwrap_or(usual);
+        let rewritten = |with: fn(&'static str) -> &'static str| {
+            FIELDS
+                .iter()
+                .fold(pattern.to_owned(), |text, (java, own)| text.replace(java, with(own)))
+        };
+        if rewritten(|_| "").split('\'').step_by(2).any(|it| it.contains(char::is_alphabetic)) {
+            return Err(Diagnostic::unsupported(
+                time.span(),
+                format!("a time of the form `{pattern}`"),
+            ));
+        }
+        let start = DateTime::strptime(rewritten(|own| own).replace('\'', ""), &**time)
+            .and_then(|start| TimeZone::system().to_timestamp(start));
+        start.map(Some).map_err(|_| {
+            let message = format!("`{time}` is not a time of the form `{pattern}`");
+            Diagnostic::error(Problem::InvalidValue, time.span(), message)
+        })
+    }
+}
+
 #[derive(Debug)]
 struct Timer {
+    start: Option<Timestamp>,
     name: EcoString,
     options: TimerOptions,
 }
 
 impl ConsumerConfig for Timer {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
+        let inlet = inlet.bridging(self.options.bridges_failures);
         let detaches = !self.options.is_synchronous && wiring.find::<Detaching>().is_some();
         wiring.lifecycle.spawn(async move { self.tick(&inlet, detaches).await });
         Ok(())
@@ -94,6 +141,10 @@ impl Timer {
             _ => i64::MAX,
         };
         let mut due = clock.elapsed() + delay.duration();
+        if let Some(start) = self.start.filter(|_| delay.0 >= 0) {
+            stopping.run_until_cancelled(sleep_until(start, *clock)).await;
+            due = clock.elapsed();
+        }
         let mut empty = inlet.exchange(self.options.pattern);
         let new_work = || UnitOfWork { can_wait: true, is_tick: true, ..UnitOfWork::default() };
         empty.work = new_work();
@@ -119,10 +170,10 @@ impl Timer {
             if detaches {
                 let own = inlet.clone();
                 let mut exchange = exchange.clone();
-                let work = async move { own.process(&mut exchange).await };
+                let work = async move { own.process_bridged(&mut exchange).await };
                 until_detached(&inlet.lifecycle, work).await;
             } else {
-                inlet.process(&mut exchange).await;
+                inlet.process_bridged(&mut exchange).await;
             }
         }
     }
@@ -133,6 +184,10 @@ impl Timer {
         exchange.properties.set(&const { Name::known("CamelTimerCounter") }, number);
         exchange.properties.set(&const { Name::known("CamelTimerName") }, self.name.clone());
         exchange.properties.set(&const { Name::known("CamelTimerPeriod") }, self.options.period.0);
+        if let Some(start) = self.start {
+            let start = Value::Time(start.as_millisecond());
+            exchange.properties.set(&const { Name::known("CamelTimerTime") }, start);
+        }
         exchange.properties.set(&fired, Value::Time(now));
         exchange.message.headers.set(&fired, Value::Time(now));
         exchange.message.headers.set(&names::MESSAGE_TIMESTAMP, now);

@@ -123,7 +123,9 @@ impl<'a> Attempts<'a> {
     }
 
     fn may_retry(&self, exchange: &mut Exchange) -> Result<bool, Fault> {
-        if exchange.progress.is_rollback_only() {
+        // A consumer's own failure has no step to try again.
+        let is_bridged = exchange.properties.get(&names::ERROR_HANDLER_BRIDGE).is_some();
+        if exchange.progress.is_rollback_only() || is_bridged {
             return Ok(false);
         }
         match self.clause.and_then(|clause| clause.model.retry_while.as_ref()) {

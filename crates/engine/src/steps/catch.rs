@@ -3,7 +3,7 @@
 use arriero_core::class;
 use arriero_core::difference;
 use arriero_core::endpoint::BoxFuture;
-use arriero_core::exchange::{Exchange, Progress, names};
+use arriero_core::exchange::{Exchange, Name, Progress, names};
 use arriero_core::value::{Class, Fault};
 use arriero_lang::Expression;
 use arriero_model::steps;
@@ -15,12 +15,17 @@ use crate::lower::Lowering;
 use crate::machine::Machine;
 use crate::recovery::{origin, report};
 
+/// Property: a `doCatch` has taken the failure. It lasts until the `doTry` ends.
+static HANDLED: Name = Name::known("CamelExceptionHandled");
+
 struct Try {
     block: Block,
     catches: Vec<Catch>,
     finally: Block,
     /// Whether `doFinally` has more than one step.
     is_finally_long: bool,
+    /// Whether the application reads `CamelExceptionHandled`.
+    tells_handled: bool,
 }
 
 struct Catch {
@@ -48,6 +53,7 @@ pub(crate) fn attempt(attempt: &steps::Try, lowering: Lowering) -> Result<Op, Fa
         block: lowering.block(&attempt.steps)?,
         catches: attempt.catches.iter().map(catch).collect::<Result<_, Fault>>()?,
         is_finally_long: attempt.finally.as_ref().is_some_and(|steps| steps.len() > 1),
+        tells_handled: lowering.machine.facts.mentions(&HANDLED),
         finally: clauses.block(attempt.finally.as_deref().unwrap_or_default())?,
     })))
 }
@@ -77,6 +83,9 @@ impl Try {
                 machine.observe(Event::Branch(catch.span), exchange);
                 origin::note_first_endpoint(exchange);
                 exchange.properties.set(&names::EXCEPTION_CAUGHT, exchange.fault.take());
+                if self.tells_handled {
+                    exchange.properties.set(&HANDLED, true);
+                }
                 let before_catch = exchange.progress.enter_catch(before_try);
                 machine.run(&catch.block, exchange).await;
                 let rethrows = before_catch.is_rollback_only()
@@ -122,6 +131,7 @@ impl Scope for Try {
     ) -> BoxFuture<'a, Result<(), Fault>> {
         Box::pin(async move {
             let before_try = exchange.progress.enter_try();
+            let handled = self.tells_handled.then(|| exchange.properties.remove(&HANDLED));
             machine.run(&self.block, exchange).await;
             if !exchange.progress.is_stopped() {
                 self.catch(before_try, machine, exchange).await;
@@ -130,6 +140,9 @@ impl Scope for Try {
                 self.finish(before_try, machine, exchange).await;
             }
             exchange.progress.leave_try();
+            if let Some(before) = handled {
+                exchange.properties.set_or_remove(&HANDLED, before.into());
+            }
             Ok(())
         })
     }

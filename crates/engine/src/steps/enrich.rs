@@ -1,13 +1,15 @@
-//! `enrich`.
+//! `enrich`, and `pollEnrich` with a strategy.
 
 use std::sync::Arc;
 
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::credentials::SentSecrets;
-use arriero_core::exchange::{Exchange, Pattern, names};
+use arriero_core::exchange::{Exchange, Message, Pattern, names};
+use arriero_core::fault;
 use arriero_core::value::{Fault, Value};
-use arriero_model::steps::EnrichOptions;
-use arriero_model::{Aggregation, steps};
+use arriero_lang::simple;
+use arriero_model::steps::{Address, EnrichOptions};
+use arriero_model::{Aggregation, Target, steps};
 use ecow::eco_format;
 
 use super::copies;
@@ -23,7 +25,58 @@ struct Enrich {
 
 pub(crate) fn enrich(model: &steps::Enrich, machine: &Machine) -> Result<Op, Fault> {
     let enrich = Enrich { call: send(&model.send, machine)?, options: model.options.clone() };
-    Ok(receiving(Op::Scope(Box::new(enrich)), model.options.variable_receive.as_deref()))
+    let scope: Box<dyn Scope> = match &model.send.address {
+        _ if model.send.poll_timeout.is_none() => Box::new(enrich),
+        Address::Fixed(Target { uri, .. }) => {
+            let reads_message = uri.options.iter().any(|(_, value)| simple::has_function(value));
+            Box::new(PollEnrich { enrich, reads_message })
+        }
+        Address::Dynamic(..) => Box::new(PollEnrich { enrich, reads_message: true }),
+    };
+    Ok(receiving(Op::Scope(scope), model.options.variable_receive.as_deref()))
+}
+
+struct PollEnrich {
+    enrich: Enrich,
+    /// Whether the address needs the headers, which then have to be told from those that arrive.
+    reads_message: bool,
+}
+
+impl Scope for PollEnrich {
+    fn run<'a>(
+        &'a self,
+        machine: &'a Machine,
+        exchange: &'a mut Exchange,
+    ) -> BoxFuture<'a, Result<(), Fault>> {
+        Box::pin(async move {
+            let Enrich { call, options } = &self.enrich;
+            let mut polled = exchange.clone();
+            if !self.reads_message {
+                polled.message = Message::default();
+            }
+            perform(call, machine, &mut polled).await?;
+            if self.reads_message {
+                let own = &exchange.message.headers;
+                polled.message.headers.retain(|name, value| own.get(name) != Some(value));
+            }
+            let strategy = match options.aggregation.as_ref().unwrap_or(&Aggregation::Latest) {
+                strategy if !polled.body().is_null() => strategy,
+                Aggregation::Latest => return Ok(()),
+                Aggregation::Original => {
+                    let cause = fault!("java.lang.NullPointerException", "Nothing has arrived");
+                    let failure = fault!(
+                        "org.apache.camel.CamelExchangeException",
+                        "Error occurred during aggregation"
+                    );
+                    return Err(failure.caused_by(cause));
+                }
+                joined @ Aggregation::Joined(_) => joined,
+                _ => &Aggregation::Bodies,
+            };
+            polled.load_body()?;
+            merge(strategy, polled, exchange)
+        })
+    }
 }
 
 impl Scope for Enrich {

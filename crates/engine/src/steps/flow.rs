@@ -11,6 +11,7 @@ use arriero_model::steps::{Log, Throw};
 use ecow::EcoString;
 
 use crate::code::{Block, Op, Scope};
+use crate::components::log::masked;
 use crate::machine::Machine;
 
 pub(crate) fn log(log: &Log, place: EcoString) -> Op {
@@ -19,7 +20,8 @@ pub(crate) fn log(log: &Log, place: EcoString) -> Op {
     Op::from_fn(move |exchange| {
         if exchange.context.logs(level) {
             let line = exchange.for_display(|exchange| message.text(exchange))?;
-            let line = line.as_deref().unwrap_or("null");
+            let line = line.unwrap_or_else(|| "null".into());
+            let line = if exchange.masks_logs() { masked(&line, exchange)? } else { line };
             exchange.log(level, &logger, format_args!("{line}"));
         }
         Ok(())

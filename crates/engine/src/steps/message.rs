@@ -1,12 +1,9 @@
 //! Steps that change the message, its variables or its properties.
 
-use std::sync::Arc;
-
 use arriero_core::exchange::{Exchange, Name, Pattern, Variable};
 use arriero_core::fault;
 use arriero_core::value::{Fault, JavaType, Undecodable, Value, ValueKind};
-use arriero_lang::formats::Codec;
-use arriero_lang::{Expression, formats, simple};
+use arriero_lang::{Expression, simple};
 use arriero_model::NamePattern;
 use arriero_model::steps::{Convert, Place, Store};
 
@@ -246,16 +243,6 @@ pub(super) fn convert_body(how: &Convert, exchange: &mut Exchange) -> Result<(),
     }
     exchange.message.set_body(converted);
     Ok(())
-}
-
-pub(crate) fn marshal(codec: &Arc<dyn Codec>) -> Op {
-    let codec = codec.clone();
-    Op::from_fn(move |exchange| formats::marshal(&*codec, exchange))
-}
-
-pub(crate) fn unmarshal(codec: &Arc<dyn Codec>) -> Op {
-    let codec = codec.clone();
-    Op::from_fn(move |exchange| formats::unmarshal(&*codec, exchange))
 }
 
 pub(crate) fn set_pattern(pattern: Pattern) -> Op {

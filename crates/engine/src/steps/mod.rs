@@ -13,6 +13,7 @@ mod fan_out;
 mod flow;
 mod holding;
 mod idempotent;
+mod marshal;
 mod message;
 mod multicast;
 mod named;
@@ -40,9 +41,8 @@ pub(crate) use convert::{convert_named, data_type};
 pub(crate) use enrich::enrich;
 pub(crate) use flow::{delay, log, stop, throw, transaction};
 pub(crate) use idempotent::idempotent;
-pub(crate) use message::{
-    convert, evaluate, marshal, remove, remove_matching, set, set_pattern, unmarshal,
-};
+pub(crate) use marshal::{marshal, unmarshal};
+pub(crate) use message::{convert, evaluate, remove, remove_matching, set, set_pattern};
 pub(crate) use multicast::multicast;
 pub(crate) use named::named;
 pub(crate) use recipients::recipients;

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use arriero_core::difference;
 use arriero_core::endpoint::BoxFuture;
 use arriero_core::exchange::{Exchange, Pattern, names};
-use arriero_core::value::Fault;
+use arriero_core::value::{Fault, ValueKind};
 use arriero_model::steps;
 use arriero_syntax::source::Span;
 
@@ -41,6 +42,8 @@ impl Scope for WireTap {
     ) -> BoxFuture<'a, Result<(), Fault>> {
         let mut copy = if self.copies {
             exchange.note_detached_copy();
+            difference::TAPPED_INPUT
+                .announce_if(|| ValueKind::of(exchange.body()) == ValueKind::File);
             exchange.fork()
         } else {
             Exchange::new(exchange.context.clone(), Pattern::InOnly)

@@ -25,6 +25,14 @@ options! {
         "antInclude" => ant_include: Option<AntPatterns>,
         /// The paths to skip, as Ant patterns separated by commas.
         "antExclude" => ant_exclude: Option<AntPatterns>,
+        /// Whether `antInclude` and `antExclude` mind case.
+        "antFilterCaseSensitive" => minds_case: bool = "true",
+        /// Whether files whose names start with a dot are taken. A draft of arriero's never is.
+        "includeHiddenFiles" => takes_hidden: bool = "false",
+        /// With `recursive`, whether folders whose names start with a dot are read, but for `.camel`.
+        "includeHiddenDirs" => enters_hidden: bool = "false",
+        /// A Simple condition that a subfolder must meet.
+        "filterDirectory" => folder_condition: Option<Condition>,
         /// A Simple condition that a file must meet.
         "filterFile" => condition: Option<Condition>,
         /// Whether subfolders are read too.
@@ -41,13 +49,20 @@ options! {
 impl FilterOptions {
     /// Whether a folder found at `depth` is read.
     pub(crate) fn enters(&self, name: &str, depth: u32) -> bool {
-        self.recursive && !name.starts_with('.') && self.max_depth.is_none_or(|max| depth < max)
+        let is_hidden = name.starts_with('.') && (!self.enters_hidden || name == ".camel");
+        self.recursive && !is_hidden && self.max_depth.is_none_or(|max| depth < max)
     }
 
     /// Whether the file with this name, at this path inside the folder, is taken.
     pub(crate) fn takes(&self, name: &str, relative: &str, depth: u32) -> bool {
         let by_name = |pattern: &FileNamePattern| pattern.matches(name);
-        let by_path = |patterns: &AntPatterns| patterns.matches(relative);
+        let by_path = |patterns: &AntPatterns| {
+            if self.minds_case {
+                patterns.matches(relative)
+            } else {
+                patterns.matches_in_any_case(relative)
+            }
+        };
         let by_extension = |extensions: &EcoString| {
             let name = name.to_lowercase();
             let extensions = extensions.to_lowercase();
@@ -55,7 +70,7 @@ impl FilterOptions {
             stems.any(|stem| stem.ends_with('.'))
         };
         depth >= self.min_depth
-            && !name.starts_with('.')
+            && (!name.starts_with('.') || (self.takes_hidden && !crate::is_draft(name)))
             && self.include.as_ref().is_none_or(by_name)
             && !self.exclude.as_ref().is_some_and(by_name)
             && self.include_extensions.as_ref().is_none_or(by_extension)

@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arriero_core::difference;
-use arriero_core::exchange::{Exchange, Level, Pattern};
+use arriero_core::exchange::{Exchange, Level, names};
 use arriero_core::value::{Fault, Stored};
-use arriero_runtime::driver::{Input, InputOptions, Nacked, OnStop, PollSchedule, Read, Received};
+use arriero_runtime::driver::{
+    Input, InputOptions, Nacked, OnStop, PollOutcome, PollSchedule, Read, Received,
+};
 use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
 
@@ -60,6 +62,11 @@ pub(super) struct FileInput {
     schedule: PollSchedule,
     backlog: Backlog,
     poll: Option<Poll>,
+    /// When the present poll began, and how it has gone so far.
+    started: Duration,
+    outcome: PollOutcome,
+    /// Whether it has sent a message that says it found nothing, or failed.
+    has_sent_notice: bool,
     held: HashMap<EcoString, HeldFile>,
     awaiting_retry: HashSet<Version>,
     /// The files just processed, which are moved in the storage job that reads the next one.
@@ -76,7 +83,11 @@ impl FileInput {
                 options.initial_delay,
                 options.delay,
                 options.repeat_count,
-            ),
+            )
+            .with(&polled.source.schedule),
+            started: Duration::ZERO,
+            outcome: PollOutcome::Idle,
+            has_sent_notice: false,
             polled,
             backlog: Backlog::default(),
             poll: None,
@@ -110,7 +121,57 @@ impl FileInput {
 
     fn end_poll(&mut self) {
         self.poll = None;
-        self.schedule.count_poll(self.now());
+        let options = &self.polled.source.options;
+        self.schedule.count_poll(if options.counts_from_end { self.now() } else { self.started });
+        self.schedule.back_off_after(self.outcome);
+    }
+
+    /// A message that stands for no file, with the failure of the poll if there is one.
+    fn notice(&mut self, fault: Option<Fault>) -> Read<Taken> {
+        self.has_sent_notice = true;
+        let mut exchange = self.new_exchange();
+        match fault {
+            Some(_) => exchange.properties.set(&names::ERROR_HANDLER_BRIDGE, true),
+            None => exchange.place_in_batch(0, 1),
+        }
+        exchange.fault = fault;
+        let version = Version { path: EcoString::new(), length: 0, modified: 0 };
+        Read::Message(Received { exchange, token: Taken { version, claim: None } })
+    }
+
+    fn new_exchange(&self) -> Box<Exchange> {
+        Box::new(Exchange::new(self.polled.context.clone(), self.polled.source.options.pattern))
+    }
+
+    /// Begins a poll, or deals with its failure.
+    async fn try_poll(&mut self) -> Result<Read<Taken>, Fault> {
+        (self.started, self.outcome, self.has_sent_notice) = (self.now(), PollOutcome::Idle, false);
+        let Err(fault) = self.begin_poll().await else { return Ok(Read::Again) };
+        self.outcome = PollOutcome::Failed;
+        if !self.polled.source.options.bridges_failures {
+            self.end_poll();
+            return Err(fault);
+        }
+        self.poll = Some(Poll { size: 0, index: 0, is_next_ready: false });
+        Ok(self.notice(Some(fault)))
+    }
+
+    /// Ends a poll in which every file has had its turn.
+    fn finish_poll(&mut self) -> Read<Taken> {
+        let options = &self.polled.source.options;
+        match self.outcome {
+            PollOutcome::Idle if options.sends_when_idle && !self.has_sent_notice => {
+                self.notice(None)
+            }
+            PollOutcome::Found if options.is_greedy => {
+                self.end_poll();
+                Read::Again
+            }
+            _ => {
+                self.end_poll();
+                Read::Idle
+            }
+        }
     }
 
     /// Lets go of each held file whose name another file has taken, so that this one is read. A
@@ -162,9 +223,10 @@ impl FileInput {
         if self.polled.source.options.pre_move.is_some() {
             self.finish_completions().await;
         }
-        let mut exchange = Box::new(Exchange::new(self.polled.context.clone(), Pattern::InOnly));
+        let mut exchange = self.new_exchange();
         match self.polled.take(claim, std::mem::take(&mut self.completions), &mut exchange).await {
             Ok(Some(claim)) => {
+                self.outcome = PollOutcome::Found;
                 exchange.place_in_batch(index, size);
                 let version = Version::of(&path, claim.file.stamp);
                 Read::Message(Received { exchange, token: Taken { version, claim: Some(claim) } })
@@ -236,13 +298,11 @@ impl Input for FileInput {
             if self.schedule.is_over() {
                 return Ok(Read::End);
             }
-            let begun = Box::pin(self.begin_poll()).await;
-            return begun.map(|()| Read::Again).inspect_err(|_| self.end_poll());
+            return Box::pin(self.try_poll()).await;
         };
         if index == size || self.backlog.count() == 0 {
             self.finish_completions().await;
-            self.end_poll();
-            return Ok(Read::Idle);
+            return Ok(self.finish_poll());
         }
         // Taking a file must not be cancelled, so each wait is a `read` of its own.
         if is_next_ready {

@@ -13,7 +13,7 @@ use super::filter::MARKER_SUFFIX;
 use super::found::ListedFile;
 use super::polled_folder::PolledFolder;
 use crate::path;
-use crate::storage::{Entry, Storage, cannot, failure, unless_missing};
+use crate::storage::{Entry, Stamp, Storage, cannot, failure, unless_missing};
 
 impl PolledFolder {
     /// The files to take, in order. The options' expressions also see what `enriched` holds.
@@ -55,6 +55,9 @@ impl PolledFolder {
         files.dedup_by(|newer, leftovers| newer.path == leftovers.path);
         self.state.lock().keep_new(&mut files);
 
+        if self.source.options.shuffles {
+            self.context.random(|random| random.shuffle(&mut files));
+        }
         let Some(order) = &self.source.options.sort_by else { return Ok(files) };
         let mut ranked = Vec::with_capacity(files.len());
         for file in files {
@@ -90,6 +93,9 @@ impl PolledFolder {
                 None => unless_missing(storage.list(&here).await),
             };
             let entries = match listed.map_err(cannot("list directory", &here)) {
+                Ok(None) if depth == 1 && self.source.options.needs_folder => {
+                    return Err(failure(format_args!("Directory does not exist: {here}")));
+                }
                 Ok(entries) => entries.unwrap_or_default(),
                 Err(fault) if depth == 1 => return Err(fault),
                 Err(fault) => {
@@ -124,6 +130,7 @@ impl PolledFolder {
                     _ if let Some(fault) = name_error(name) => {
                         self.warn_once(format_args!("Skipping {}", path.escape_debug()), &fault);
                     }
+                    None if !self.passes_folder(&path, &relative)? => {}
                     None => pending.push((relative, depth + 1)),
                     Some(_) if marked.is_some() && is_first && self.source.lock.deletes_orphans => {
                         let deleted = unless_missing(storage.remove(&path).await);
@@ -153,6 +160,22 @@ impl PolledFolder {
         }
         state.has_listed = true;
         Ok(files)
+    }
+
+    /// Whether a subfolder meets `filterDirectory`.
+    fn passes_folder(&self, path: &EcoString, relative: &EcoString) -> Result<bool, Fault> {
+        let Some(condition) = &self.source.filter.folder_condition else { return Ok(true) };
+        let folder = ListedFile {
+            path: path.clone(),
+            relative: relative.clone(),
+            name: relative.clone(),
+            stamp: Stamp { length: 0, modified: 0 },
+            key: None,
+            pre_moved: None,
+        };
+        let mut exchange = Exchange::new(self.context.clone(), Pattern::InOnly);
+        folder.describe(self, &mut exchange.message.headers);
+        condition.0.matches(&mut exchange)
     }
 
     /// The part of a folder's listing that concerns one name, at a cost that does not grow with it.

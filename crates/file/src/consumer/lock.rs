@@ -14,6 +14,8 @@ choices! {
         None = "none",
         MarkerFile = "markerFile",
         Changed = "changed",
+        Rename = "rename",
+        FileLock = "fileLock",
     }
 }
 
@@ -21,6 +23,7 @@ options! {
     /// The options of a read lock.
     pub struct LockOptions {
         /// `markerFile` keeps other consumers off a file; `changed` also waits until it stops growing.
+        /// `rename` is `markerFile`, and `fileLock` also leaves a file that another process has locked.
         /// By default a file is left alone while it is being written; `none` takes it as it is.
         "readLock" => kind: Option<LockKind>,
         /// With `readLock=changed`, how long a file must stay unchanged. The default is 1 second,
@@ -46,6 +49,8 @@ options! {
 pub(super) struct ReadLock {
     pub uses_marker: bool,
     pub deletes_orphans: bool,
+    /// Whether it leaves a file that another process has locked.
+    pub minds_locks: bool,
     pub changed: Option<ChangedLock>,
     /// Whether `readLock: none` is written.
     pub is_off: bool,
@@ -82,8 +87,8 @@ impl ReadLock {
             let message = "`readLockTimeout` must be longer than `readLockCheckInterval`";
             return settings.refuse(Problem::ConflictingOptions, span, message);
         }
-        if kind == LockKind::MarkerFile && is_remote {
-            let error = Diagnostic::unsupported(span, "`readLock: markerFile` on a server");
+        if matches!(kind, LockKind::MarkerFile | LockKind::FileLock) && is_remote {
+            let error = Diagnostic::unsupported(span, format!("`readLock: {kind}` on a server"));
             return settings.loader.report.refuse(error.help("Camel ignores it; use `changed`"));
         }
         let uses_marker = kind != LockKind::None && marker_file && !is_remote;
@@ -94,6 +99,7 @@ impl ReadLock {
             uses_marker,
             deletes_orphans: uses_marker && deletes_orphans,
             changed: (kind == LockKind::Changed).then_some(changed),
+            minds_locks: kind == LockKind::FileLock,
             is_off,
         })
     }

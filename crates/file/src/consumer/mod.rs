@@ -19,11 +19,12 @@ mod writers;
 use std::sync::Arc;
 
 use arriero_core::endpoint::{ConsumerConfig, Inlet, ProducerConfig, Wiring};
-use arriero_core::options;
+use arriero_core::exchange::Pattern;
 use arriero_core::options::{Millis, Secret, Settings, Uri};
 use arriero_core::value::Fault;
+use arriero_core::{fault, options};
 use arriero_lang::Expression;
-use arriero_runtime::driver::drive;
+use arriero_runtime::driver::{ScheduleOptions, drive};
 use arriero_syntax::source::Problem;
 pub(crate) use filter::FilterOptions;
 use input::FileInput;
@@ -45,6 +46,22 @@ options! {
         "delay" => delay: Millis = "500",
         /// How many polls there are; 0 means no limit.
         "repeatCount" => repeat_count: i64 = "0",
+        /// Whether `delay` counts from the end of a poll, and not from its start.
+        "useFixedDelay" => counts_from_end: bool = "true",
+        /// Whether a poll that found files is followed by another at once.
+        "greedy" => is_greedy: bool = "false",
+        /// Whether a poll that finds nothing sends an empty message.
+        "sendEmptyMessageWhenIdle" => sends_when_idle: bool = "false",
+        /// Whether the failure of a poll goes to the route's error handler, and not to the log.
+        "bridgeErrorHandler" => bridges_failures: bool = "false",
+        /// Whether a poll fails if the folder is missing.
+        "directoryMustExist" => needs_folder: bool = "false",
+        /// With `autoCreate=false`, whether a missing local folder keeps the application from starting.
+        "startingDirectoryMustExist" => needs_folder_at_start: bool = "false",
+        /// The exchange pattern of the messages.
+        "exchangePattern" => pattern: Pattern = "InOnly",
+        /// Whether files are taken in random order.
+        "shuffle" => shuffles: bool = "false",
         /// The most files that one poll takes, after sorting; 0 means no limit.
         "maxMessagesPerPoll" => max_per_poll: i32 = "0",
         /// Has no effect: `maxMessagesPerPoll` always applies after sorting.
@@ -77,6 +94,7 @@ struct FileConsumer {
     options: ConsumerOptions,
     filter: FilterOptions,
     lock: ReadLock,
+    schedule: ScheduleOptions,
     /// The whole URI. Steps that poll the same one must know what the others have taken.
     identity: Secret,
 }
@@ -87,6 +105,7 @@ pub(crate) fn load(
     uri: &Uri,
     settings: &mut Settings,
 ) -> Option<Arc<dyn ConsumerConfig>> {
+    let schedule = ScheduleOptions::load(settings);
     let options = ConsumerOptions::read(settings);
     let filter = FilterOptions::read(settings);
     let lock = ReadLock::load(&uri.scheme != "file", settings);
@@ -104,7 +123,14 @@ pub(crate) fn load(
     let written = uri.options.iter().map(|(name, value)| format!("&{name}={value}"));
     let identity = format!("{}:{}{}", uri.scheme, uri.path, written.collect::<String>());
     let identity = identity.as_str().into();
-    Some(Arc::new(FileConsumer { folder, options, filter: filter?, lock: lock?, identity }))
+    Some(Arc::new(FileConsumer {
+        folder,
+        options,
+        filter: filter?,
+        lock: lock?,
+        schedule: schedule?,
+        identity,
+    }))
 }
 
 impl ConsumerConfig for FileConsumer {
@@ -112,6 +138,19 @@ impl ConsumerConfig for FileConsumer {
         let polled = PolledFolder::shared(self, wiring, true);
         let folder = &polled.source.folder;
         let backend = polled.backend.clone();
+        let is_missing =
+            || !wiring.context.files.resolve(folder.path.as_str()).is_ok_and(|it| it.is_dir());
+        if polled.source.options.needs_folder_at_start
+            && !folder.options.auto_create
+            && folder.login.is_none()
+            && is_missing()
+        {
+            return Err(fault!(
+                "java.io.FileNotFoundException",
+                "Starting directory does not exist: {}",
+                folder.path
+            ));
+        }
         // A script may drop a file in as soon as the route has started. A server is not waited for.
         if folder.options.auto_create && folder.login.is_none() {
             let path = folder.path.clone();

@@ -192,6 +192,9 @@ impl Claim {
         pre_move: Option<EcoString>,
     ) -> Result<Option<Value>, Fault> {
         let source = self.polled.source.clone();
+        if source.lock.minds_locks && storage.is_locked(&self.file.path) {
+            return Ok(None);
+        }
         if source.lock.uses_marker {
             let marker = eco_format!("{}{MARKER_SUFFIX}", self.file.path);
             match storage.write(&marker, &[], Mode::New).await {

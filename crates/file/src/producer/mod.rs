@@ -1,6 +1,8 @@
 //! Writes a message's body to a file.
 
+mod existing;
 mod naming;
+mod permissions;
 mod store;
 
 use std::sync::Arc;
@@ -13,9 +15,12 @@ use arriero_core::options::Settings;
 use arriero_core::value::Fault;
 use arriero_core::{choices, options};
 use arriero_lang::Expression;
+use arriero_lang::digest::Algorithm;
 use arriero_syntax::source::Problem;
+use arriero_syntax::yaml::Kind;
 use ecow::EcoString;
 
+use self::permissions::Permissions;
 use self::store::Written;
 use super::folder::{Backend, Folder};
 use super::path;
@@ -25,6 +30,8 @@ use super::sweep::{Sweeps, sweep};
 /// Header: the path that was last written.
 pub(crate) static NAME_PRODUCED: Name = Name::known("CamelFileNameProduced");
 
+static CHECKSUM: Name = Name::known("CamelFileChecksum");
+
 choices! {
     /// What to do when the file is already there.
     pub enum FileExist {
@@ -32,6 +39,8 @@ choices! {
         Append = "Append",
         Fail = "Fail",
         Ignore = "Ignore",
+        Move = "Move",
+        TryRename = "TryRename",
     }
 }
 
@@ -40,6 +49,11 @@ options! {
     pub struct ProducerOptions {
         /// What to do when the file is already there.
         "fileExist" => file_exist: FileExist = "Override",
+        /// With `fileExist=Move`, where the old file goes: a folder beside it, or Simple for its
+        /// path, which sees only the file's name.
+        "moveExisting" => move_existing: Option<Expression>,
+        /// With `fileExist=Move`, whether the old file may replace one that was moved earlier.
+        "eagerDeleteTargetFile" => replaces_moved: bool = "true",
         /// The name to write under until the file is complete; a hidden one otherwise. `${file:onlyname}` writes under the final name.
         "tempFileName" => temp_file_name: Option<Expression>,
         /// Makes the temporary name by putting this before the final one.
@@ -48,6 +62,16 @@ options! {
         "allowNullBody" => allow_null_body: bool = "false",
         /// Text written after each appended body; `\n`, `\r` and `\t` work.
         "appendChars" => append_chars: Option<EcoString>,
+        /// The permissions of the file, such as `640`.
+        "chmod" => permissions: Option<Permissions>,
+        /// The permissions of each folder that is made for it.
+        "chmodDirectory" => folder_permissions: Option<Permissions>,
+        /// Whether a local file gets the time in the header `CamelFileLastModified`.
+        "keepLastModified" => keeps_time: bool = "false",
+        /// The digest, such as `MD5` or `SHA-256`, of the checksum in the header `CamelFileChecksum`.
+        "checksumFileAlgorithm" => checksum: Option<Algorithm>,
+        /// Whether that checksum is also written to a file, with the digest's name as its extension.
+        "checksumWriteFile" => writes_checksum: bool = "true",
         /// Whether a name that leads out of the folder is refused.
         "jailStartingDirectory" => jail: bool = "true",
     }
@@ -64,10 +88,20 @@ pub(crate) fn load(
     folder: Option<Folder>,
     settings: &mut Settings,
 ) -> Option<Arc<dyn ProducerConfig>> {
+    if let Some(Kind::Scalar { text, .. }) = settings.peek("fileExist").map(|node| &node.kind)
+        && text.contains(['-', '_'])
+    {
+        let message = "Camel takes no `-` or `_` in a value of `fileExist`";
+        return settings.refuse(Problem::InvalidValue, text.span(), message);
+    }
     let (mut options, folder) = (ProducerOptions::read(settings)?, folder?);
     let appends = options.file_exist == FileExist::Append;
     if appends && (options.temp_file_name.is_some() || options.temp_prefix.is_some()) {
         let message = "`fileExist: Append` cannot go with `tempFileName` or `tempPrefix`";
+        return settings.refuse(Problem::ConflictingOptions, settings.owner.span(), message);
+    }
+    if (options.file_exist == FileExist::Move) != options.move_existing.is_some() {
+        let message = "`fileExist: Move` and `moveExisting` go together";
         return settings.refuse(Problem::ConflictingOptions, settings.owner.span(), message);
     }
     options.append_chars = options
@@ -128,9 +162,10 @@ impl Producer for Writer {
                 let _turn = turn;
                 endpoint.store(&*storage, upload).await
             };
-            let written = self.backend.with_storage(job).await.inspect_err(|fault| {
-                self.endpoint.folder.report_failure(fault, &mut exchange.message.headers)
-            })?;
+            let (written, checksum) =
+                self.backend.with_storage(job).await.inspect_err(|fault| {
+                    self.endpoint.folder.report_failure(fault, &mut exchange.message.headers)
+                })?;
             if written == Written::WithoutRename && !self.cannot_rename.swap(true, Relaxed) {
                 let line = format_args!(
                     "{path} cannot be written under a temporary name and renamed, so a reader may see a part of it. \
@@ -143,6 +178,9 @@ impl Producer for Writer {
                 Box::pin(sweep(&self.backend, folder.into(), clock)).await;
             }
             let headers = &mut exchange.message.headers;
+            if let Some(checksum) = checksum {
+                headers.set(&CHECKSUM, checksum);
+            }
             if written != Written::Ignored {
                 self.endpoint.folder.report_transfer(headers);
             }

@@ -1,7 +1,9 @@
 //! The paths that a message is written to.
 
+use std::time::{Duration, SystemTime};
+
 use arriero_core::difference;
-use arriero_core::exchange::names::FILE_NAME;
+use arriero_core::exchange::names::{FILE_LAST_MODIFIED, FILE_NAME};
 use arriero_core::exchange::{Exchange, Name};
 use arriero_core::value::{Charset, Fault, Value};
 use ecow::EcoString;
@@ -16,6 +18,10 @@ pub(super) struct Upload {
     pub path: EcoString,
     /// The temporary path, if the route names one. `path` itself asks for a write with no rename.
     pub draft: Option<EcoString>,
+    /// Where a file that has this path already is moved to.
+    pub existing_to: Option<EcoString>,
+    /// The time to give the file.
+    pub modified: Option<SystemTime>,
     pub body: Value,
     /// The character set of the body, if it is bytes and the endpoint has a `charset`.
     pub body_charset: Charset,
@@ -33,7 +39,16 @@ impl ProducerEndpoint {
             let draft = self.draft(&path, exchange)?;
             let recodes = self.folder.options.charset.is_some();
             let body_charset = if recodes { exchange.charset()? } else { Charset::UTF_8 };
-            Ok(Upload { path, draft, body: exchange.body().clone(), body_charset })
+            let existing_to = self.place_of_existing(&path, exchange)?;
+            let modified = self.options.keeps_time.then(|| last_modified(exchange)).flatten();
+            Ok(Upload {
+                path,
+                draft,
+                existing_to,
+                modified,
+                body: exchange.body().clone(),
+                body_charset,
+            })
         });
         match upload {
             Ok(_) => exchange.message.headers.set(&FILE_NAME, own_name),
@@ -80,4 +95,9 @@ impl ProducerEndpoint {
         }
         Ok(path::join(folder, name))
     }
+}
+
+fn last_modified(exchange: &Exchange) -> Option<SystemTime> {
+    let millis = exchange.message.headers.get(&FILE_LAST_MODIFIED)?.to_long().ok()??;
+    SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(millis.try_into().ok()?))
 }

@@ -5,13 +5,15 @@ use std::io::{self, ErrorKind};
 use arriero_core::difference;
 use arriero_core::fault;
 use arriero_core::value::{Fault, JavaType, Stored, ValueKind};
+use arriero_lang::digest::Algorithm;
 
 use super::naming::Upload;
+use super::permissions::Permissions;
 use super::{FileExist, ProducerEndpoint};
 use crate::content::Content;
 use crate::path;
 use crate::storage::{
-    Flush, Mode, Operation, Stamp, Storage, cannot, failure, unless_missing, with_folder,
+    Access, Flush, Mode, Operation, Stamp, Storage, cannot, failure, unless_missing, with_folder,
 };
 
 /// What became of a body.
@@ -25,12 +27,12 @@ pub(super) enum Written {
 }
 
 impl ProducerEndpoint {
-    /// Writes the body, and then the done file.
+    /// Writes the body, and then the checksum and the done file. Returns the checksum too.
     pub(super) async fn store(
         &self,
         storage: &dyn Storage,
         upload: Upload,
-    ) -> Result<Written, Fault> {
+    ) -> Result<(Written, Option<String>), Fault> {
         let path = &upload.path;
         let written = self.store_body(storage, &upload).await;
         if written.is_err()
@@ -47,19 +49,45 @@ impl ProducerEndpoint {
             }
             // As in Camel, an ignored file gets its done file only when it has no temporary name.
             if self.has_temp_name() {
-                return Ok(written);
+                return Ok((written, None));
             }
         }
+        let checksum = match &self.options.checksum {
+            Some(algorithm) if written != Written::Ignored => {
+                Some(Box::pin(self.store_checksum(storage, algorithm, &upload)).await?)
+            }
+            _ => None,
+        };
         if let Some(done) = self.folder.options.done_file.as_ref().map(|done| done.beside(path)) {
             let empty = Content::default();
             let write = || storage.store(&done, &empty, Mode::Replace, Flush::Later);
             self.create(storage, &done, write).await.map_err(cannot("store file", &done))?;
         }
-        Ok(written)
+        Ok((written, checksum))
+    }
+
+    async fn store_checksum(
+        &self,
+        storage: &dyn Storage,
+        algorithm: &Algorithm,
+        upload: &Upload,
+    ) -> Result<String, Fault> {
+        let path = format!("{}.{}", upload.path, algorithm.name);
+        let content = self.content(upload)?;
+        let mut failed = Ok(());
+        let pieces = content.pieces().map_while(|piece| piece.map_err(|it| failed = Err(it)).ok());
+        let checksum = algorithm.of(pieces);
+        failed.map_err(cannot("store file", &path))?;
+        if self.options.writes_checksum {
+            let content = checksum.as_bytes().into();
+            let written = self.write_hidden(storage, &path, &content, None).await;
+            written.map_err(cannot("store file", &path))?;
+        }
+        Ok(checksum)
     }
 
     async fn store_body(&self, storage: &dyn Storage, upload: &Upload) -> Result<Written, Fault> {
-        let Upload { path, draft, .. } = upload;
+        let Upload { path, draft, existing_to, modified, .. } = upload;
         let mode = self.mode();
         let cannot_store = cannot("store file", path);
         if mode == Mode::New
@@ -68,14 +96,33 @@ impl ProducerEndpoint {
             return Ok(Written::Ignored);
         }
         let content = self.content(upload)?;
+        if let Some(to) = existing_to {
+            Box::pin(self.move_existing(storage, path, to)).await?;
+        }
+        if let Some(permissions) =
+            self.options.folder_permissions.filter(|_| self.folder.options.auto_create)
+        {
+            Box::pin(permissions.make_folders_of(path, storage)).await.map_err(&cannot_store)?;
+        }
+        let permissions = self.options.permissions;
         let written = match draft {
-            None if mode != Mode::Append => self.write_hidden(storage, path, &content).await,
+            None if mode != Mode::Append => {
+                self.write_hidden(storage, path, &content, permissions).await
+            }
             Some(draft) if draft != path => {
                 let written = self.write_draft(storage, draft, Mode::Replace, path, &content).await;
                 written.map(|()| Written::AsAsked)
             }
             _ => self.write(storage, path, &content, mode).await.map(|()| Written::AsAsked),
         };
+        if written.is_ok() {
+            if let Some(time) = modified {
+                storage.set_modified(path, *time).await.map_err(&cannot_store)?;
+            }
+            if let Some(Permissions(bits)) = permissions {
+                storage.set_permissions(path, bits).await.map_err(&cannot_store)?;
+            }
+        }
         match written {
             // Another process took the name meanwhile.
             Err(error) if mode == Mode::New && error.kind() == ErrorKind::AlreadyExists => {
@@ -91,12 +138,13 @@ impl ProducerEndpoint {
     /// Whether Camel, when this write fails, has already emptied or deleted a file of that name.
     async fn loses_old_file(&self, storage: &dyn Storage, upload: &Upload) -> bool {
         let has_begun = upload.draft.is_some() || self.content(upload).is_ok();
-        self.mode() == Mode::Replace && has_begun && storage.stamp(&upload.path).await.is_ok()
+        let replaces = self.mode() == Mode::Replace && upload.existing_to.is_none();
+        replaces && has_begun && storage.stamp(&upload.path).await.is_ok()
     }
 
     fn mode(&self) -> Mode {
         match self.options.file_exist {
-            FileExist::Override => Mode::Replace,
+            FileExist::Override | FileExist::Move | FileExist::TryRename => Mode::Replace,
             FileExist::Append => Mode::Append,
             FileExist::Fail | FileExist::Ignore => Mode::New,
         }
@@ -149,13 +197,20 @@ impl ProducerEndpoint {
         storage: &dyn Storage,
         path: &str,
         content: &Content,
+        permissions: Option<Permissions>,
     ) -> io::Result<Written> {
         let Some(destination) = storage.destination(path).await? else {
             self.write(storage, path, content, self.mode()).await?;
             return Ok(Written::AsAsked);
         };
         let draft = path::hidden_beside(&destination.path);
-        let mode = Mode::Draft(destination.access);
+        // A draft has its permissions from the start, so nobody else can open it meanwhile.
+        let own = permissions.map(|Permissions(permissions)| Access {
+            permissions,
+            user: None,
+            group: None,
+        });
+        let mode = Mode::Draft(own.or(destination.access));
         match self.write_draft(storage, &draft, mode, &destination.path, content).await {
             Ok(()) => Ok(Written::AsAsked),
             Err(error) if is_forbidden(&error) => {

@@ -13,6 +13,7 @@ mod network;
 mod network;
 mod oauth2;
 mod options;
+mod poll;
 mod proxy;
 #[cfg(feature = "client")]
 mod replicas;
@@ -31,7 +32,7 @@ use arriero_core::endpoint::{
 };
 use arriero_core::exchange::Exchange;
 use arriero_core::exchange::credentials::LeftOutWarning;
-use arriero_core::options::{Loader, Settings, Uri};
+use arriero_core::options::{Loader, Millis, Settings, Uri};
 use arriero_core::value::Fault;
 use arriero_syntax::limits::Limit;
 use arriero_syntax::source::Report;
@@ -141,6 +142,10 @@ impl ProducerConfig for Endpoint {
 
     fn wire_dynamic(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
         Caller::wire(self, wiring, true)
+    }
+
+    fn polled(self: Arc<Self>, timeout: Millis) -> Option<Arc<dyn ProducerConfig>> {
+        Some(poll::config(Arc::into_inner(self)?, timeout))
     }
 
     fn takes_stored_body(&self) -> bool {

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use arriero_core::difference::{self, Difference};
+use arriero_core::endpoint::web::ServerOptions;
 use arriero_core::endpoint::{
     AS_WRITTEN, Arrival, ArrivingBody, Component, ConsumerConfig, DataPolicy, Inlet, Side, Traits,
     Wiring,
 };
 use arriero_core::options;
-use arriero_core::options::{OptionKind, Settings, Uri, invalid_value};
+use arriero_core::options::{Loader, OptionKind, Settings, Uri, invalid_value};
 use arriero_core::value::Fault;
-use arriero_syntax::source::{Diagnostic, Text};
+use arriero_syntax::source::{Diagnostic, Report, Text};
 use ecow::EcoString;
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::request::Parts;
@@ -100,7 +101,10 @@ fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ConsumerConfig>> {
     if uri.path.starts_with("proxy") {
         return report.refuse(Diagnostic::unsupported(uri.span(), "`platform-http` as a proxy"));
     }
-    let path = report.ok(PathPattern::parse(&uri.path, options.match_on_prefix))?;
+    let server = ServerOptions::load(Loader { report: &Report::default(), ..settings.loader });
+    let prefix = server.map(|server| server.path).filter(|_| uri.path.starts_with('/'));
+    let path = uri.path.replacing([(0..0, prefix.unwrap_or_default().trim_end_matches('/'))]);
+    let path = report.ok(PathPattern::parse(&path, options.match_on_prefix))?;
     let mut methods = Vec::new();
     if let Some(list) = &options.methods {
         for name in list.split(',').map(str::trim) {

@@ -10,18 +10,18 @@ use arriero_core::{choices, fault, options};
 use arriero_syntax::limits::Limits;
 use arriero_syntax::source::{Diagnostic, Text};
 
+use super::jackson::{FeatureOptions, Features};
 use super::{Codec, Content, DataFormat, body_bytes};
 use crate::pieces::{JsonArray, StoredItems};
 
 pub(super) static FORMAT: DataFormat = DataFormat {
     name: "json",
     help: "JSON, to and from maps and lists.",
-    options: &[Json::OPTIONS],
+    options: &[Options::OPTIONS, FeatureOptions::OPTIONS],
     load: |settings| {
-        Some(Arc::new(Json {
-            limits: settings.loader.config.limits.clone(),
-            ..Json::read(settings)?
-        }))
+        let (options, features) = (Options::read(settings), Features::load(settings));
+        let limits = settings.loader.config.limits.clone();
+        Some(Arc::new(Json { options: options?, features: features?, limits }))
     },
 };
 
@@ -31,8 +31,15 @@ choices! {
     }
 }
 
+choices! {
+    enum Collection {
+        List = "java.util.List",
+        ArrayList = "java.util.ArrayList",
+    }
+}
+
 options! {
-    struct Json {
+    struct Options {
         /// The Java library whose behaviour is followed.
         "library" => _library: Library = "Jackson",
         /// Whether `marshal` indents.
@@ -46,12 +53,20 @@ options! {
         "unmarshalType" => shape: Shape = "java.lang.Object",
         /// Whether `unmarshal` expects a list of the `unmarshalType`.
         "useList" => use_list: bool = "false",
+        /// Another way to write `useList`.
+        "collectionType" => collection: Option<Collection>,
         /// Has no effect: no bean is an `ObjectMapper`.
         "autoDiscoverObjectMapper" => _finds_mapper: bool = "false",
         /// Has no effect: no bean is an `ObjectMapper`.
         "useDefaultObjectMapper" => _uses_default_mapper: bool = "true",
     }
-    with { limits: Limits }
+}
+
+#[derive(Debug)]
+struct Json {
+    options: Options,
+    features: Features,
+    limits: Limits,
 }
 
 /// The types that need no class of the user's.
@@ -108,9 +123,9 @@ impl Codec for Json {
     }
 
     fn gives(&self) -> Option<StaticType> {
-        Some(match self.shape {
-            Shape::Map if self.use_list => StaticType::list_of(ValueKind::Map),
-            _ if self.use_list => StaticType::of(&[ValueKind::List]),
+        Some(match self.options.shape {
+            Shape::Map if self.uses_list() => StaticType::list_of(ValueKind::Map),
+            _ if self.uses_list() => StaticType::of(&[ValueKind::List]),
             Shape::Any => StaticType::PARSED,
             Shape::Map => StaticType::of(&[ValueKind::Map]),
             Shape::List => StaticType::of(&[ValueKind::List]),
@@ -119,9 +134,14 @@ impl Codec for Json {
     }
 
     fn marshal(&self, message: &mut Message) -> Result<(), Fault> {
-        let style = Style { pretty: self.pretty, escape_surrogates: !self.combine_surrogates };
-        message.set_body(&json::marshal(message.body(), style)?[..]);
-        if self.content_type {
+        let Json { options, features, .. } = self;
+        let pretty = options.pretty || features.indents;
+        let style = Style { pretty, escape_surrogates: !options.combine_surrogates };
+        let changed = features.change_writing().then(|| features.to_write(message.body()));
+        let written =
+            json::marshal(changed.transpose()?.as_ref().unwrap_or(message.body()), style)?;
+        message.set_body(&written[..]);
+        if options.content_type {
             message.headers.set(&names::CONTENT_TYPE, "application/json");
         }
         Ok(())
@@ -130,16 +150,23 @@ impl Codec for Json {
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault> {
         let parse = |body: &Value| json::parse_body(body, self.limits.json_depth);
         let parsed = match message.body() {
+            body if self.features.reads_decimals && JsonNode::inside(body).is_none() => {
+                json::parse_with_decimals(&body_bytes(body)?, self.limits.json_depth)?
+            }
             body if body.is_text_or_bytes() => message.json(parse)?.clone(),
             body if let Some(json) = JsonNode::inside(body) => json.clone(),
             other => parse(&Value::Bytes(body_bytes(other)?))?,
         };
-        message.set_body(self.fit(parsed)?);
+        let changed = self.features.change_reading().then(|| self.features.as_read(&parsed));
+        message.set_body(self.fit(changed.unwrap_or(parsed))?);
         Ok(())
     }
 
     fn stored_items(self: Arc<Self>, body: &Value, charset: Charset) -> Option<StoredItems> {
-        let gives_list = self.use_list || matches!(self.shape, Shape::Any | Shape::List);
+        let gives_list = self.uses_list() || matches!(self.options.shape, Shape::Any | Shape::List);
+        if self.features.change_reading() {
+            return None;
+        }
         let deepest = self.limits.json_depth;
         let read = move |text: &Value| self.fit(json::parse_body(text, deepest)?);
         StoredItems::of(body, charset, JsonArray::new(vec![], deepest, read)).filter(|_| gives_list)
@@ -147,12 +174,24 @@ impl Codec for Json {
 }
 
 impl Json {
-    fn fit(&self, parsed: Value) -> Result<Value, Fault> {
-        if !self.use_list {
-            return self.shape.fit(parsed);
+    fn uses_list(&self) -> bool {
+        self.options.use_list || self.options.collection.is_some()
+    }
+
+    fn fit(&self, mut parsed: Value) -> Result<Value, Fault> {
+        let shape = self.options.shape;
+        let wants_list = self.uses_list() || matches!(shape, Shape::List);
+        if wants_list
+            && self.features.takes_one_for_list
+            && !matches!(parsed, Value::List(_) | Value::Null)
+        {
+            parsed = vec![parsed].into();
+        }
+        if !self.uses_list() {
+            return shape.fit(parsed);
         }
         let Value::List(items) = Shape::List.fit(parsed)? else { return Ok(Value::Null) };
-        let items = items.iter().map(|item| self.shape.fit(item.clone()));
+        let items = items.iter().map(|item| shape.fit(item.clone()));
         Ok(items.collect::<Result<Vec<_>, _>>()?.into())
     }
 }

@@ -3,6 +3,7 @@
 mod base64;
 mod csv;
 mod deflate;
+mod jackson;
 mod jackson_xml;
 mod json;
 mod yaml;
@@ -62,11 +63,6 @@ pub trait Codec: fmt::Debug + Send + Sync {
     /// Whether `marshal` can do with a body that is still in its file.
     fn marshals_stored_body(&self) -> bool {
         false
-    }
-
-    /// Whether `marshal` may use it.
-    fn can_marshal(&self) -> bool {
-        true
     }
 
     /// False only if `marshal` fails on every body of this kind. Packing and encoding need bytes.

@@ -1,5 +1,6 @@
 //! From the text of a filter to jaq's compiled form, or to an error at the right characters.
 
+use arriero_core::difference;
 use arriero_syntax::source::{Diagnostic, Problem, Text};
 use jaq_core::compile::Undefined;
 use jaq_core::load::parse::Def;
@@ -42,6 +43,7 @@ pub(super) fn filter(text: &Text) -> Result<Filter<Kinds>, Diagnostic> {
         let what = format!("a jq filter of more than {} KiB", MAX_LENGTH >> 10);
         return Err(Diagnostic::unsupported(text.span(), what));
     }
+    let text = &with_quoted_constants(text);
     let stack = (1 << 20) + text.len() * STACK_PER_BYTE;
     stacker::maybe_grow(stack, stack, || {
         // First against Camel's names alone, since jaq has functions that would fail there.
@@ -49,6 +51,28 @@ pub(super) fn filter(text: &Text) -> Result<Filter<Kinds>, Diagnostic> {
         build(text, std::iter::empty(), jaq_core::compile::Compiler::default().with_funs(names))?;
         build(text, functions::definitions(), Compiler::default().with_funs(functions::natives()))
     })
+}
+
+/// In Camel the argument of `constant` is a bare word, which stands for itself as text.
+fn with_quoted_constants(text: &Text) -> Text {
+    const CALL: &str = "constant(";
+    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let is_call = |&at: &usize| {
+        let before = &text[..at];
+        let quotes = before.matches('"').count() - before.matches("\\\"").count();
+        !before.ends_with(is_in_name) && (quotes.is_multiple_of(2) || before.ends_with("\\("))
+    };
+    let calls = text.match_indices(CALL).map(|(at, _)| at).filter(is_call);
+    text.replacing(calls.filter_map(|at| {
+        let start = at + CALL.len();
+        let end = start + text[start..].find(')')?;
+        let word = text[start..end].trim();
+        if !word.chars().all(is_in_name) || word.starts_with(|it: char| it.is_ascii_digit()) {
+            difference::JQ_CONSTANT.announce_at(text.span_of(at..end + 1));
+            return None;
+        }
+        Some((start..end, format!("\"{word}\"")))
+    }))
 }
 
 fn build<F>(

@@ -47,7 +47,7 @@ options! {
         "allowSimple" => allow_simple: bool = "true",
         /// Whether a condition may be written as `order.total > 100`.
         "allowEasyPredicate" => allow_easy_predicate: bool = "true",
-        /// Whether the result, or each item or value in it, is written as JSON text.
+        /// Whether the result, or each item of a list, is written as JSON text.
         "writeAsString" => write_as_string: bool = "false",
         /// Whether a list of one item gives that item.
         "unpackArray" => unpack_array: bool = "false",
@@ -261,15 +261,12 @@ fn document(input: &Value, deepest: Limit) -> Result<Value, Fault> {
     }
 }
 
-/// `writeAsString`, which leaves the outermost list or map as it is.
+/// `writeAsString`, which leaves the outermost list as it is.
 fn written(found: &Value) -> Value {
     let text = |value| Value::from(json::to_text(value));
     match found {
         Value::List(items) => items.iter().map(text).collect::<Vec<_>>().into(),
-        Value::Map(map) => {
-            map.iter().map(|(key, value)| (key.clone(), text(value))).collect::<Map>().into()
-        }
-        scalar => text(scalar),
+        other => text(other),
     }
 }
 

@@ -43,12 +43,20 @@ choices! {
     }
 }
 
+choices! {
+    enum DocumentType {
+        Document = "org.w3c.dom.Document",
+    }
+}
+
 options! {
     struct Options {
         /// What to read in place of the body: `header:x`, `property:x` or `variable:x`.
         "source" => source: Input,
         /// What the path gives. By default what `resultType` asks for, or else the nodes.
         "resultQName" => result: Option<Shape>,
+        /// What the input is read as.
+        "documentType" => _document_type: DocumentType = "org.w3c.dom.Document",
         /// Accepted: a path is always compiled at load.
         "preCompile" => _is_compiled: bool = "true",
         /// Accepted: any number of threads can read the nodes.

@@ -59,6 +59,9 @@ pub(super) fn apply(site: &Site, state: &mut State) -> bool {
         StepKind::DataType(DataType::Bytes) => {
             state.body = known(StaticType::converted_to(JavaType::Bytes))
         }
+        StepKind::Marshal(it) | StepKind::Unmarshal(it) if !it.is_plain() => {
+            state.body = Fact::Unknown
+        }
         StepKind::Marshal(_) => state.body = known(Some(StaticType::STREAM)),
         StepKind::Unmarshal(codec) => {
             let parsed = |of| Fact::Known(Body::parsed(of), span);

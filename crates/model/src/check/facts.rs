@@ -116,8 +116,8 @@ fn adds_completion_hook(step: &Step) -> bool {
         StepKind::Idempotent(idempotent) => !idempotent.options.settles_early,
         StepKind::Throttle(throttle) => throttle.options.mode == ThrottleMode::Concurrent,
         StepKind::Threads(_) => true,
-        StepKind::Enrich(_)
-        | StepKind::WireTap(_)
+        StepKind::Enrich(enrich) => enrich.send.poll_timeout.is_some(),
+        StepKind::WireTap(_)
         | StepKind::Recipients(_)
         | StepKind::Set(..)
         | StepKind::Remove(..)

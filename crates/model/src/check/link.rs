@@ -33,7 +33,13 @@ pub(super) fn link(
                 [route.recovery.handler.take(), configured.handler, file.recovery.handler.clone()];
             route.recovery = Recovery {
                 handler: handlers.into_iter().flatten().next().or_else(|| shared_handler.clone()),
-                clauses: file.recovery.clauses.iter().cloned().chain(configured.clauses).collect(),
+                // Of two clauses for one class the later counts, so the route's own come last.
+                clauses: [
+                    file.recovery.clauses.clone(),
+                    configured.clauses,
+                    route.recovery.clauses,
+                ]
+                .concat(),
             };
             check_steps(&route, report);
             check_policies(&route, report);
@@ -154,6 +160,9 @@ fn check_unique(
     for route in routes {
         if !route.id.is_empty() {
             register("route", route.id.value().clone(), route.id.span());
+        }
+        if let Some(order) = route.options.startup_order {
+            register("route with the `startupOrder`", eco_format!("{order}"), route.span);
         }
         if let Some(uri) = route.from.as_ref().map(|from| &from.uri)
             && route.options.starts

@@ -2,7 +2,7 @@
 
 use arriero_core::endpoint::telemetry::TraceOptions;
 use arriero_core::options;
-use arriero_core::options::{Loader, Settings};
+use arriero_core::options::{Loader, Settings, no_effect};
 use arriero_syntax::catalog::Scope;
 use arriero_syntax::source::Text;
 use ecow::EcoString;
@@ -44,6 +44,10 @@ options! {
         "camel.context.name" => context_name: Option<EcoString>,
         /// Has no effect: there is no console.
         "camel.context.devConsole" => _has_console: bool = "false",
+        /// Whether routes start with the application.
+        "camel.main.autoStartup" => starts_routes: bool = "true",
+        /// Whether `log` steps and endpoints hide passwords and keys.
+        "camel.main.logMask" => masks_logs: bool = "false",
         /// Seconds that a shutdown waits for the work in flight.
         "camel.main.shutdownTimeout" => shutdown_seconds: u32 = "45",
         /// Stops after this many seconds; zero or less means never.
@@ -84,6 +88,9 @@ impl MainOptions {
             keys.iter().rfind(|it| options::same_name(it, key)).is_some_and(|it| it == &**key)
         });
         other_groups::pass_over(&mut entries, loader.report);
+        for (key, _) in entries.extract_if(.., |(key, _)| key.starts_with("camel.globalOptions[")) {
+            loader.report.add(no_effect(&key, "Camel does not read a key of this form"));
+        }
         let entries = entries.into_iter().filter_map(|it| loader.resolved_entry(it));
         Settings::of_options(
             loader,

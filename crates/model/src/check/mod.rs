@@ -116,6 +116,8 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
         config.beans.declare(name, Some(Arc::new(it)));
     }
     BeanDeclaration::install(beans.clone(), &mut config, &report);
+    let formats = documents.iter_mut().flat_map(|it| std::mem::take(&mut it.data_formats));
+    crate::named_formats::install(formats.collect(), &mut config, &report);
     let of_rest = documents.iter_mut().flat_map(|it| std::mem::take(&mut it.rest_configurations));
     Configuration::install(of_rest.collect(), &mut config, &report);
 
@@ -125,6 +127,11 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
         templates::make_routes(&mut files, &mut sources, &mut config, &report);
     files.push(generated);
     rest::add_routes(&mut files, Loader { config: &config, report: &report });
+    if main.as_ref().is_some_and(|main| !main.starts_routes) {
+        for route in files.iter_mut().flat_map(|file| &mut file.routes) {
+            route.options.starts = false;
+        }
+    }
     let mut routes = link::link(&mut files, template_count, &config, &report);
     templates::link_kamelets(&mut routes, &kamelet_routes, &config);
     server_address::adopt(&routes, &mut config, &report);

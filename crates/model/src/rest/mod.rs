@@ -41,7 +41,7 @@ options! {
 options! {
     /// The options of an operation alone.
     pub struct VerbOptions {
-        /// The id of the operation's route.
+        /// The id of the operation's route; by default, its `id`.
         "routeId" => route_id: Option<Text>,
         /// What a bound request must hold, such as `java.util.Map` or `java.util.Map[]`.
         "type" => class: Option<Text>,
@@ -63,6 +63,7 @@ pub(crate) struct Rest {
 
 /// The options that both a `rest` and each of its operations take.
 struct CommonOptions {
+    id: Option<Text>,
     place: PathOptions,
     media: MediaOptions,
     binding: BindingOptions,
@@ -70,7 +71,7 @@ struct CommonOptions {
 
 impl CommonOptions {
     fn read(settings: &mut Settings, described: &[&'static str]) -> Option<CommonOptions> {
-        Labels::read(settings);
+        let id = Labels::read(settings).and_then(|labels| labels.id);
         // These only go into the API document, so Camel's catalog has the last word on them.
         let owner = settings.owner.clone();
         for (key, node) in
@@ -81,7 +82,7 @@ impl CommonOptions {
         let place = PathOptions::read(settings);
         let media = MediaOptions::read(settings);
         let binding = BindingOptions::read(settings);
-        Some(CommonOptions { place: place?, media: media?, binding: binding? })
+        Some(CommonOptions { id, place: place?, media: media?, binding: binding? })
     }
 
     fn path(&self) -> &str {
@@ -187,7 +188,7 @@ fn operation(
     };
     let steps = vec![Node::map(to.span, vec![(key, to)])];
     let mut route = route_of(operation, verb.span(), steps, configuration, loader);
-    route.id = options.route_id.unwrap_or(route.id);
+    route.id = options.route_id.or(own.id).unwrap_or(route.id);
     route.role = if configuration.options.inlines { Role::Operation } else { Role::Own };
     Some(Some(route))
 }

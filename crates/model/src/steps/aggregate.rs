@@ -6,6 +6,7 @@ use arriero_lang::{Expression, Usage};
 use arriero_syntax::source::{Diagnostic, Problem};
 
 use super::{Category, Step, StepKind, StepType};
+use crate::aggregation::MemoryGroups;
 use crate::{Aggregation, ReadElement, ReadSteps};
 
 pub(super) const STEPS: &[StepType] = &[StepType {
@@ -67,6 +68,8 @@ options! {
         "completeAllOnStop" => completes_on_stop: bool = "false",
         /// Whether the steps run on ten groups at a time, rather than one.
         "parallelProcessing" => is_parallel: bool = "false",
+        /// Accepted if it is a `MemoryAggregationRepository`.
+        "aggregationRepository" => _repository: Option<MemoryGroups>,
         /// Accepted: a timeout is noticed at once.
         "completionTimeoutCheckerInterval" => _checker_interval: Millis = "1000",
         /// Accepted: Camel's own strategies never fail.

@@ -141,6 +141,15 @@ fn out_of_range(text: &Text, range: &str) -> Diagnostic {
 }
 
 fn load(settings: &mut Settings) -> Option<StepKind> {
+    let written = settings.keys().map(|(key, _)| key);
+    if let Some(fallback) =
+        written.take_while(|key| *key != "steps").find(|key| *key == "onFallback")
+        && settings.has("steps")
+    {
+        let message = "Camel does not start if `onFallback` is written before `steps`";
+        let error = Diagnostic::error(Problem::MisplacedSteps, fallback.span(), message);
+        settings.loader.report.add(error.help("move it below the `steps` of the `circuitBreaker`"));
+    }
     let fallback = settings.nested("onFallback", |settings| {
         Labels::read(settings);
         Some((settings.owner.span(), settings.steps()))

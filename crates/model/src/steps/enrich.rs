@@ -26,7 +26,7 @@ pub(super) const STEPS: &[StepType] = &[
     },
 ];
 
-/// An `enrich`.
+/// An `enrich`, or a `pollEnrich` with a strategy.
 #[derive(Debug)]
 pub struct Enrich {
     /// What is done with the copy.

@@ -36,6 +36,9 @@ options! {
         /// Whether results are aggregated as they come. Only the last part of a `split` then gets
         /// `CamelSplitSize`.
         "streaming" => is_streaming: bool = "false",
+        /// Whether the copies have the original message and the completion of this exchange, which
+        /// then ends after a failure that one of them has handled.
+        "shareUnitOfWork" => shares_work: bool = "false",
         /// How long parallel copies are waited for; late ones still run. Zero means no limit.
         "timeout" => timeout: Millis = "0",
     }

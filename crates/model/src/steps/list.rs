@@ -88,7 +88,7 @@ impl LoadSteps for Loader<'_> {
             {
                 block.extend(reversed.drain(..).rev());
             }
-            if matches!(step.kind, StepKind::Transacted(_))
+            if matches!(step.kind, StepKind::Transacted(_) | StepKind::Saga(_))
                 && !unnested.is_empty()
                 && !reversed.is_empty()
             {
@@ -186,7 +186,7 @@ fn load_item(loader: Loader, name: Text, node: Node) -> Item {
     Item { step, unnested, takes_following, is_disabled }
 }
 
-pub(super) fn no_steps(owner: &Text) -> Diagnostic {
+pub(crate) fn no_steps(owner: &Text) -> Diagnostic {
     Diagnostic::error(Problem::MissingOption, owner.span(), format!("`{owner}` has no steps"))
         .help(format!("list them under `steps`, inside `{owner}`"))
 }
@@ -197,6 +197,11 @@ fn misplaced(name: &Text) -> Option<Diagnostic> {
         "when" | "otherwise" => "choice",
         "doCatch" | "doFinally" => "doTry",
         "onFallback" => "circuitBreaker",
+        "onException" => {
+            let message = "`onException` cannot be inside another step";
+            let error = Diagnostic::error(Problem::MisplacedSteps, name.span(), message);
+            return Some(error.help("move it above the routes, or use `doTry` and `doCatch`"));
+        }
         hook if HOOKS.contains(&hook) => {
             let error = Diagnostic::unsupported(name.span(), format!("`{name}` as a step"));
             return Some(error.help("move it above the routes, or into a `routeConfiguration`"));

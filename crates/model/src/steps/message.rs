@@ -1,19 +1,14 @@
 //! Steps that change the message, its variables or its properties.
 
-use std::sync::Arc;
-
 use arriero_core::options;
-use arriero_core::options::{Settings, unknown_name};
+use arriero_core::options::Settings;
 use arriero_core::value::{Charset, JavaType};
-use arriero_lang::formats::{Codec, DATA_FORMATS};
 use arriero_lang::{Expression, Language, Usage};
-use arriero_syntax::catalog;
-use arriero_syntax::catalog::Scope;
-use arriero_syntax::source::{Diagnostic, Problem, Text};
+use arriero_syntax::source::Text;
 
 use super::{Category, Step, StepKind, StepType};
 use crate::element::Labels;
-use crate::{LoadElement, LoadForeign, NamePattern, ReadElement};
+use crate::{NamePattern, ReadElement};
 
 pub(super) const STEPS: &[StepType] = &[
     StepType {
@@ -106,20 +101,6 @@ pub(super) const STEPS: &[StepType] = &[
         options: &[Convert::OPTIONS],
         category: Category::Convert,
         load: |settings| Convert::read(settings).map(StepKind::Convert),
-    },
-    StepType {
-        name: "marshal",
-        help: "Writes the body in a data format.",
-        options: &[],
-        category: Category::Convert,
-        load: |settings| codec(settings, true).map(StepKind::Marshal),
-    },
-    StepType {
-        name: "unmarshal",
-        help: "Reads the body from a data format.",
-        options: &[],
-        category: Category::Parse,
-        load: |settings| codec(settings, false).map(StepKind::Unmarshal),
     },
     StepType {
         name: "setExchangePattern",
@@ -236,37 +217,4 @@ fn remove(store: Store, settings: &mut Settings) -> Option<StepKind> {
 fn remove_matching(store: Store, settings: &mut Settings) -> Option<StepKind> {
     let Matching { pattern, except } = Matching::read(settings)?;
     Some(StepKind::RemoveMatching { store, pattern, except })
-}
-
-fn codec(settings: &mut Settings, marshals: bool) -> Option<Arc<dyn Codec>> {
-    let loader = settings.loader;
-    if let Some(format) = DATA_FORMATS.iter().find(|format| settings.has(format.name))
-        && let Some((name, node)) = settings.entry(format.name)
-    {
-        return loader.element(&name, node, |settings| {
-            settings.entry("id");
-            let codec = (format.load)(settings)?;
-            if marshals && !codec.can_marshal() {
-                let error = Diagnostic::unsupported(name.span(), format!("`marshal` to `{name}`"));
-                return loader.report.refuse(error);
-            }
-            Some(codec)
-        });
-    }
-    match settings
-        .take_where(|key| {
-            catalog::find(Scope::Element("marshal"), key).is_none_or(|entry| entry.keys().is_some())
-        })
-        .pop()
-    {
-        Some((name, node)) => {
-            loader.foreign(Scope::DataFormats, &name, node);
-            loader.report.refuse(unknown_name(&name, "data format", Some(Scope::DataFormats), []))
-        }
-        None => settings.refuse(
-            Problem::MissingOption,
-            settings.owner.span(),
-            format!("`{}` needs a data format, such as `json: {{}}`", settings.owner),
-        ),
-    }
 }

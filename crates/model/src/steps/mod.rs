@@ -16,6 +16,7 @@ mod function;
 mod idempotent;
 mod kamelet;
 mod list;
+mod marshal;
 mod message;
 mod order;
 mod pace;
@@ -29,14 +30,11 @@ mod send;
 mod split;
 mod throttle;
 
-use std::sync::Arc;
-
 pub use aggregate::{Aggregate, Grouping};
 use arriero_core::difference::Announcement;
 use arriero_core::exchange::Pattern;
 use arriero_core::options::{OptionTables, Settings, Uri};
 use arriero_lang::Expression;
-use arriero_lang::formats::Codec;
 use arriero_syntax::source::{Diagnostic, Text};
 pub use balance::{Balance, Balancer, FailoverOptions};
 pub use branch::{Branch, Choice};
@@ -52,7 +50,8 @@ pub use fan_out::{FanOut, Multicast};
 pub use flow::{Log, Throw, Transacted};
 pub use function::Function;
 pub use idempotent::{Idempotent, IdempotentOptions};
-pub(crate) use list::{LoadSteps, ReadSteps};
+pub(crate) use list::{LoadSteps, ReadSteps, no_steps};
+pub use marshal::{MarshalVariables, Marshalling};
 pub use message::{Convert, Place, Store};
 pub use order::{BatchOrder, Resequence, ResequenceMode, StreamOrder};
 pub use pace::{Overflow, Sample, Threads};
@@ -75,6 +74,7 @@ pub static STEPS: &[&[StepType]] = &[
     recipients::STEPS,
     kamelet::STEPS,
     message::STEPS,
+    marshal::STEPS,
     convert::STEPS,
     branch::STEPS,
     split::STEPS,
@@ -163,8 +163,8 @@ pub enum StepKind {
     Convert(Convert),
     ConvertNamed(Box<ConvertNamed>),
     DataType(DataType),
-    Marshal(Arc<dyn Codec>),
-    Unmarshal(Arc<dyn Codec>),
+    Marshal(Marshalling),
+    Unmarshal(Marshalling),
     SetPattern(Pattern),
     /// `script`: an expression evaluated for its effect.
     Evaluate(Expression),

@@ -5,20 +5,22 @@ use arriero_core::options::{Loader, Millis, Settings, Uri};
 use arriero_lang::Usage;
 use arriero_syntax::source::{Report, Text};
 
-use super::{Address, Category, DynamicOptions, Send, SendOptions, StepKind, StepType};
-use crate::{ReadElement, Target, UriTemplate};
+use super::{
+    Address, Category, DynamicOptions, Enrich, EnrichOptions, Send, SendOptions, StepKind, StepType,
+};
+use crate::{Aggregation, ReadElement, Target, UriTemplate};
 
 pub(super) const STEPS: &[StepType] = &[
     StepType {
         name: "pollEnrich",
-        help: "Replaces the body with one file, or one message of a `seda` queue, from the endpoint that an expression names.",
-        options: &[PollOptions::OPTIONS, DynamicOptions::OPTIONS],
+        help: "Replaces the body with one file, one message of a `seda` queue or the reply to a GET, from the endpoint that an expression names.",
+        options: &[PollOptions::OPTIONS, MergeOptions::OPTIONS, DynamicOptions::OPTIONS],
         category: Category::Poll { has_default_timeout: false },
         load,
     },
     StepType {
         name: "poll",
-        help: "Replaces the body with one file, or one message of a `seda` queue, from a `uri` that may hold Simple.",
+        help: "Replaces the body with one file, one message of a `seda` queue or the reply to a GET, from a `uri` that may hold Simple.",
         options: &[UriPollOptions::OPTIONS],
         category: Category::Poll { has_default_timeout: true },
         load: poll,
@@ -45,7 +47,15 @@ options! {
     }
 }
 
+options! {
+    struct MergeOptions {
+        /// What to make of what arrives, as in `enrich`.
+        "aggregationStrategy" => aggregation: Option<Aggregation>,
+    }
+}
+
 fn load(settings: &mut Settings) -> Option<StepKind> {
+    let merge = MergeOptions::read(settings);
     let poll = PollOptions::read(settings);
     let dynamic = DynamicOptions::read(settings);
     let expression = settings.expression(Usage::Value)?;
@@ -57,7 +67,19 @@ fn load(settings: &mut Settings) -> Option<StepKind> {
     } else {
         Address::Dynamic(checked(UriTemplate::of(expression, loader)?, loader), dynamic?)
     };
-    Some(polling(address, timeout, variable_receive))
+    let MergeOptions { aggregation } = merge?;
+    if aggregation.is_none() {
+        return Some(StepKind::Send(Box::new(polling(address, timeout, variable_receive))));
+    }
+    let options = EnrichOptions {
+        aggregation,
+        aggregates_failures: false,
+        // What was polled is given up only when this exchange ends.
+        shares_work: true,
+        variable_send: None,
+        variable_receive,
+    };
+    Some(StepKind::Enrich(Box::new(Enrich { send: polling(address, timeout, None), options })))
 }
 
 fn poll(settings: &mut Settings) -> Option<StepKind> {
@@ -75,12 +97,12 @@ fn poll(settings: &mut Settings) -> Option<StepKind> {
         let mut defaults = Settings::of_options(loader, &settings.owner, None, vec![]);
         Address::Dynamic(checked(template, loader), DynamicOptions::read(&mut defaults)?)
     };
-    Some(polling(address, timeout, variable_receive))
+    Some(StepKind::Send(Box::new(polling(address, timeout, variable_receive))))
 }
 
-fn polling(address: Address, timeout: Millis, variable_receive: Option<Text>) -> StepKind {
+fn polling(address: Address, timeout: Millis, variable_receive: Option<Text>) -> Send {
     let options = SendOptions { pattern: None, variable_send: None, variable_receive };
-    StepKind::Send(Box::new(Send { address, options, poll_timeout: Some(timeout) }))
+    Send { address, options, poll_timeout: Some(timeout) }
 }
 
 fn checked(template: UriTemplate, loader: Loader) -> UriTemplate {

@@ -10,6 +10,7 @@ mod backoff;
 mod input;
 mod outstanding;
 mod schedule;
+mod schedule_options;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,7 +25,8 @@ pub use backoff::next_retry_pause;
 use backoff::{MAX_RECONNECT_PAUSE, Retries, next_pause};
 pub use input::{Input, InputOptions, Nacked, OnStop, Read, Received};
 use outstanding::{Outstanding, Unacked};
-pub use schedule::PollSchedule;
+pub use schedule::{PollOutcome, PollSchedule};
+pub use schedule_options::ScheduleOptions;
 use tokio::sync::oneshot;
 
 /// How often held messages are recalled, since one step that holds them may feed another.

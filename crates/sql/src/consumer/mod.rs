@@ -11,13 +11,13 @@ use arriero_core::exchange::Pattern;
 use arriero_core::options;
 use arriero_core::options::{Config, Millis, OptionSpec, Settings, Uri};
 use arriero_core::value::Fault;
-use arriero_runtime::driver::drive;
+use arriero_runtime::driver::{ScheduleOptions, drive};
 use arriero_syntax::source::{Diagnostic, Text};
 
 use super::{Databases, Dialect, Query, SqlEndpoint, producer};
 
 pub(super) const SIDE: Side<dyn ConsumerConfig> =
-    Side { options: &[SHARED, Options::OPTIONS], load };
+    Side { options: &[SHARED, Options::OPTIONS, ScheduleOptions::OPTIONS], load };
 
 /// `dataSource`, `query`, `outputType` and `outputHeader`, which mean what they do in `to`.
 const SHARED: &[OptionSpec] = super::Options::OPTIONS.split_at(4).0;
@@ -67,15 +67,18 @@ struct Table {
     /// The query, then `onConsume`, `onConsumeFailed` and `onConsumeBatchComplete`.
     statements: [Option<Text>; 4],
     options: Options,
+    schedule: ScheduleOptions,
 }
 
 fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ConsumerConfig>> {
+    let schedule = ScheduleOptions::load(settings);
     let options = Options::read(settings);
     let loader = settings.loader;
     let (endpoint, options) = super::load_endpoint(uri, settings).zip(options)?;
     let super::Options { noop, batch, use_message_body_for_sql, .. } = endpoint.options;
-    if noop || batch || use_message_body_for_sql {
-        let what = "`noop`, `batch` or `useMessageBodyForSql` in `from`";
+    let is_stream = endpoint.options.output_type == super::OutputType::StreamList;
+    if noop || batch || use_message_body_for_sql || is_stream {
+        let what = "`noop`, `batch`, `useMessageBodyForSql` or `StreamList` in `from`";
         return loader.report.refuse(Diagnostic::unsupported(uri.span(), what));
     }
     let read = |text: &Option<Text>| match text {
@@ -85,7 +88,7 @@ fn load(uri: &Uri, settings: &mut Settings) -> Option<Arc<dyn ConsumerConfig>> {
     let Options { on_success, on_failure, on_batch, .. } = &options;
     let statements =
         [endpoint.statement.clone(), read(on_success)?, read(on_failure)?, read(on_batch)?];
-    let table = Table { endpoint, statements, options };
+    let table = Table { endpoint, statements, options, schedule: schedule? };
     loader.report.ok(table.parse(table.endpoint.source.bean.address.dialect, loader.config))?;
     Some(Arc::new(table))
 }

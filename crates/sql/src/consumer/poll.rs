@@ -10,7 +10,9 @@ use arriero_core::exchange::{Context, Exchange, Level, Name};
 use arriero_core::fault;
 use arriero_core::value::{Fault, Value};
 use arriero_lang::sql::Query;
-use arriero_runtime::driver::{Input, InputOptions, Nacked, OnStop, PollSchedule, Read, Received};
+use arriero_runtime::driver::{
+    Input, InputOptions, Nacked, OnStop, PollOutcome, PollSchedule, Read, Received,
+};
 use foldhash::HashMap;
 
 use super::Table;
@@ -93,7 +95,8 @@ impl Poller {
                 options.initial_delay,
                 options.delay,
                 options.repeat_count,
-            ),
+            )
+            .with(&table.schedule),
             keys: RowKeys::new(queries.on_success.as_ref()),
             table,
             database,
@@ -160,7 +163,7 @@ impl Poller {
         match self.execute(Value::Null, &self.queries.select, &mut self.new_exchange()).await? {
             Reply::Rows(rows) => Ok(rows),
             Reply::NoRows(_) => Ok(Vec::new()),
-            Reply::Count(_) => {
+            Reply::Count(_) | Reply::Keys(..) => {
                 Err(faults::translated(fault!("java.sql.SQLException", "The query gives no rows")))
             }
         }
@@ -199,7 +202,10 @@ impl Poller {
         if options.is_greedy && went_well {
             return Ok(Read::Again);
         }
-        self.count_poll(poll.started);
+        self.count_poll(
+            poll.started,
+            if poll.size == 0 { PollOutcome::Idle } else { PollOutcome::Found },
+        );
         let now = self.context.clock.elapsed();
         if self.blocked_since.take_if(|since| now - *since >= MAX_BLOCKED).is_none() {
             return Ok(Read::Idle);
@@ -211,9 +217,10 @@ impl Poller {
         Ok(Read::Blocked)
     }
 
-    fn count_poll(&mut self, started: Duration) {
+    fn count_poll(&mut self, started: Duration, outcome: PollOutcome) {
         let now = self.context.clock.elapsed();
         self.schedule.count_poll(if self.table.options.counts_from_end { now } else { started });
+        self.schedule.back_off_after(outcome);
     }
 
     /// Runs `onConsumeBatchComplete`, unless it could pass a row off as done that is not.
@@ -347,7 +354,9 @@ impl Input for Poller {
             }
             let started = self.context.clock.elapsed();
             let begun = Box::pin(self.begin_poll(started)).await;
-            return begun.map(|()| Read::Again).inspect_err(|_| self.count_poll(started));
+            return begun
+                .map(|()| Read::Again)
+                .inspect_err(|_| self.count_poll(started, PollOutcome::Failed));
         };
         if let Some(row) = poll.rows.pop_front() {
             let index = poll.size - poll.rows.len() - 1;

@@ -39,6 +39,8 @@ pub(crate) enum StatementResult {
     NoRows(Vec<EcoString>),
     /// How many rows it changed.
     Count(i64),
+    /// How many rows it changed, and a row for each key that it generated.
+    Keys(i64, Vec<Value>),
 }
 
 pub(crate) enum Connection {

@@ -117,7 +117,12 @@ impl Table {
         let now = Value::Time(self.context.clock.now().as_millisecond());
         let mut values = vec![self.processor.clone(), key.clone().into(), now];
         values.truncate(statement.parameters.len());
-        [Call { statement, sql: statement.sql(self.database.dialect(), &[]), values }]
+        [Call {
+            statement,
+            sql: statement.sql(self.database.dialect(), &[]),
+            values,
+            wants_keys: false,
+        }]
     }
 
     async fn run(

@@ -1,6 +1,7 @@
 //! A connection taken from the pool. It goes back only if it is known to be clean.
 
 mod hooked;
+mod keys;
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -162,7 +163,11 @@ impl PooledConnection {
                 && !call.sql.to_ascii_lowercase().contains("temp");
             self.closes_after_use |=
                 !is_shared_table && !matches!(verb, Verb::Read | Verb::Write | Verb::Call);
-            let next = self.send(Request::Call(call)).await;
+            let next = if call.wants_keys && verb == Verb::Write && !call.statement.returning {
+                Box::pin(self.send_for_keys(call, is_batch)).await
+            } else {
+                self.send(Request::Call(call)).await
+            };
             let next =
                 next.map_err(|fault| if is_batch { faults::in_batch(fault) } else { fault })?;
             self.has_written |= verb != Verb::Read && !matches!(next, StatementResult::Count(0));
@@ -173,6 +178,12 @@ impl PooledConnection {
                 (Some(StatementResult::Count(sum)), StatementResult::Count(count)) if is_batch => {
                     StatementResult::Count(sum + count)
                 }
+                (Some(earlier), StatementResult::Keys(count, keys)) if is_batch => match earlier {
+                    StatementResult::Keys(sum, earlier) => {
+                        StatementResult::Keys(sum + count, [earlier, keys].concat())
+                    }
+                    _ => StatementResult::Keys(count, keys),
+                },
                 (first, next) => first.unwrap_or(next),
             });
         }

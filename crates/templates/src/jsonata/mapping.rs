@@ -16,6 +16,7 @@ use jsonata_core::parser::{ParserError, parse};
 use jsonata_core::value::JValue;
 
 use super::copies::Copies;
+use super::sorts::SortKeys;
 use super::values::Converter;
 use super::{marks, replacements};
 use crate::resource::Compiler;
@@ -31,6 +32,7 @@ pub(super) struct Mapping {
     copies: Copies,
     /// Whether it may ask if two values are equal.
     tests_equality: bool,
+    sort_keys: SortKeys,
     /// Whether it may read the clock or draw random numbers.
     is_impure: bool,
     /// Whether it may call a function that has one of the [`replacements`].
@@ -58,6 +60,7 @@ impl Compiler for Jsonata {
             unmarking: OnceLock::new(),
             copies,
             tests_equality,
+            sort_keys: SortKeys::find(&source),
             is_impure,
             needs_replacements,
         })
@@ -78,6 +81,7 @@ fn start_of_bad_line(text: &str, error: &ParserError) -> usize {
 
 impl Mapping {
     pub(super) fn evaluate(&self, input: &Value, context: &Context) -> Result<Value, Fault> {
+        difference::JSONATA_SORT.announce_if(|| self.sort_keys.mix_numbers(input));
         let mut converter = Converter::new(&self.copies, context.config.limits.json_depth);
         let mut imported = converter.import(Copies::ROOT, input)?;
         if converter.wide.spread_out() {

@@ -7,6 +7,7 @@ mod mapping;
 mod marks;
 mod replace;
 mod replacements;
+mod sorts;
 mod values;
 mod wide;
 

@@ -144,6 +144,22 @@ differences! {
         arriero: "As in jq 1.7, the input is passed on",
         instead: "Write `else . end`",
     }
+    JQ_CONSTANT = "jq-constant" {
+        camel: "`constant` fails each message unless its argument is one bare word",
+        arriero: "It gives any other argument as it is",
+        instead: "Write the value alone, as in `\"norway\"`",
+    }
+    JSONATA_SORT = "jsonata-sort" {
+        camel: "A sort fails if it compares a whole number with a decimal one",
+        arriero: "They are sorted by their values",
+        instead: "Sort with a function: `$sort(items, function($a, $b) { $a.price > $b.price })`",
+    }
+    LOG_MASK = "log-mask" {
+        camel: "`logMask` hides the secrets of JSON or XML only in a line that starts with it, and \
+            so never in `Exchange[…]`",
+        arriero: "It hides them anywhere in a line",
+        instead: "Log the body alone, with `plain=true`",
+    }
     CSV_TEXT = "csv-text" {
         camel: "A byte order mark joins the first cell, and bytes that are not UTF-8 become `�`",
         arriero: "The mark is dropped, and such bytes fail the exchange",

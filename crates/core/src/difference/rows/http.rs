@@ -6,7 +6,8 @@ differences! {
             or options",
         arriero: "In the host part it must be a host name or a port, and cannot lengthen a written \
             domain or port. `?`, `&` and brackets stay text. A `.` or `..` segment fails, in \
-            `CamelHttpPath` too",
+            `CamelHttpPath` too. Data may be names or a whole query, but no option and no parameter \
+            that is written",
         instead: "Write the host and each parameter's name in the route. Put a path or a query \
             that is data in `CamelHttpPath` or `CamelHttpQuery`, or a whole address in \
             `CamelHttpUri`",

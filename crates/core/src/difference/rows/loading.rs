@@ -8,9 +8,9 @@ differences! {
         instead: "Write the key once",
     }
     IGNORED_MISTAKES = "ignored-mistakes" {
-        camel: "Ignores or guesses at slips, such as a step at the top level, `onException` as a \
-            step, two expressions in one step, `{{key` with no end, or a misspelt parameter of a \
-            template or group of `camel.*` properties",
+        camel: "Ignores or guesses at slips, such as a step at the top level, two expressions in one \
+            step, `{{key` with no end, or a misspelt parameter of a template or group of `camel.*` \
+            properties",
         arriero: "Refuses them, with the file and line",
         instead: "Correct what the error names",
     }

@@ -18,10 +18,11 @@ differences! {
     }
     TAPPED_INPUT = "tapped-input" {
         camel: "Input is given up while a `wireTap` or a parallel `onCompletion` still runs, so a \
-            crash or a failure loses that copy",
+            crash or a failure loses that copy. A file may be gone before the copy has read it",
         arriero: "The input waits for it, and a copy that fails [is tried again \
             alone](reliability.md#delivery)",
-        instead: "Handle the copy's failures with `onException`, or send it with `to`",
+        instead: "Handle the copy's failures with `onException`, or send it with `to`. Put \
+            `convertBodyTo` before the `wireTap` of a file",
     }
     FULL_QUEUE = "full-queue" {
         camel: "A send to a full `seda` queue fails, unless `blockWhenFull` is `true`",

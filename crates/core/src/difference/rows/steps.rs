@@ -45,9 +45,9 @@ differences! {
         instead: "Remove the headers `CamelRedeliver*` at the start of the route",
     }
     TRANSACTED_ORDER = "transacted-order" {
-        camel: "The steps after a `transacted` that has `steps` run before those inside it",
+        camel: "The steps after a `transacted` or a `saga` that has `steps` run before those inside it",
         arriero: "Steps run in the order written",
-        instead: "Write every step after `transacted`, and none inside it",
+        instead: "Write every step after `transacted` or `saga`, and none inside it",
     }
     SPLIT_BYTES = "split-bytes" {
         camel: "`split`, `join`, `sum` and a CSV row take a `byte[]` as single bytes",

@@ -45,9 +45,9 @@ differences! {
     }
     EXCEPTION_TEXT = "exception-text" {
         camel: "The message of a failed parser, conversion or method call is its library's, and \
-            may quote the data. A stack trace lists Java's frames",
+            may quote the data. A stack trace lists Java's frames, and `${messageHistory}` each step",
         arriero: "The class is the same, but the message is in other words and has no data. A \
-            stack trace has only the causes",
+            stack trace has only the causes, and the history only the routes",
         instead: "Test the exception's class, and write the text of a reply in the route",
     }
 }

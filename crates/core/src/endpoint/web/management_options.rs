@@ -75,6 +75,15 @@ impl ManagementOptions {
         let port = self.port;
         let uses_tls = self.uses_tls;
         let authentication = self.authentication.clone();
-        ServerOptions { enabled: true, host, port, uses_tls, max_body_size: 0, authentication }
+        let path = "/".into();
+        ServerOptions {
+            enabled: true,
+            host,
+            port,
+            path,
+            uses_tls,
+            max_body_size: 0,
+            authentication,
+        }
     }
 }

@@ -18,6 +18,8 @@ options! {
         "camel.server.host" => host: Option<EcoString>,
         /// The port to listen on; 0 picks a free one.
         "camel.server.port" => port: u16 = "8080",
+        /// What goes before the path of every endpoint.
+        "camel.server.path" => path: EcoString = "/",
         /// Whether the server uses TLS. The default is `camel.ssl.enabled`.
         "camel.server.useGlobalSslContextParameters" => uses_tls: Option<bool>,
         /// The largest request body, in bytes; -1 for no limit. A larger one gets 413.

@@ -1,5 +1,6 @@
 //! `log`: a line that shows the message.
 
+mod mask;
 mod throughput;
 
 use std::sync::Arc;
@@ -9,12 +10,13 @@ use arriero_core::endpoint::{
     Traits, Wiring,
 };
 use arriero_core::exchange::{Exchange, Level, sorted_text};
-use arriero_core::options;
-use arriero_core::options::same_name;
+use arriero_core::options::{Facts, Millis, same_name};
 use arriero_core::value::{Fault, Value, strings};
+use arriero_core::{choices, difference, options};
 use ecow::{EcoString, eco_format};
 
-use self::throughput::Throughput;
+pub(crate) use self::mask::masked;
+use self::throughput::{ByInterval, Throughput};
 
 /// How the names start of the properties that only `showAll` shows.
 const INTERNAL: [&str; 5] =
@@ -46,12 +48,30 @@ pub static COMPONENT: Component = Component {
     },
 };
 
+choices! {
+    enum Style {
+        Default = "Default",
+        Tab = "Tab",
+        Fixed = "Fixed",
+    }
+}
+
 options! {
     struct LogOptions {
         /// The level of the line.
         "level" => level: Level = "INFO",
         /// Logs only a count and a rate, once for this many messages.
         "groupSize" => group_size: Option<u64>,
+        /// Logs only a count and a rate, once in this time.
+        "groupInterval" => group_interval: Option<Millis>,
+        /// The wait before the first line of `groupInterval`; by default 1 second.
+        "groupDelay" => group_delay: Option<Millis>,
+        /// Whether `groupInterval` logs nothing for a time with no message; by default true.
+        "groupActiveOnly" => skips_idle_groups: Option<bool>,
+        /// Whether passwords and keys are hidden; by default, as the route says.
+        "logMask" => masks: Option<bool>,
+        /// What parts the parts of the line: commas, tabs, or tabs and names of one width.
+        "style" => style: Style = "Default",
         /// Whether the line is the body and nothing else.
         "plain" => is_plain: bool = "false",
         /// Whether each part has a line of its own.
@@ -68,6 +88,14 @@ options! {
         "showExchangePattern" => shows_pattern: bool = "false",
         /// Shows the exchange properties.
         "showProperties" => shows_properties: bool = "false",
+        /// Shows the exchange properties, with Camel's own.
+        "showAllProperties" => shows_all_properties: bool = "false",
+        /// Shows the route's group, if it has one.
+        "showRouteGroup" => shows_group: bool = "false",
+        /// Shows the content of a stream, and not only its class.
+        "showCachedStreams" => shows_streams: bool = "true",
+        /// Shows the causes of the exception that is shown.
+        "showStackTrace" => shows_causes: bool = "false",
         /// Shows the variables.
         "showVariables" => shows_variables: bool = "false",
         /// Shows the headers.
@@ -105,11 +133,26 @@ struct Logger {
 }
 
 impl ProducerConfig for Logger {
-    fn wire(self: Arc<Self>, _: &Wiring) -> Result<Delivery, Fault> {
-        Ok(Delivery::Inline(match self.options.group_size {
-            Some(size) => Arc::new(Throughput::new(self.name.clone(), self.options.level, size)),
-            None => self,
+    fn wire(self: Arc<Self>, wiring: &Wiring) -> Result<Delivery, Fault> {
+        let LogOptions { level, group_size, group_interval, group_delay, .. } = self.options;
+        Ok(Delivery::Inline(match (group_size, group_interval.and_then(Millis::limit)) {
+            (Some(size), _) => Arc::new(Throughput::new(self.name.clone(), level, size)),
+            (None, Some(interval)) => ByInterval {
+                logger: self.name.clone(),
+                level,
+                delay: group_delay.unwrap_or(Millis(1000)).duration(),
+                interval,
+                skips_idle: self.options.skips_idle_groups != Some(false),
+            }
+            .start(wiring),
+            (None, None) => self,
         }))
+    }
+
+    fn add_facts(&self, facts: &mut Facts) {
+        if self.options.shows_all_properties {
+            facts.note_properties(|_| true);
+        }
     }
 
     /// A file that is too large to show is named.
@@ -121,7 +164,11 @@ impl ProducerConfig for Logger {
 impl Processor for Logger {
     fn process(&self, exchange: &mut Exchange) -> Result<(), Fault> {
         if exchange.context.logs(self.options.level) {
-            exchange.log(self.options.level, &self.name, format_args!("{}", self.line(exchange)));
+            let mut line = self.line(exchange);
+            if self.options.masks.unwrap_or_else(|| exchange.masks_logs()) {
+                line = masked(&line, exchange)?.into();
+            }
+            exchange.log(self.options.level, &self.name, format_args!("{line}"));
         }
         Ok(())
     }
@@ -134,6 +181,9 @@ impl Logger {
             Value::File(file) if !options.shows_files => {
                 eco_format!("[Body is file based: {file}]")
             }
+            Value::Stream(_) if !options.shows_streams => {
+                "[Body is instance of org.apache.camel.StreamCache]".into()
+            }
             body => exchange.display(body).unwrap_or_else(|| "[Body is null]".into()),
         };
         if options.is_plain {
@@ -142,19 +192,23 @@ impl Logger {
         let mut parts = Vec::new();
         let mut show = |is_shown: bool, label: &str, value: &dyn Fn() -> String| {
             if is_shown || options.shows_all {
-                parts.push(format!("{label}: {}", value()));
+                parts.push(match options.style {
+                    Style::Fixed => format!("{label:<20}{}", value()),
+                    Style::Default | Style::Tab => format!("{label}: {}", value()),
+                });
             }
         };
         show(options.shows_id, "Id", &|| exchange.id().into());
+        if let Some(Some(group)) = exchange.context.groups.get(exchange.progress.route as usize) {
+            show(options.shows_group, "RouteGroup", &|| group.into());
+        }
         show(options.shows_route, "RouteId", &|| exchange.route_name().into());
         show(options.shows_pattern, "ExchangePattern", &|| exchange.pattern.to_string());
-        show(options.shows_properties, "Properties", &|| {
+        let shows_internal = options.shows_all || options.shows_all_properties;
+        show(options.shows_properties || shows_internal, "Properties", &|| {
             let is_internal = |name: &str| INTERNAL.iter().any(|start| name.starts_with(start));
             sorted_text(
-                exchange
-                    .properties
-                    .iter()
-                    .filter(|(name, _)| options.shows_all || !is_internal(name)),
+                exchange.properties.iter().filter(|(name, _)| shows_internal || !is_internal(name)),
             )
         });
         if exchange.variables.iter().len() > 0 {
@@ -172,13 +226,26 @@ impl Logger {
             show(options.shows_caught, "CaughtExceptionMessage", &|| {
                 caught.message().map_or("null", |message| message).into()
             });
+            if options.shows_causes {
+                show(options.shows_caught, "StackTrace", &|| {
+                    difference::EXCEPTION_TEXT.announce();
+                    format!("{caught:#}")
+                });
+            }
         }
         let clip = |line: &str| strings::clip(line, options.max_chars);
+        let has_tabs = options.style != Style::Default;
         if options.is_multiline {
+            let indent = if has_tabs { "\t" } else { "  " };
             format!(
                 "Exchange[\n{}]",
-                parts.iter().map(|part| clip(&format!("  {part}")) + "\n").collect::<String>()
+                parts
+                    .iter()
+                    .map(|part| clip(&format!("{indent}{part}")) + "\n")
+                    .collect::<String>()
             )
+        } else if has_tabs {
+            format!("Exchange[{}]", clip(&format!("\t{}", parts.join("\t"))))
         } else {
             // Camel counts a separator before the first part too.
             let line = clip(&format!(", {}", parts.join(", ")));

@@ -1,5 +1,6 @@
 //! `seda`: an in-memory queue between routes.
 
+mod multiple;
 mod poll;
 mod waiting;
 
@@ -56,6 +57,12 @@ options! {
         "size" => size: Option<u32>,
         /// How many messages the consuming route works on at once.
         "concurrentConsumers" => consumers: u16 = "1",
+        /// Whether every route that reads the queue gets a copy of each message. A sender that waits
+        /// gets its own message back.
+        "multipleConsumers" => has_many_readers: bool = "false",
+        /// Whether a failure that the route leaves, and no sender waits for, goes to its error
+        /// handling once more.
+        "bridgeErrorHandler" => bridges_failures: bool = "false",
         /// Has no effect: a consumer is woken, and never polls.
         "pollTimeout" => _poll_timeout: Millis = "1000",
         /// Whether the sender waits for the route to end, and takes its result.
@@ -205,6 +212,11 @@ impl ConsumerConfig for Seda {
     fn wire(self: Arc<Self>, inlet: Inlet, wiring: &Wiring) -> Result<(), Fault> {
         let queue = self.queue(wiring)?;
         queue.is_read.store(true, Relaxed);
+        let inlet = inlet.bridging(self.options.bridges_failures);
+        if self.options.has_many_readers {
+            multiple::subscribe(&queue, inlet, self.options.consumers, wiring);
+            return Ok(());
+        }
         let detaches = wiring.find::<Detaching>().is_some();
         for _ in 0..self.options.consumers {
             wiring.lifecycle.spawn(consume(queue.clone(), inlet.clone(), detaches, wiring.find()));
@@ -251,7 +263,7 @@ impl Queued {
                 inlet.process_for_reply(&mut exchange).await;
                 reply.send(exchange).ok();
             }
-            None => inlet.process(&mut exchange).await,
+            None => inlet.process_bridged(&mut exchange).await,
         }
     }
 }

@@ -14,19 +14,32 @@ pub(super) struct Aggregate<'a> {
     /// What the exchange will go on as.
     kept: Option<Box<Exchange>>,
     items: Vec<Value>,
+    shares_work: bool,
+    /// With `shareUnitOfWork`, the last failure that a copy has handled.
+    handled: Option<Value>,
     pub sent_secrets: SentSecrets,
 }
 
 impl<'a> Aggregate<'a> {
     /// Nothing yet.
-    pub(super) fn new(strategy: &'a Aggregation) -> Self {
-        Aggregate { strategy, kept: None, items: vec![], sent_secrets: SentSecrets::default() }
+    pub(super) fn new(strategy: &'a Aggregation, shares_work: bool) -> Self {
+        Aggregate {
+            strategy,
+            kept: None,
+            items: vec![],
+            shares_work,
+            handled: None,
+            sent_secrets: SentSecrets::default(),
+        }
     }
 
     /// Takes in one more copy of `whole`.
     pub(super) fn add(&mut self, copy: &mut Exchange, whole: &mut Exchange) {
         whole.take_undo(copy);
         self.sent_secrets.note(copy);
+        if self.shares_work && copy.progress.is_handled() {
+            self.handled = copy.properties.get(&names::EXCEPTION_CAUGHT).cloned();
+        }
         let first = match self.strategy {
             Aggregation::Original => return keep_original(copy, whole),
             Aggregation::Latest => return self.keep_latest(copy),
@@ -63,6 +76,15 @@ impl<'a> Aggregate<'a> {
 
     /// Makes the result that of `whole`.
     pub(super) fn finish(mut self, whole: &mut Exchange) {
+        let handled = self.handled.take();
+        self.give_result(whole);
+        if let Some(caught) = handled.filter(|_| whole.fault.is_none()) {
+            whole.properties.set(&names::EXCEPTION_CAUGHT, caught);
+            whole.progress.finish_handler(Some(true));
+        }
+    }
+
+    fn give_result(mut self, whole: &mut Exchange) {
         let Some(mut kept) = self.kept else { return };
         match self.strategy {
             Aggregation::Original | Aggregation::Latest => {}

@@ -114,7 +114,8 @@ async fn run_copies<C: Copies>(
     // Refusing one copy would leave the message half sent, and a caller's retry would repeat that half.
     template.work.can_wait = true;
     C::prepare(&mut template);
-    let mut aggregate = Aggregate::new(options.aggregation.as_ref().unwrap_or(C::AGGREGATION));
+    let mut aggregate =
+        Aggregate::new(options.aggregation.as_ref().unwrap_or(C::AGGREGATION), options.shares_work);
     let mut stopped_at = None;
     let mut done = 0;
     for copies in batches {
@@ -166,7 +167,7 @@ async fn run_in_sequence(
 ) -> Option<(usize, Exchange)> {
     let mut copy = template.clone();
     for index in 0..copies.count() {
-        run_copy(&copies, index, template, machine, &mut copy).await;
+        run_copy(&copies, index, template, options.shares_work, machine, &mut copy).await;
         if options.stops_on_failure && !copy.can_continue() {
             return Some((index, copy));
         }
@@ -183,19 +184,26 @@ async fn run_copy(
     copies: &impl Copies,
     index: usize,
     template: &Exchange,
+    shares_work: bool,
     machine: &Machine,
     copy: &mut Exchange,
 ) {
     copies.make(index, template, copy);
-    copies::begin(copy);
-    machine.keep_original(copy);
+    if shares_work {
+        copy.work.original.clone_from(&template.work.original);
+    } else {
+        copies::begin(copy);
+        machine.keep_original(copy);
+    }
     let Branch { block, whole } = copies.branch(index);
     let before = (whole.guard == Guard::Retries).then(|| copy.message.clone());
     machine.run(block, copy).await;
     if !template.progress.is_in_try() && needs_recovery(whole, copy) {
         Box::pin(machine.recover(whole, 0, before, copy)).await;
     }
-    copies::end(copy).await;
+    if !shares_work {
+        copies::end(copy).await;
+    }
     copies.on_end(copy);
 }
 

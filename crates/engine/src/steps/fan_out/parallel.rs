@@ -40,7 +40,7 @@ pub(super) async fn run_in_parallel(
             )
         });
     }
-    let mut ended = launch(copies, template, options.stops_on_failure, machine);
+    let mut ended = launch(copies, template, options, machine);
     let mut early = BTreeMap::new();
     let mut next = 0;
     let gather = async {
@@ -69,18 +69,19 @@ pub(super) async fn run_in_parallel(
 fn launch<C: Copies>(
     copies: C,
     template: Exchange,
-    stops_on_failure: bool,
+    options: &FanOut,
     machine: &Machine,
 ) -> mpsc::UnboundedReceiver<(usize, Result<Exchange, Fault>)> {
     let (done, ended) = mpsc::unbounded_channel();
     let indexes = 0..copies.count();
+    let FanOut { stops_on_failure, shares_work, .. } = *options;
     let shared = Arc::new((copies, template));
     copies::spawn(machine, async move |machine| {
         let start = |index| {
             let shared = shared.clone();
             let copy =
                 copies::spawn_copy(&machine, shared.1.clone(), async move |machine, mut copy| {
-                    run_copy(&shared.0, index, &shared.1, &machine, &mut copy).await;
+                    run_copy(&shared.0, index, &shared.1, shares_work, &machine, &mut copy).await;
                     copy
                 });
             async move { (index, copy.await) }

@@ -96,6 +96,11 @@ impl Storage for Session {
         self.ask(async move { Ok(stamp(&self.sftp.metadata(path).await.map_err(refused)?)) })
     }
 
+    fn set_permissions<'a>(&'a self, path: &'a str, bits: u32) -> Operation<'a, ()> {
+        let attributes = FileAttributes { permissions: Some(bits), ..FileAttributes::empty() };
+        self.ask(async move { self.sftp.set_metadata(path, attributes).await.map_err(refused) })
+    }
+
     fn list<'a>(&'a self, folder: &'a str) -> Operation<'a, Vec<Entry>> {
         self.ask(async move {
             let folder = if folder.is_empty() { "." } else { folder };

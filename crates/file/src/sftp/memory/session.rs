@@ -34,6 +34,11 @@ impl Storage for MemorySession {
         Box::pin(async move { self.tree.stamp(path) })
     }
 
+    /// The tree has one user, who may do anything.
+    fn set_permissions<'a>(&'a self, _: &'a str, _: u32) -> Operation<'a, ()> {
+        Box::pin(async { Ok(()) })
+    }
+
     fn list<'a>(&'a self, folder: &'a str) -> Operation<'a, Vec<Entry>> {
         Box::pin(async move { self.tree.entries(folder) })
     }

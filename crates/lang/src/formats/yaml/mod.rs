@@ -1,7 +1,9 @@
-//! `yaml`, as SnakeYAML reads it.
+//! `yaml`, as SnakeYAML reads and writes it.
 
+mod quoting;
 mod scalar;
 mod tag;
+mod write;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -18,7 +20,7 @@ use super::{Codec, Content, DataFormat, body_bytes};
 
 pub(super) static FORMAT: DataFormat = DataFormat {
     name: "yaml",
-    help: "YAML 1.1 to maps and lists, for `unmarshal` only.",
+    help: "YAML 1.1, to and from maps and lists.",
     options: &[Yaml::OPTIONS],
     load: |settings| {
         Some(Arc::new(Yaml {
@@ -51,12 +53,9 @@ impl Codec for Yaml {
         Content::Utf8Text
     }
 
-    fn can_marshal(&self) -> bool {
-        false
-    }
-
-    fn marshal(&self, _: &mut Message) -> Result<(), Fault> {
-        Err(fault!("java.lang.UnsupportedOperationException", "arriero does not write YAML"))
+    fn marshal(&self, message: &mut Message) -> Result<(), Fault> {
+        message.set_body(write::document(message.body())?.as_bytes());
+        Ok(())
     }
 
     fn unmarshal(&self, message: &mut Message) -> Result<(), Fault> {

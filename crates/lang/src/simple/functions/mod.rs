@@ -104,7 +104,7 @@ static THEMES: &[(&str, &[Function])] = &[
 ];
 
 /// How the functions start that need a JVM, a component that arriero lacks, or Camel's own objects.
-const UNSUPPORTED: &str = "bean: ref: type: sys. messageHistory function( a2a: attachment \
+const UNSUPPORTED: &str = "bean: ref: function( a2a: attachment \
     setAttachment clearAttachments htmlClean htmlParse htmlDecode";
 
 /// Every function, with its theme.
@@ -134,7 +134,7 @@ pub(super) fn parse(parser: Parser, text: &Text) -> Parsed<Kind> {
         let span = text.span();
         let what = format!("the Simple function `{name}`");
         return Err(match name {
-            "bean" | "ref" | "type" => {
+            "bean" | "ref" => {
                 Diagnostic::needs_jvm(span, what, "keep the value in a property or a variable")
             }
             _ => Diagnostic::unsupported(span, what),

@@ -2,15 +2,16 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use arriero_core::fault;
+use arriero_core::exchange::constants;
 use arriero_core::value::Value;
+use arriero_core::{difference, fault};
 use arriero_syntax::source::{Diagnostic, Text};
 use ecow::eco_format;
 
 use super::signature::{Body, Style, literal, text_of};
 use super::{Arguments, Function, Run, call, prefix, word};
 use crate::simple::parse::{Parsed, Parser, error};
-use crate::simple::{EvalResult, Kind, Node, illegal, runtime_failure};
+use crate::simple::{EvalResult, Kind, Node, execution_failure, illegal, runtime_failure};
 
 pub(super) static FUNCTIONS: &[Function] = &[
     prefix("properties:", "key:default", "A property of the application.", |parser, rest| {
@@ -38,6 +39,24 @@ pub(super) static FUNCTIONS: &[Function] = &[
     prefix("env:", "name", "An environment variable.", environment),
     prefix("sysenv.", "name", "An environment variable.", environment),
     prefix("sysenv:", "name", "An environment variable.", environment),
+    prefix(
+        "sys.",
+        "name",
+        "A system property that tells of the machine, such as `user.home` or `line.separator`.",
+        system_property,
+    ),
+    prefix(
+        "type:",
+        "class.NAME",
+        "A constant of `org.apache.camel.Exchange`, or a common one of Java's, as text.",
+        constant,
+    ),
+    prefix(
+        "messageHistory",
+        "",
+        "A table of the route that the exchange entered by and the one that it is in.",
+        message_history,
+    ),
     prefix(
         "uuid",
         "",
@@ -91,6 +110,62 @@ fn environment(parser: Parser, name: &Text) -> Parsed<Kind> {
         Ok(it.exchange.context.config.properties.variable(&name).into())
     };
     Ok(Kind::call("env", run, vec![parser.text_or_template(name)?]))
+}
+
+fn system_property(parser: Parser, name: &Text) -> Parsed<Kind> {
+    let value = parser.config.properties.system(name);
+    let is_of_jvm = ["java.", "jdk.", "os.", "sun.", "user."].iter().any(|it| name.starts_with(it));
+    if value.is_none() && (is_of_jvm || name.contains("${")) {
+        let what = format!("the system property `{name}`");
+        return Err(Diagnostic::needs_jvm(name.span(), what, "use a property, or `${env.NAME}`"));
+    }
+    Ok(Kind::Literal(value.into()))
+}
+
+fn constant(_: Parser, name: &Text) -> Parsed<Kind> {
+    if let Some(field) = name.strip_prefix("org.apache.camel.Exchange.") {
+        return Ok(match constants::all().find(|(known, _)| *known == field) {
+            Some((_, value)) => Kind::Literal(value.into()),
+            None => Kind::Fail(execution_failure(fault!(
+                "java.lang.ClassNotFoundException",
+                "Cannot find type: {name}"
+            ))),
+        });
+    }
+    let value = match &**name {
+        "java.lang.Boolean.TRUE" => "true",
+        "java.lang.Boolean.FALSE" => "false",
+        "java.lang.Integer.MAX_VALUE" => "2147483647",
+        "java.lang.Integer.MIN_VALUE" => "-2147483648",
+        "java.lang.Long.MAX_VALUE" => "9223372036854775807",
+        "java.lang.Long.MIN_VALUE" => "-9223372036854775808",
+        "java.lang.Math.E" => "2.718281828459045",
+        "java.lang.Math.PI" => "3.141592653589793",
+        "java.nio.charset.StandardCharsets.ISO_8859_1" => "ISO-8859-1",
+        "java.nio.charset.StandardCharsets.US_ASCII" => "US-ASCII",
+        "java.nio.charset.StandardCharsets.UTF_8" => "UTF-8",
+        _ => {
+            let what = format!("the constant `{name}`");
+            return Err(Diagnostic::needs_jvm(name.span(), what, "write its value"));
+        }
+    };
+    Ok(Kind::Literal(value.into()))
+}
+
+fn message_history(_: Parser, rest: &Text) -> Parsed<Kind> {
+    if !matches!(&**rest, "" | "(true)" | "(false)") {
+        return Err(error(rest, "only `(true)` or `(false)` may follow `messageHistory`"));
+    }
+    let run = |it: &mut Arguments| {
+        difference::EXCEPTION_TEXT.announce();
+        let exchange = &*it.exchange;
+        let first = exchange.context.routes.get(exchange.progress.first_route as usize);
+        let mut routes =
+            Vec::from_iter([first, exchange.route_id()].into_iter().flatten().cloned());
+        routes.dedup();
+        Ok(eco_format!("\nMessage History\n{:-<135}\nID\n{}\n", "", routes.join("\n")).into())
+    };
+    Ok(Kind::call("messageHistory", run, Vec::new()))
 }
 
 fn uuid(_: Parser, rest: &Text) -> Parsed<Kind> {

@@ -5,11 +5,11 @@ use arriero_core::{difference, fault};
 use arriero_syntax::source::Diagnostic;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ecow::{EcoString, eco_format};
-use sha2::Digest;
 
 use super::signature::{Body, Parameter, Role, Style, VALUE, each, literal, template, text_of};
 use super::{Arguments, Function, call, unary};
 use crate::Evaluate;
+use crate::digest::Algorithm;
 use crate::regex::{Regex, RegexError};
 use crate::simple::methods::count;
 use crate::simple::parse::{Parsed, Parser, Quotes};
@@ -276,31 +276,17 @@ fn split(parser: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
 }
 
 fn hash(_: Parser, arguments: Vec<Node>) -> Parsed<Kind> {
-    let algorithm = text_of(&arguments[1]);
-    let run = match &*algorithm.to_ascii_uppercase() {
-        "SHA-256" | "SHA256" => digest::<sha2::Sha256>,
-        "SHA-384" | "SHA384" => digest::<sha2::Sha384>,
-        "SHA-512" | "SHA512" => digest::<sha2::Sha512>,
-        "SHA-1" | "SHA1" | "SHA" => digest::<sha1::Sha1>,
-        "MD5" => digest::<md5::Md5>,
-        name if name.starts_with("SHA") || name == "MD2" => {
-            return Err(Diagnostic::unsupported(algorithm.span(), format!("the digest `{name}`")));
-        }
-        _ => {
-            let cause = fault!(
-                "java.security.NoSuchAlgorithmException",
-                "{algorithm} MessageDigest not available"
-            );
-            return Ok(Kind::Fail(execution_failure(cause)));
-        }
+    let [value, name] = each(arguments);
+    let name = text_of(&name);
+    let Some(algorithm) = Algorithm::named(&name)? else {
+        let cause =
+            fault!("java.security.NoSuchAlgorithmException", "{name} MessageDigest not available");
+        return Ok(Kind::Fail(execution_failure(cause)));
     };
-    Ok(Kind::call("hash", run, arguments))
-}
-
-fn digest<D: Digest>(it: &mut Arguments) -> EvalResult {
-    let stream = it.nodes[0].evaluate_as(it.exchange, JavaType::InputStream)?;
-    let Some(bytes) = stream.as_bytes() else { return Ok(Value::Null) };
-    let digest = D::digest(&**bytes);
-    let digits = digest.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    Ok(digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect::<String>().into())
+    let run = |it: &mut Arguments| {
+        let stream = it.nodes[0].evaluate_as(it.exchange, JavaType::InputStream)?;
+        let algorithm = it.nodes[1].as_prepared::<Algorithm>().expect("prepared at load");
+        Ok(stream.as_bytes().map(|bytes| algorithm.of([bytes[..].into()])).into())
+    };
+    Ok(Kind::call("hash", run, vec![value, Node::prepared(&name, algorithm)]))
 }
