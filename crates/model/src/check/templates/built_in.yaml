@@ -445,3 +445,171 @@
       uri: kamelet:source
       steps:
         - filter: { simple: "${header.CamelKafkaTopic} !regex '{{regex}}'", steps: [stop: {}] }
+
+- routeTemplate:
+    id: has-header-filter-action
+    parameters:
+      - { name: name }
+      - { name: value, defaultValue: "" }
+    from:
+      uri: kamelet:source
+      steps:
+        - setProperty: { name: hasHeaderFilterActionValue, constant: "{{value}}" }
+        - filter: { simple: "${header[{{name}}]} == null", steps: [stop: {}] }
+        - filter:
+            simple: "${exchangeProperty.hasHeaderFilterActionValue} != '' && ${header[{{name}}]} != ${exchangeProperty.hasHeaderFilterActionValue}"
+            steps: [stop: {}]
+
+- routeTemplate:
+    id: is-tombstone-filter-action
+    from:
+      uri: kamelet:source
+      steps:
+        - filter: { simple: "${body} == null || ${body} == ''", steps: [stop: {}] }
+
+- routeTemplate:
+    id: predicate-filter-action
+    parameters:
+      - { name: expression }
+    from:
+      uri: kamelet:source
+      steps:
+        - filter: { jsonpath: "$[?(!({{expression}}))]", steps: [stop: {}] }
+
+- routeTemplate:
+    id: jsonata-action
+    parameters:
+      - { name: template }
+    from:
+      uri: kamelet:source
+      steps:
+        - to: "jsonata:{{template}}"
+
+- routeTemplate:
+    id: mustache-template-action
+    parameters:
+      - { name: template }
+    from:
+      uri: kamelet:source
+      steps:
+        - to: "mustache:{{template}}"
+
+# The actions on fields leave the same exchange properties as those of the catalog. They give JSON
+# back as text only to a message that says it is JSON.
+
+- routeTemplate:
+    id: hoist-field-action
+    parameters:
+      - { name: field }
+    from:
+      uri: kamelet:source
+      steps:
+        - filter:
+            simple: &is-json "${header.Content-Type} == 'application/json'"
+            steps: [&read { unmarshal: { json: { unmarshalType: com.fasterxml.jackson.databind.JsonNode } } }]
+        - setProperty: { name: field, constant: "{{field}}" }
+        - &write { marshal: { json: {} } }
+        - setBody: { jq: '{(property("field")): .}' }
+        - *write
+
+- routeTemplate:
+    id: extract-field-action
+    parameters:
+      - { name: field }
+      - { name: headerOutput, defaultValue: false }
+      - { name: headerOutputName, defaultValue: none }
+      - { name: strictHeaderCheck, defaultValue: false }
+      - { name: trimField, defaultValue: false }
+    from:
+      uri: kamelet:source
+      steps:
+        - &read-json { filter: { simple: *is-json, steps: [setProperty: { name: deserialized, constant: "true" }, *read] } }
+        - setVariable: { name: kameletField, jq: '.["{{field}}"]' }
+        - unmarshal: { variableSend: kameletField, variableReceive: kameletField, allowNullBody: true, json: {} }
+        - setVariable: { name: kameletHeader, constant: "{{headerOutputName}}" }
+        - filter:
+            simple: "${variable.kameletHeader} =~ 'none'"
+            steps: [setVariable: { name: kameletHeader, constant: CamelKameletsExtractFieldName }]
+        - choice:
+            when:
+              - simple: "${val({{headerOutput}})} == false"
+                steps: &as-body [setBody: { variable: kameletField }]
+              - simple: "${val({{strictHeaderCheck}})} == true && ${header[{{headerOutputName}}]} != null"
+                steps: *as-body
+              - simple: "${val({{strictHeaderCheck}})} == true && ${val({{headerOutputName}})} =~ 'none' && ${header.CamelKameletsExtractFieldName} != null"
+                steps: *as-body
+            otherwise:
+              steps: [setHeader: { name: "${variable.kameletHeader}", variable: kameletField }]
+        - removeVariable: kameletField
+        - removeVariable: kameletHeader
+        - setProperty: { name: trimField, constant: "{{trimField}}" }
+        - filter: { simple: "${exchangeProperty.trimField} == 'false' && ${exchangeProperty.deserialized} == 'true'", steps: [*write] }
+
+- routeTemplate:
+    id: insert-field-action
+    parameters:
+      - { name: field }
+      - { name: value }
+    from:
+      uri: kamelet:source
+      steps:
+        - *read-json
+        - setVariable: { name: kameletValue, simple: "{{value}}" }
+        - setBody: { jq: 'if type == "array" then . + [variable("kameletValue")] else .["{{field}}"] = variable("kameletValue") end' }
+        - removeVariable: kameletValue
+        - &write-json { filter: { simple: "${exchangeProperty.deserialized} == 'true'", steps: [*write] } }
+
+- routeTemplate:
+    id: drop-field-action
+    parameters:
+      - { name: field }
+    from:
+      uri: kamelet:source
+      steps:
+        - *read-json
+        - setBody: { jq: 'if type == "object" then del(.["{{field}}"]) else . end' }
+        - *write-json
+
+- routeTemplate:
+    id: mask-field-action
+    parameters:
+      - { name: fields }
+      - { name: replacement }
+    from:
+      uri: kamelet:source
+      steps:
+        - *read-json
+        - setProperty: { name: fields, constant: "{{fields}}" }
+        - setProperty: { name: replacement, constant: "{{replacement}}" }
+        - filter:
+            jq: '. as $all | any(property("fields") | split(",")[]; $all[.] | type | . == "boolean" or . == "object" or . == "array")'
+            steps: [throwException: { exceptionType: java.lang.IllegalArgumentException, message: Only text and numbers can be masked }]
+        - setBody:
+            jq: >-
+              reduce (property("fields") | split(",")[]) as $field (.;
+              if .[$field] == null then .
+              elif (.[$field] | type) == "number" then .[$field] = (property("replacement") | tonumber)
+              else .[$field] = property("replacement") end)
+        - *write-json
+
+- routeTemplate:
+    id: replace-field-action
+    parameters:
+      - { name: renames }
+      - { name: enabled, defaultValue: all }
+      - { name: disabled, defaultValue: none }
+    from:
+      uri: kamelet:source
+      steps:
+        - *read-json
+        - setProperty: { name: enabled, constant: "{{enabled}}" }
+        - setProperty: { name: disabled, constant: "{{disabled}}" }
+        - setProperty: { name: renames, constant: "{{renames}}" }
+        - setBody:
+            jq: >-
+              def among($name): . as $key | property($name) | split(",") | map(. == $key) | any;
+              (property("renames") | split(",") | map(split(":") | {key: .[0], value: .[1]}) | from_entries) as $names
+              | with_entries(
+              select((.key | among("disabled") | not) and (property("enabled") == "all" or (.key | among("enabled"))))
+              | .key = ($names[.key] // .key))
+        - *write-json
