@@ -55,6 +55,8 @@ pub enum Original {
 #[derive(Debug)]
 pub struct OnException {
     pub span: Span,
+    /// Whether it stands inside a route, and so comes before the clauses that routes share.
+    pub is_in_route: bool,
     pub classes: Vec<(Class, Span)>,
     pub on_when: Option<Expression>,
     pub policy: Option<ClausePolicy>,
@@ -210,6 +212,15 @@ impl DeadLetter {
 
 impl OnException {
     pub(super) fn load(settings: &mut Settings) -> Option<Arc<OnException>> {
+        OnException::read(settings, false)
+    }
+
+    /// Loads one that stands among the steps of a route.
+    pub(super) fn load_own(settings: &mut Settings) -> Option<Arc<OnException>> {
+        OnException::read(settings, true)
+    }
+
+    fn read(settings: &mut Settings, is_in_route: bool) -> Option<Arc<OnException>> {
         Labels::read(settings);
         let span = settings.owner.span();
         let classes = settings.exception_classes();
@@ -224,6 +235,7 @@ impl OnException {
         let steps = settings.steps();
         let clause = OnException {
             span,
+            is_in_route,
             classes: classes?,
             on_when: on_when?,
             policy: policy?,

@@ -9,9 +9,12 @@ use arriero_syntax::source::{Diagnostic, Problem, Span, Text};
 use arriero_syntax::yaml::Node;
 
 use super::element::Labels;
+use super::steps::no_steps;
 use super::{ErrorHandler, Hook, OnException, Recovery, Source, Step, StepKind};
-use crate::steps::no_steps;
 use crate::{LoadElement, LoadSteps, ReadElement, ReadSteps, ReadUri};
+
+/// What may stand among a route's steps, and then applies to that route alone.
+const OWN_HANDLERS: [&str; 2] = ["onException", "onCompletion"];
 
 /// A route.
 #[derive(Debug)]
@@ -25,9 +28,9 @@ pub struct Route {
     pub variable_receive: Option<Text>,
     pub steps: Vec<Step>,
     pub options: RouteOptions,
-    /// The route's own handler; linking adds what its file and its configurations give it.
+    /// The route's own handler and clauses; linking adds what its file and its configurations give it.
     pub recovery: Recovery,
-    /// The interceptors and `onCompletion`s that linking gives it, in the order written.
+    /// Its own `onCompletion`s, and the hooks that linking gives it, in the order written.
     pub hooks: Vec<Arc<Hook>>,
     pub role: Role,
 }
@@ -132,24 +135,24 @@ impl Route {
         Labels::read(settings);
         let span = settings.owner.span();
         let loader = settings.loader;
-        let is_empty = settings.lacks_steps();
-        let items = settings.list("steps");
-        let (clauses, items): (Vec<_>, Vec<_>) =
-            items.into_iter().partition(|item| item.get("onException").is_some());
-        if !steps_are_misplaced && (is_empty || (items.is_empty() && !clauses.is_empty())) {
+        let from = settings.uri().map(|uri| Source::consumer(uri, loader));
+        let variable_receive = settings.option("variableReceive", None).flatten();
+        let mut route = Route { from, variable_receive, ..Route::empty(span, loader) };
+        let lacks_steps = settings.lacks_steps();
+        let mut items = settings.list("steps");
+        let is_handler = |item: &mut Node| matches!(item.entries(), [(key, _)] if OWN_HANDLERS.contains(&&**key));
+        let handlers: Vec<_> = items.extract_if(.., is_handler).collect();
+        if !steps_are_misplaced && (lacks_steps || (items.is_empty() && !handlers.is_empty())) {
             loader.report.add(no_steps(&settings.owner));
         }
-        let clauses = clauses.into_iter().filter_map(|item| {
-            let (key, node) = loader.named_item("a step", item)?;
-            loader.element(&key, node, OnException::load)
-        });
-        Some(Route {
-            recovery: Recovery { handler: None, clauses: clauses.collect() },
-            from: settings.uri().map(|uri| Source::consumer(uri, loader)),
-            variable_receive: settings.option("variableReceive", None).flatten(),
-            steps: loader.steps(items),
-            ..Route::empty(span, loader)
-        })
+        for (key, node) in handlers.into_iter().filter_map(|it| loader.named_item("a step", it)) {
+            if key == *"onException" {
+                route.recovery.clauses.extend(loader.element(&key, node, OnException::load_own));
+            } else {
+                route.hooks.extend(loader.element(&key, node, Hook::load));
+            }
+        }
+        Some(Route { steps: loader.steps(items), ..route })
     }
 
     /// A route that was not written as one, with the items of a `steps` list.

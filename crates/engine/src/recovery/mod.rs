@@ -142,12 +142,14 @@ impl Handler {
 }
 
 /// Each class that a clause names, with the clause's index, in the order written. Of two that name
-/// one class with no `onWhen`, the later takes the place of the earlier, as in Camel.
+/// one class with no `onWhen`, the later takes the place of the earlier, as in Camel. A shared
+/// clause never takes that of a route's own.
 fn choices(clauses: &[Arc<OnException>]) -> Vec<(Class, usize)> {
     let mut choices = IndexMap::new();
     for (index, clause) in clauses.iter().enumerate() {
         for &(class, _) in &clause.classes {
-            choices.insert((class.name(), clause.on_when.as_ref().map(|_| index)), (class, index));
+            let condition = clause.on_when.as_ref().map(|_| index);
+            choices.insert((clause.is_in_route, class.name(), condition), (class, index));
         }
     }
     choices.into_values().collect()

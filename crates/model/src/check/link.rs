@@ -2,12 +2,16 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use arriero_core::options::Config;
 use arriero_syntax::source::{Diagnostic, Problem, Report, Span, Text};
 use ecow::{EcoString, eco_format};
 
-use crate::{NamePattern, Recovery, Role, Route, RouteConfiguration, RouteFile, Step, StepKind};
+use crate::{
+    Hook, HookKind, NamePattern, Recovery, Role, Route, RouteConfiguration, RouteFile, Step,
+    StepKind,
+};
 
 /// Takes the routes out of every file, each with its id and all of its error handling.
 /// The last file holds the routes that were generated.
@@ -27,19 +31,18 @@ pub(super) fn link(
         for mut route in own {
             let chosen = configurations_of(&route, &configurations, report);
             let hooks = file.hooks.iter().chain(chosen.iter().flat_map(|it| &it.hooks));
-            route.hooks = hooks.cloned().collect();
+            // A route's own `onCompletion`s take the place of the shared ones.
+            let is_kept = |hook: &&Arc<Hook>| {
+                route.hooks.is_empty() || !matches!(hook.kind, HookKind::OnCompletion(_))
+            };
+            route.hooks = hooks.filter(is_kept).chain(&route.hooks).cloned().collect();
             let configured = configured_recovery(&chosen);
             let handlers =
                 [route.recovery.handler.take(), configured.handler, file.recovery.handler.clone()];
             route.recovery = Recovery {
                 handler: handlers.into_iter().flatten().next().or_else(|| shared_handler.clone()),
-                // Of two clauses for one class the later counts, so the route's own come last.
-                clauses: [
-                    file.recovery.clauses.clone(),
-                    configured.clauses,
-                    route.recovery.clauses,
-                ]
-                .concat(),
+                clauses: [&route.recovery.clauses[..], &file.recovery.clauses, &configured.clauses]
+                    .concat(),
             };
             check_steps(&route, report);
             check_policies(&route, report);
