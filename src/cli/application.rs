@@ -103,7 +103,8 @@ impl Application {
         let folders = folders.flat_map(|it| of_maven(it).into_iter().chain([it.to_owned()]));
         let inside = folders.flat_map(std::fs::read_dir).flatten().flatten().map(|it| it.path());
         let inside = inside.filter(|path| {
-            path.extension().is_some_and(|it| it == "yaml" || it == "yml" || it == "properties")
+            path.extension()
+                .is_some_and(|own| ["yaml", "yml", "xml", "properties"].iter().any(|it| own == *it))
         });
         inside.chain(self.paths.iter().chain(&self.properties).cloned()).collect()
     }

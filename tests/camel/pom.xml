@@ -91,6 +91,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-sjms</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-snakeyaml</artifactId><version>4.17.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-stream</artifactId><version>4.18.0</version></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-xml-io-dsl</artifactId><version>4.18.0</version></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-zip-deflater</artifactId><version>4.17.0</version></dependency>
 
     <dependency><groupId>org.apache.camel.kamelets</groupId><artifactId>camel-kamelets</artifactId><version>4.18.0</version></dependency>

@@ -6,6 +6,7 @@ mod kamelet_catalog;
 mod layouts;
 mod projects;
 mod servers;
+mod xml;
 
 use std::fs;
 use std::process::Command;

@@ -105,7 +105,8 @@ impl Reader {
             let (language, text) = block.split_once('\n').unwrap();
             let text = text.replace("8080", &self.port).replace(" /autograder", " autograder");
             let first = text.lines().next().unwrap();
-            match (language, first.strip_prefix("# ").or(first.strip_prefix("-- "))) {
+            let in_xml = first.strip_prefix("<!-- ").and_then(|rest| rest.strip_suffix(" -->"));
+            match (language, first.strip_prefix("# ").or(first.strip_prefix("-- ")).or(in_xml)) {
                 ("sh", _) => {
                     text.replace("\\\n", "").lines().for_each(|line| self.follow(line, None))
                 }

@@ -1,6 +1,8 @@
-//! Where the cursor stands in a route file's YAML, which may be half written.
+//! Where the cursor stands in a route file. YAML may be half written; in XML, it is in a value.
 
-use arriero_syntax::source::{Span, Text};
+use arriero_model::xml;
+use arriero_syntax::limits::Limits;
+use arriero_syntax::source::{Report, Span, Text};
 use arriero_syntax::yaml;
 use arriero_syntax::yaml::{Kind, Node};
 
@@ -23,6 +25,11 @@ impl Cursor {
     /// The cursor at a byte of `text`, unless nothing around it can be made out.
     pub(crate) fn at(text: &str, offset: usize) -> Option<Cursor> {
         let (head, tail) = text.split_at(offset);
+        if xml::is_xml(text) {
+            let marked = format!("{head}{MARK}{tail}");
+            let root = xml::parse(Span::NONE.file, &marked, &Limits::DEFAULT, &Report::default());
+            return Cursor::in_file(&root?, &marked);
+        }
         let (rest_of_line, below) = tail.split_at(tail.find(['\r', '\n']).unwrap_or(tail.len()));
         let line = format!("{}{rest_of_line}", head.rsplit('\n').next().unwrap_or_default());
         let is_word =
@@ -33,10 +40,15 @@ impl Cursor {
             [below, ""].into_iter().flat_map(|below| endings.iter().map(move |end| (end, below)));
         repairs.find_map(|(ending, below)| {
             let marked = format!("{head}{MARK}{rest_of_line}{ending}{below}");
-            let mut cursor = Cursor::inside(&yaml::parse(Span::NONE.file, &marked).ok()?)?;
-            cursor.parents.reverse();
-            Some(Cursor { repaired: marked.replace(MARK, "x"), ..cursor })
+            Cursor::in_file(&yaml::parse(Span::NONE.file, &marked).ok()?, &marked)
         })
+    }
+
+    /// The cursor in the tree of the `marked` text of a file.
+    fn in_file(root: &Node, marked: &str) -> Option<Cursor> {
+        let mut cursor = Cursor::inside(root)?;
+        cursor.parents.reverse();
+        Some(Cursor { repaired: marked.replace(MARK, "x"), ..cursor })
     }
 
     /// The cursor in a tree that holds the mark, with its parents innermost first.

@@ -7,7 +7,9 @@ use arriero_syntax::source::{Diagnostic, FileId, Sources, Span, range_in};
 use super::rules::UNUSED_ALLOW;
 use super::{Options, Rule};
 
-const MARK: &str = "# arriero: allow";
+const MARK: &str = " arriero: allow";
+/// How a comment starts, in YAML and in XML.
+const COMMENT_STARTS: [&str; 2] = ["#", "<!--"];
 
 /// One rule named in a comment, and the part of the file that the comment covers.
 struct AllowComment<'a> {
@@ -61,9 +63,10 @@ fn unused(
 
 fn read(file: FileId, text: &str) -> Vec<AllowComment<'_>> {
     let mut allowances = Vec::new();
-    for (at, _) in text.match_indices(MARK) {
+    let is_comment = |at: &usize| COMMENT_STARTS.iter().any(|start| text[..*at].ends_with(start));
+    for at in text.match_indices(MARK).map(|(at, _)| at).filter(is_comment) {
         let comment = text[at + MARK.len()..].lines().next().unwrap_or(&text[text.len()..]);
-        let names = comment.split_once(" -- ").map_or(comment, |(names, _reason)| names);
+        let names = comment.split(" --").next().unwrap_or(comment);
         let covers = commented_block(text, text[..at].rfind('\n').map_or(0, |end| end + 1));
         allowances.extend(names.split(',').map(str::trim).map(|rule| {
             let span = Span::new(file, range_in(text, rule));
@@ -73,13 +76,13 @@ fn read(file: FileId, text: &str) -> Vec<AllowComment<'_>> {
     allowances
 }
 
-/// The first line of YAML from `start` on, with all that is indented under it.
+/// The first line that is no comment from `start` on, with all that is indented under it.
 pub fn commented_block(text: &str, start: usize) -> Range<usize> {
     let mut end = start;
     let mut head = None;
     for line in text[start..].split_inclusive('\n') {
         let content = line.trim_start();
-        if !content.is_empty() && !content.starts_with('#') {
+        if !content.is_empty() && !COMMENT_STARTS.iter().any(|it| content.starts_with(it)) {
             let indent = line.len() - content.len();
             let is_item = content.starts_with("- ");
             match head {

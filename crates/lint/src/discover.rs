@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use arriero_core::endpoint::Registry;
 use arriero_model::check::{
-    Project, RESOURCES, holds_routes, is_application_properties, may_hold_routes, resource_kind,
+    Project, RESOURCES, holds_routes, is_application_properties, is_xml_route_file,
+    may_hold_routes, resource_kind,
 };
 use arriero_syntax::source::{Diagnostic, Problem, Span, read_lossy, read_text};
 
@@ -30,7 +31,7 @@ pub struct Application {
 /// What stands around an application's route files.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Surroundings {
-    /// Java, Groovy or XML, which may declare routes, beans, components and properties.
+    /// Java, Groovy or Spring's beans, which may declare routes, beans, components and properties.
     pub has_code: bool,
     pub has_properties: bool,
 }
@@ -159,7 +160,7 @@ fn read_alone(file: &Path, options: &Options) -> (Project, Surroundings) {
 fn add_if_routes(project: &mut Project, file: &Path, options: &Options) {
     let is_named_so = name(file).contains(".camel.");
     let read = || options.edited.get(file).cloned().map_or_else(|| read_text(file), Ok);
-    match is_yaml(file).then(read) {
+    match (is_yaml(file) || has_extension(file, &["xml"])).then(read) {
         // A script for `camel script`, which drops this line.
         Some(Ok(text)) if text.starts_with("///") => project.pass_over(file),
         Some(Ok(text)) if text.contains("{{") && is_in_helm_chart(file) => {}
@@ -189,6 +190,9 @@ fn is_route_file(path: &Path, text: &str) -> bool {
     if name(path).contains(".test.") || name(path).contains(".citrus.") {
         return false;
     }
+    if !is_yaml(path) {
+        return is_xml_route_file(path, text);
+    }
     let first = text.lines().map(str::trim).find(|line| line.starts_with("- "));
     let value = first.and_then(|line| line.split_once(':')).map_or("", |(_, value)| value.trim());
     resource_kind(text).is_some()
@@ -203,11 +207,10 @@ fn is_in_helm_chart(file: &Path) -> bool {
 }
 
 fn is_code(file: &Path) -> bool {
-    let has_routes =
-        |text: String| ["<route", "<camel", "<rests", "<bean"].iter().any(|it| text.contains(it));
+    let has_other_beans = |text: String| text.contains("<bean") && !is_route_file(file, &text);
     has_extension(file, &["java", "groovy", "kt", "jar"])
         || BUILDS.contains(&name(file))
-        || (has_extension(file, &["xml"]) && read_text(file).is_ok_and(has_routes))
+        || (has_extension(file, &["xml"]) && read_text(file).is_ok_and(has_other_beans))
 }
 
 /// The files in a folder, sorted. Hidden ones are left out, and links to folders are not followed.

@@ -13,7 +13,7 @@ use super::{
     BeanDeclaration, ContractFirst, ErrorHandler, Foreign, HOOKS, Hook, OnException, Recovery,
     Route, RouteConfiguration, Template, TemplatedRoute, pipe, precondition,
 };
-use crate::{LoadElement, LoadForeign};
+use crate::{LoadElement, LoadForeign, xml};
 
 /// The top-level elements that arriero runs.
 pub const TOP_LEVEL: [&str; 15] = [
@@ -71,11 +71,20 @@ pub struct RouteFile {
 }
 
 impl Document {
-    /// Parses a route file.
+    /// Parses a route file in YAML.
     pub fn parse(file: FileId, text: &str, loader: Loader) -> Document {
+        let root = loader.report.ok(yaml::parse_within(file, text, &loader.config.limits));
+        root.map_or_else(Document::default, |root| Document::of_tree(root, loader))
+    }
+
+    /// Parses a route file in XML.
+    pub fn parse_xml(file: FileId, text: &str, loader: Loader) -> Document {
+        let root = xml::parse(file, text, &loader.config.limits, loader.report);
+        root.map_or_else(Document::default, |root| Document::of_tree(root, loader))
+    }
+
+    fn of_tree(mut root: Node, loader: Loader) -> Document {
         let mut document = Document::default();
-        let root = yaml::parse_within(file, text, &loader.config.limits);
-        let Some(mut root) = loader.report.ok(root) else { return document };
         yaml::warn_of_curly_quotes(&root, loader.report);
         crate::check::left_out::prune(&mut root, &loader.config.tolerance.left_out);
         if matches!(root.kind, Kind::Empty) {

@@ -36,6 +36,7 @@ pub mod saga_service;
 pub mod steps;
 mod template;
 mod uri_template;
+pub mod xml;
 
 pub use address_list::{AddressList, Delimiter};
 pub use aggregation::{AGGREGATION_CLASSES, Aggregation, MEMORY_GROUPS};

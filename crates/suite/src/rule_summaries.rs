@@ -13,6 +13,7 @@ pub fn summary(rule: &str, language: Language) -> Option<&'static str> {
 #[rustfmt::skip]
 const SPANISH: &[(&str, &str)] = &[
     ("yaml-syntax", "El texto no es YAML."),
+    ("xml-syntax", "El texto no es XML bien formado."),
     ("unreadable-file", "El archivo no se puede leer como texto UTF-8, o pasa de 16 MiB."),
     ("unread-file", "Un archivo parece de Camel y no se revisó."),
     ("duplicate-key", "Una clave está dos veces en un mapa, o una opción dos veces en una URI."),

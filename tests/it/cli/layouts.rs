@@ -132,7 +132,8 @@ spring.datasource:
 
 #[test]
 fn a_file_that_was_not_read_is_never_clean() {
-    let files = [("camel/a.xml", "<routes><route><from uri='timer:t'/></route></routes>")];
+    let files =
+        [("camel/a.xml", "<routeContext><route><from uri='timer:t'/></route></routeContext>")];
     let (status, _, summary) = run(&files, "lint");
     assert_eq!(
         (status, summary.trim()),

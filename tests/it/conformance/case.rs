@@ -106,6 +106,8 @@ pub struct Message {
 pub struct Scenario {
     pub routes: Option<Routes>,
     pub steps: Option<Json>,
+    /// Whether the two above are rewritten in XML before they are loaded.
+    pub as_xml: bool,
     pub message: Option<Message>,
     pub properties: BTreeMap<String, Json>,
     pub files: BTreeMap<String, Content>,
@@ -125,7 +127,7 @@ pub struct Scenario {
 }
 
 /// A route file, to the letter or as its items.
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(untagged)]
 pub enum Routes {
     Text(String),

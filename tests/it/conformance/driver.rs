@@ -16,7 +16,7 @@ use super::wire;
 use crate::kafka::Topic;
 
 /// Where a case's `steps` listen.
-const ENTRY_URI: &str = "direct:in";
+pub const ENTRY_URI: &str = "direct:in";
 /// How long anything that a case waits for may take. Only a failing case uses it up, so it is
 /// long enough for a machine that is very busy.
 pub const TIMEOUT: Duration = Duration::from_secs(90);
@@ -190,11 +190,22 @@ impl<R: Runtime> CaseRun<'_, R> {
 
 /// The case's `routes`, then a route for its `steps`. JSON is YAML.
 fn route_file(scenario: &Scenario) -> String {
+    if scenario.as_xml {
+        let items = scenario.routes.as_ref().map(|routes| json!(routes));
+        let xml = super::as_xml::route_file(items.as_ref(), scenario.steps.as_ref());
+        return xml.expect("XML can express this case");
+    }
     let mut text = match &scenario.routes {
         Some(Routes::Text(text)) => text.clone(),
         Some(Routes::Items(items)) => items.iter().map(|item| format!("- {item}\n")).collect(),
         None => String::new(),
     };
+    if let Some(Json::String(steps)) = &scenario.steps
+        && steps.starts_with('<')
+    {
+        let route = format!(r#"<route id="in"><from uri="{ENTRY_URI}"/>{steps}</route>"#);
+        return format!("<camel>{text}{route}</camel>");
+    }
     if let Some(steps) = &scenario.steps {
         let steps = steps
             .as_str()

@@ -116,7 +116,7 @@ impl Fixture {
         let mut loaded = Vec::new();
         for (name, text) in [
             ("database.camel.yaml", beans.as_deref().unwrap_or_default()),
-            ("case.camel.yaml", routes),
+            (if routes.starts_with('<') { "case.camel.xml" } else { "case.camel.yaml" }, routes),
         ] {
             if !text.is_empty() {
                 loaded.push(self.root.path().join(name));
@@ -125,7 +125,7 @@ impl Fixture {
         }
         for (name, content) in &scenario.files {
             self.write(name, content);
-            if name.ends_with(".camel.yaml") || name.ends_with(".properties") {
+            if [".camel.yaml", ".camel.xml", ".properties"].iter().any(|end| name.ends_with(end)) {
                 loaded.push(self.path(name));
             }
         }

@@ -1,6 +1,7 @@
 //! The conformance suite: arriero must do with each case what real Camel was recorded doing.
 
 mod announcements;
+mod as_xml;
 pub mod case;
 mod driver;
 mod fixture;
@@ -85,13 +86,12 @@ fn replay_one(topic: &Topic, case: &Case) -> Result<(), String> {
     announcements::check(case, &ours)
 }
 
-fn replay(with_servers: bool) {
+fn replay(is_wanted: impl Fn(&Case) -> bool, replay_one: fn(&Topic, &Case) -> Result<(), String>) {
     let selection = Selection::from_env();
     let topics = selection.topics();
     let cases = topics.iter().flat_map(|topic| topic.cases.iter().map(move |case| (topic, case)));
-    let cases: Vec<_> = cases
-        .filter(|(_, case)| selection.includes(case) && case.needs_server() == with_servers)
-        .collect();
+    let cases: Vec<_> =
+        cases.filter(|(_, case)| selection.includes(case) && is_wanted(case)).collect();
     let queue = Mutex::new(cases.iter());
     let next = || queue.lock().next();
     let complaints = Mutex::new(BTreeSet::new());
@@ -145,13 +145,15 @@ fn in_utc(test: &str, run: impl FnOnce()) {
 
 #[test]
 fn cases_agree_with_their_recordings() {
-    in_utc("cases_agree_with_their_recordings", || replay(false));
+    in_utc("cases_agree_with_their_recordings", || replay(|case| !case.needs_server(), replay_one));
 }
 
 #[test]
 #[ignore = "needs PostgreSQL, MariaDB and sshd"]
 fn cases_with_servers_agree_with_their_recordings() {
-    in_utc("cases_with_servers_agree_with_their_recordings", || replay(true));
+    in_utc("cases_with_servers_agree_with_their_recordings", || {
+        replay(Case::needs_server, replay_one)
+    });
 }
 
 #[test]

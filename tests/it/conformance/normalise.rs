@@ -95,7 +95,7 @@ impl Normaliser {
         let logger =
             if self.keeps("loggers") { format!("{} ", line.logger) } else { String::new() };
         let text = format!("{} {logger}{}", line.level, line.message);
-        if line.logger.contains(".camel.yaml")
+        if [".camel.yaml", ".camel.xml"].iter().any(|file| line.logger.contains(file))
             || LOGGER.captures_iter(&self.input).any(|named| named[1] == line.logger)
         {
             return Some(text);

@@ -8,7 +8,8 @@ use crate::folders::folder;
 use crate::process::repository;
 
 const MAIN: &str = "main.camel.yaml";
-const FILES: [(&str, &str); 2] = [
+const XML: &str = "more.camel.xml";
+const FILES: [(&str, &str); 3] = [
     (
         MAIN,
         r##"- route:
@@ -38,6 +39,7 @@ const FILES: [(&str, &str); 2] = [
       - to: "sql:delete from orders?dataSource=#orders"
 "##,
     ),
+    (XML, r#"<route><from uri="timer:xml"/><to uri="direct:save"/></route>"#),
 ];
 
 /// What the editor shows after each action; `client.lua` says what one is.
@@ -102,6 +104,18 @@ fn half_written_routes_are_completed() {
         let offers = |text| items.iter().any(|item| item["textEdit"]["newText"] == text);
         assert!(offers(offered) && !offers(not_offered), "{new}: {items:?}");
     }
+}
+
+#[test]
+#[ignore = "needs Neovim"]
+fn xml_has_findings_and_its_values_are_completed() {
+    let [items, findings] = in_neovim([
+        json!({"act": "completion", "file": XML, "old": "direct:save", "new": "direct:‸"}),
+        json!({"act": "findings", "file": XML, "old": "direct:", "new": "drect:save", "count": 1}),
+    ]);
+    let offered = items.as_array().unwrap().iter().map(|item| &item["textEdit"]["newText"]);
+    assert_eq!(Vec::from_iter(offered), ["save"]);
+    assert_eq!(findings[0][1], "drect");
 }
 
 #[test]

@@ -16,6 +16,17 @@ pub(super) static RULES: &[&Rule] = &[
         check: REPORTED_ELSEWHERE,
     },
     &Rule {
+        name: "xml-syntax",
+        level: ERROR,
+        what: "A route file in XML that is not well formed, or has a `DOCTYPE`.",
+        why: "Camel cannot read the file. The usual cause is a bare `&` or `<`.",
+        example: "",
+        instead: "Write `&amp;` for `&` and `&lt;` for `<`, and close every element.",
+        has_safe_fix: false,
+        reports_missing_name: false,
+        check: REPORTED_ELSEWHERE,
+    },
+    &Rule {
         name: "unreadable-file",
         level: ERROR,
         what: "A file that is not UTF-8 text, or is larger than 16 MiB.",
@@ -31,11 +42,11 @@ pub(super) static RULES: &[&Rule] = &[
         name: "unread-file",
         level: WARNING,
         what: "A file that looks like Camel's, and that was not checked.",
-        why: "Its routes or properties may have mistakes that nobody has seen. Lint reads no XML, \
+        why: "Its routes or properties may have mistakes that nobody has seen. Lint reads no \
               Java or Groovy, and no YAML whose top is neither a list of routes nor one resource.",
         example: "- log: tick
-=== orders.xml
-<routes><route><from uri=\"direct:a\"/><log message=\"a\"/></route></routes>",
+=== Orders.java
+class Orders extends RouteBuilder { void configure() { from(\"direct:a\").log(\"a\"); } }",
         instead: "- log: tick
 === orders.camel.yaml
 - from: {uri: \"direct:a\", steps: [{log: a}]}",

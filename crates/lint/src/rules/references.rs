@@ -15,7 +15,7 @@ static NO_CONSUMER: Rule = Rule {
     level: ERROR,
     what: "A `direct:` or `seda:` name that no route reads from.",
     why: "A `direct` call waits 30 seconds and then fails. A send to `seda` fails in arriero, and \
-          in Camel the messages pile up unread. Nothing is reported if Java or XML, a template or \
+          in Camel the messages pile up unread. Nothing is reported if Java, a template or \
           a placeholder could supply the route.",
     example: "- from:
     uri: timer:tick

@@ -6,6 +6,8 @@ use arriero_syntax::catalog;
 use arriero_syntax::catalog::Scope;
 use arriero_syntax::source::{Diagnostic, Problem, Span, read_lossy};
 
+use crate::xml;
+
 /// The Kubernetes resources that hold routes.
 const RESOURCE_KINDS: [&str; 4] = ["Kamelet", "Pipe", "KameletBinding", "Integration"];
 
@@ -21,15 +23,15 @@ pub(super) fn is_part_of_application(name: &str, path: &Path) -> bool {
             holds_routes(&text) || resource_kind(&text).is_some()
         }
         "properties" => stem != "application" && !stem.starts_with("application-"),
-        "xml" if stem == "pom" => false,
-        "xml" => holds_xml_routes(&read_lossy(path)),
+        "xml" => is_xml_route_file(path, &read_lossy(path)),
         "java" | "groovy" | "kt" => true,
         _ => false,
     }
 }
 
-pub(super) fn holds_xml_routes(text: &str) -> bool {
-    ["<route", "<camel", "<rest", "<beans", "<blueprint"].iter().any(|mark| text.contains(mark))
+/// Whether a file of XML is named as one of routes, or looks like one.
+pub fn is_xml_route_file(path: &Path, text: &str) -> bool {
+    path.to_string_lossy().ends_with(".camel.xml") || xml::holds_routes(text)
 }
 
 /// The `kind` of YAML text that is one Kamelet, Pipe, KameletBinding or Integration.
@@ -71,7 +73,6 @@ pub fn is_application_properties(path: &Path) -> bool {
 
 /// The warning for a file that was passed over, if its text looks like Camel's routes.
 pub(super) fn unread(path: &Path, text: &str) -> Option<Diagnostic> {
-    const REWRITE: &str = "Camel's `camel transform route` rewrites it as YAML";
     let name = path.file_name()?.to_str()?;
     let has_key =
         |key| text.lines().any(|line| line.trim_start_matches([' ', '-']).starts_with(key));
@@ -84,9 +85,12 @@ pub(super) fn unread(path: &Path, text: &str) -> Option<Diagnostic> {
     };
     let (what, help) = match path.extension()?.to_str()? {
         _ if name.contains(".test.") || name.contains(".citrus.") => return None,
-        "xml" if text.contains("<from ") || text.contains("<rest ") => ("routes in XML", REWRITE),
+        "xml" if text.contains("<from ") || text.contains("<rest ") => (
+            "routes in XML",
+            "a route file starts with `<routes>`; to see what is wrong, name it `*.camel.xml`",
+        ),
         "java" | "groovy" | "kt" if text.contains("RouteBuilder") && text.contains("from(") => {
-            ("routes in code", REWRITE)
+            ("routes in code", "Camel's `camel transform route` rewrites it as YAML")
         }
         "yaml" | "yml" if has_key("uri:") && has_key("steps:") => (
             "what looks like routes",

@@ -27,8 +27,10 @@ use arriero_core::endpoint::telemetry::TraceOptions;
 use arriero_core::endpoint::web::{ManagementOptions, ServerOptions};
 use arriero_core::options::{Config, Loader};
 use arriero_rest::Configuration;
-use arriero_syntax::source::{Diagnostic, Problem, Sources};
-pub use file_kinds::{holds_routes, is_application_properties, may_hold_routes, resource_kind};
+use arriero_syntax::source::{Diagnostic, FileId, Problem, Sources};
+pub use file_kinds::{
+    holds_routes, is_application_properties, is_xml_route_file, may_hold_routes, resource_kind,
+};
 pub use log_levels::LogLevels;
 pub use main_options::MainOptions;
 pub use project::Project;
@@ -106,7 +108,12 @@ fn load(project: Project, registry: &Registry) -> (Program, Vec<Diagnostic>) {
     if let Some(server) = registry.web_server() {
         (server.check_tls)(loader);
     }
-    let parse = |&file| Document::parse(file, &sources[file].text, loader);
+    let parse = |&file: &FileId| match sources[file].path.extension() {
+        Some(extension) if extension == "xml" => {
+            Document::parse_xml(file, &sources[file].text, loader)
+        }
+        _ => Document::parse(file, &sources[file].text, loader),
+    };
     let mut documents: Vec<_> = route_files.iter().map(parse).collect();
     let template_count = documents.iter().map(|document| document.templates.len()).sum();
 

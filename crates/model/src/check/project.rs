@@ -9,7 +9,7 @@ use arriero_syntax::source::{
 };
 
 use super::file_kinds::{
-    self, holds_xml_routes, is_application_properties, is_part_of_application, may_hold_routes,
+    self, is_application_properties, is_part_of_application, is_xml_route_file, may_hold_routes,
 };
 use super::route_patterns::{self, RESOURCES};
 use crate::steps::Function;
@@ -158,7 +158,8 @@ impl Project {
                 let name = entry.file_name();
                 let path = entry.path();
                 is_application_properties(&path)
-                    || is_yaml(&path) && is_part_of_application(&name.to_string_lossy(), &path)
+                    || (is_yaml(&path) || path.extension().is_some_and(|it| it == "xml"))
+                        && is_part_of_application(&name.to_string_lossy(), &path)
             }),
             Err(_) => {
                 let starts_other_format = |line: &str| {
@@ -224,9 +225,8 @@ impl Project {
         match extension {
             Some("properties") => self.properties.load(file, &self.sources, &self.report),
             Some("yaml" | "yml") => self.route_files.push(file),
-            Some("xml") if holds_xml_routes(&self.sources[file].text) => {
-                let error = Diagnostic::unsupported(Span::new(file, 0..0), "a route file in XML");
-                self.report.add(error.help("Camel's `camel transform route` rewrites it as YAML"));
+            Some("xml") if is_xml_route_file(path, &self.sources[file].text) => {
+                self.route_files.push(file);
             }
             Some(kind @ ("java" | "groovy" | "kt")) => {
                 let span = Span::new(file, 0..0);

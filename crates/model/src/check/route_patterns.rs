@@ -7,7 +7,7 @@ use arriero_lang::file_patterns::AntPatterns;
 use arriero_syntax::source::{Diagnostic, Problem, Text, read_lossy};
 
 use super::Project;
-use super::file_kinds::{holds_xml_routes, is_application_properties};
+use super::file_kinds::{is_application_properties, is_xml_route_file};
 
 /// Where a Java project keeps its routes and its properties.
 pub const RESOURCES: &str = "src/main/resources";
@@ -135,7 +135,7 @@ fn is_route_file(file: &Path) -> bool {
         Some("yaml" | "yml") => {
             !is_application_properties(file) && !file.to_string_lossy().contains(".test.y")
         }
-        Some("xml") => holds_xml_routes(&read_lossy(file)),
+        Some("xml") => is_xml_route_file(file, &read_lossy(file)),
         Some("java" | "groovy" | "kt") => true,
         _ => false,
     }

@@ -59,6 +59,11 @@ pub(crate) fn find_mutants(
     for program in programs {
         for path in program.sources.paths() {
             let name = path.to_string_lossy().replace('\\', "/");
+            if name.ends_with(".xml") && is_editable(&name) {
+                return Err(
+                    format!("--mutate changes only routes in YAML, and {name} is XML").into()
+                );
+            }
             let is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
             if !is_yaml || !is_editable(&name) || !path.is_file() || !seen.insert(name.clone()) {
                 continue;

@@ -56,7 +56,12 @@ pub struct Fix {
 
 impl Fix {
     /// Whether the file spells what is to be replaced, and not a placeholder or an escape for it.
+    /// XML is never edited, since an element has its name twice and text needs escapes.
     pub fn applies(&self, sources: &Sources) -> bool {
+        let path = sources.get(self.span.file).map(|file| &file.path);
+        if path.is_some_and(|path| path.extension().is_some_and(|extension| extension == "xml")) {
+            return false;
+        }
         let written = sources.written(self.span).trim_end();
         // A key in kebab case is read as if it were in camel case.
         written == self.old || (written.contains('-') && letters(written) == letters(&self.old))

@@ -5,6 +5,8 @@
 pub enum Problem {
     /// Text that is not YAML.
     YamlSyntax,
+    /// Text that is not well-formed XML.
+    XmlSyntax,
     /// A file or a folder that cannot be read.
     UnreadableFile,
     /// A file that looks like a part of the application, and was passed over.
@@ -94,6 +96,7 @@ impl Problem {
     pub const fn rule(self) -> &'static str {
         match self {
             Problem::YamlSyntax => "yaml-syntax",
+            Problem::XmlSyntax => "xml-syntax",
             Problem::UnreadableFile => "unreadable-file",
             Problem::UnreadFile => "unread-file",
             Problem::NoRoutes => "no-routes",

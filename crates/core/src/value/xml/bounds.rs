@@ -11,7 +11,7 @@ const MAX_NAME: usize = 1000;
 const MAX_NAMESPACES: usize = 200;
 
 /// Says which limit the document is over, if any.
-pub(super) fn check(text: &str, max_depth: Limit) -> Result<(), String> {
+pub fn check_bounds(text: &str, max_depth: Limit) -> Result<(), String> {
     // The prefixes in scope, and how many of them there were outside each open element.
     let mut prefixes = Vec::new();
     let mut open = Vec::new();

@@ -7,6 +7,7 @@ mod node;
 mod write;
 
 use arriero_syntax::limits::Limit;
+pub use bounds::check_bounds;
 use ecow::EcoString;
 pub use indent::indented;
 pub(super) use node::java_type;
@@ -65,7 +66,7 @@ fn own_charset(bytes: &[u8]) -> Option<&str> {
 
 /// Parses a document. No error quotes it.
 pub fn parse(text: &str, max_depth: Limit) -> Result<Document<'_>, Fault> {
-    bounds::check(text, max_depth).map_err(malformed)?;
+    check_bounds(text, max_depth).map_err(malformed)?;
     Document::parse(text).map_err(|error| match error {
         Error::DtdDetected => malformed("DOCTYPE is disallowed".into()),
         Error::NoRootNode | Error::UnclosedRootNode | Error::UnexpectedEndOfStream => {
