@@ -48,7 +48,7 @@ impl Report {
             let Some((mean, worst)) = self.mean_and_worst(group) else { continue };
             let (worst_ratio, worst_name) = (times(worst.ratio), worst.name.clone());
             let title = group.map_or("All whole jobs", JobGroup::title);
-            let mean = self.chart(title, Some(mean));
+            let mean = times(mean);
             self.row(Table::JobSummary, &[title, &mean, &worst_ratio, &worst_name]);
         }
     }

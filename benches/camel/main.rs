@@ -22,6 +22,7 @@ mod yaml;
 mod chart;
 mod client;
 mod job_report;
+mod pages;
 mod program;
 mod repeater;
 mod report;
@@ -47,7 +48,7 @@ pub struct Bench {
     /// Leaves Camel out, as for profiling
     #[arg(long)]
     alone: bool,
-    /// Replaces the tables and the chart in docs/, and the README's headline, with those of this run
+    /// Writes the rows of this run into docs/performance.md, its chart and the README's headline
     #[arg(long)]
     write: bool,
     /// Cargo passes this.
@@ -78,6 +79,14 @@ impl Bench {
 
 fn main() -> ExitCode {
     let (mut bench, mut failed) = (Bench::parse(), Vec::<&str>::new());
+    let takes_part_of_a_table = bench.names.iter().any(|name| name.contains(':'))
+        || bench.wants("jobs-profiled") != bench.wants("jobs-untuned");
+    if bench.write && takes_part_of_a_table {
+        eprintln!(
+            "--write takes all of `jobs` or `each`, or none of it, since their rows are summed up"
+        );
+        return ExitCode::FAILURE;
+    }
     let maximum = getrlimit(Resource::Nofile).maximum;
     setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap();
     for (name, run) in scenarios::ALL {
@@ -90,7 +99,10 @@ fn main() -> ExitCode {
     bench.report.sum_up_jobs();
     println!("\n{}", bench.report.tables());
     if bench.write {
-        bench.report.write_docs();
+        if !bench.names.is_empty() {
+            bench.report.keep_other_rows();
+        }
+        bench.report.write_pages();
     }
     if failed.is_empty() {
         return ExitCode::SUCCESS;

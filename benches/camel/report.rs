@@ -1,18 +1,10 @@
 //! The results, as Markdown tables.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
 
-use crate::chart;
 use crate::job_report::{JobGroup, JobRatio};
-use crate::process::repository;
 use crate::program::{BySide, Side};
 use crate::usage::Sample;
-
-/// What a run writes into a page goes between these lines.
-const MARKS: [&str; 2] = ["<!-- cargo bench --profile dist -- --write -->\n", "<!-- end -->\n"];
-const CHART: &str = "\n![The ratios of the tables below](performance.svg)\n\n";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Table {
@@ -26,7 +18,7 @@ pub enum Table {
 }
 
 impl Table {
-    fn heading(self) -> (&'static str, &'static [&'static str]) {
+    pub fn heading(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Table::JobSummary => (
                 "Whole jobs: Camel's CPU time ÷ arriero's",
@@ -61,9 +53,8 @@ impl Table {
 
 #[derive(Default)]
 pub struct Report {
-    rows: BTreeMap<Table, String>,
-    /// How many times better than Camel.
-    ratios: Vec<(String, f64)>,
+    /// The cells of each row of each table.
+    pub rows: BTreeMap<Table, Vec<Vec<String>>>,
     pub jobs: Vec<JobRatio>,
 }
 
@@ -75,15 +66,14 @@ pub fn figures(samples: &BySide<Vec<Sample>>, figure: fn(&Sample) -> f64) -> ByS
 impl Report {
     /// Adds a row, and shows it at once.
     pub fn row(&mut self, table: Table, cells: &[&str]) {
-        let row = format!("| {} |\n", cells.join(" | "));
-        eprint!("{row}");
-        self.rows.entry(table).or_default().push_str(&row);
+        eprintln!("| {} |", cells.join(" | "));
+        self.rows.entry(table).or_default().push(cells.iter().map(|&cell| cell.into()).collect());
     }
 
     /// Adds how much work each side does for its CPU time, and for the time on the wall.
     pub fn rate(&mut self, title: &str, samples: &BySide<Vec<Sample>>) {
         let rates = figures(samples, Sample::per_cpu_second);
-        let ratio = self.chart(title, ratio(&rates, Side::Arriero, Side::Camel));
+        let ratio = ratio(&rates, Side::Arriero, Side::Camel).map_or(String::new(), times);
         let [ours, camel] = summaries(&rates, Side::Camel);
         let wall = figures(samples, Sample::per_second);
         let [our_wall, camel_wall] = [Side::Arriero, Side::Camel]
@@ -95,7 +85,7 @@ impl Report {
 
     /// Adds something of which less is better.
     pub fn cost(&mut self, title: &str, costs: &BySide<Vec<f64>>) {
-        let ratio = self.chart(title, ratio(costs, Side::Camel, Side::Arriero));
+        let ratio = ratio(costs, Side::Camel, Side::Arriero).map_or(String::new(), times);
         let [ours, camel] = summaries(costs, Side::Camel);
         self.row(Table::Costs, &[title, &ours, &camel, &ratio]);
         self.beside_bare(title, costs);
@@ -108,36 +98,16 @@ impl Report {
         }
     }
 
-    /// Gives a ratio its bar, and returns its cell.
-    pub fn chart(&mut self, title: &str, ratio: Option<f64>) -> String {
-        self.ratios.extend(ratio.map(|ratio| (title.to_owned(), ratio)));
-        ratio.map_or(String::new(), times)
-    }
-
     pub fn tables(&self) -> String {
-        let table = |(table, rows): (&Table, _)| {
+        let table = |(table, rows): (&Table, &Vec<Vec<String>>)| {
+            let rows: String =
+                rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
             let (title, columns) = table.heading();
             let rule = "--:|".repeat(columns.len() - 1);
             format!("### {title}\n\n| {} |\n|---|{rule}\n{rows}\n", columns.join(" | "))
         };
         self.rows.iter().map(table).collect()
     }
-
-    pub fn write_docs(&self) {
-        let page = repository("docs/performance.md");
-        fs::write(page.with_extension("svg"), chart::draw(&self.ratios)).unwrap();
-        rewrite(&page, &[CHART, &self.tables()].concat());
-        if let Some(headline) = self.headline() {
-            rewrite(&repository("README.md"), &headline);
-        }
-    }
-}
-
-fn rewrite(page: &Path, figures: &str) {
-    let text = fs::read_to_string(page).unwrap();
-    let before = text.split_once(MARKS[0]).unwrap().0;
-    let after = text.split_once(MARKS[1]).unwrap().1;
-    fs::write(page, [before, MARKS[0], figures, MARKS[1], after].concat()).unwrap();
 }
 
 /// One side's median over another's, if both took part.
