@@ -118,7 +118,7 @@
     - name: that calls a route which has it too
       routes: [{ onCompletion: { onWhen: { simple: "${body.length()} < 6" }, steps: [*call, { log: "done ${body}" }] } }, *a]
       differs: completion-repeated
-    - { name: as a step, steps: [*done, *one], unsupported: true }
+    - { name: as a step, steps: [*done, *one] }
     - name: an HTTP reply does not wait for it
       routes: [{ onCompletion: { onWhen: { simple: "${body} == 'ok'" }, steps: [{ delay: { constant: 1000 } }, { log: done }] } }, { from: { uri: "platform-http:/a", steps: [{ setBody: { constant: ok } }] } }]
       script: [{ request: { method: GET, path: /a } }, { send: { body: in } }, { wait: { log: done } }]

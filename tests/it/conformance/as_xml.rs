@@ -92,6 +92,10 @@ fn element(name: &str, scope: Scope, value: &Json) -> Option<String> {
         match catalog::find(scope, key)?.kind() {
             // In XML these are steps, which Camel runs a little otherwise than the keys of YAML.
             _ if key == "doCatch" || key == "doFinally" => return None,
+            // Only YAML minds the order of these two.
+            _ if key == "onFallback" && keys.keys().skip_while(|it| *it != key).any(|it| it == "steps") => {
+                return None;
+            }
             _ if key == "from" && name != "route" => {
                 content += &element("route", Scope::Element("route"), &json!({"from": value}))?;
             }

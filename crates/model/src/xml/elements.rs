@@ -62,7 +62,8 @@ impl Reader<'_> {
         match entries.iter_mut().find(|(key, _)| is_route && key == "from") {
             Some((_, Node { kind: yaml::Kind::Map(from), .. })) => from.extend(steps),
             _ if is_route => {}
-            _ => entries.extend(steps),
+            // First, since in YAML an `onFallback` cannot stand before them.
+            _ => drop(entries.splice(0..0, steps)),
         }
         self.map(element, entries)
     }
