@@ -1,4 +1,5 @@
-//! Each case that XML can express, rewritten in XML, must give what its YAML was recorded to give.
+//! Each case that XML can express and that needs no server must, rewritten in XML,
+//! give what its YAML was recorded to give.
 
 use arriero_syntax::catalog::{self, Kind, Scope};
 use serde_json::{Map, Value as Json, json};
@@ -21,10 +22,12 @@ const ITEM_NAMES: [(&str, &str, &str); 6] = [
 const MAY_BE_EMPTY: [&str; 3] = ["transacted", "saga", "kamelet"];
 
 #[test]
-#[ignore = "replays most cases a second time, and needs their servers"]
+#[ignore = "replays most cases a second time"]
 fn cases_agree_with_their_recordings() {
     let is_expressible = |case: &Case| {
-        !case.unrecorded && route_file(case.input.get("routes"), case.input.get("steps")).is_some()
+        !case.unrecorded
+            && !case.needs_server()
+            && route_file(case.input.get("routes"), case.input.get("steps")).is_some()
     };
     in_utc("as_xml::cases_agree_with_their_recordings", || replay(is_expressible, replay_one));
 }
@@ -93,7 +96,9 @@ fn element(name: &str, scope: Scope, value: &Json) -> Option<String> {
             // In XML these are steps, which Camel runs a little otherwise than the keys of YAML.
             _ if key == "doCatch" || key == "doFinally" => return None,
             // Only YAML minds the order of these two.
-            _ if key == "onFallback" && keys.keys().skip_while(|it| *it != key).any(|it| it == "steps") => {
+            _ if key == "onFallback"
+                && keys.keys().skip_while(|it| *it != key).any(|it| it == "steps") =>
+            {
                 return None;
             }
             _ if key == "from" && name != "route" => {

@@ -35,6 +35,11 @@ fn is_named_handler(element: Element) -> bool {
     name(element) == "errorHandler" && element.has_attribute("id")
 }
 
+/// The `errorHandler` with this id, anywhere in the file that `user` is in.
+fn find_handler<'a>(id: &str, user: Element<'a>) -> Option<Element<'a>> {
+    user.document().descendants().find(|&it| is_named_handler(it) && it.attribute("id") == Some(id))
+}
+
 impl Reader<'_> {
     pub(super) fn camel_context(self, context: Element, items: &mut Vec<Entry>) {
         for (key, value) in self.attributes(context) {
@@ -82,22 +87,23 @@ impl Reader<'_> {
         }));
     }
 
-    /// A route, with the handler that its `errorHandlerRef` names put inside it.
+    /// A route, with the handler that its `errorHandlerRef` names put inside it, unless that is a bean.
     fn spring_route(self, route: Element) -> Entry {
         let (key, mut node) = self.member(Scope::TopLevel, route);
         if let Kind::Map(entries) = &mut node.kind
             && let Some(at) = entries.iter().position(|(key, _)| key == "errorHandlerRef")
-            && let Some(id) = entries.remove(at).1.as_text()
+            && let Some(id) = entries[at].1.as_text().cloned()
+            && find_handler(&id, route).is_some()
         {
-            entries.extend(self.named_handler(id, route));
+            entries.remove(at);
+            entries.extend(self.named_handler(&id, route));
         }
         (key, node)
     }
 
     /// The `errorHandler` with this id, which `user` names.
     fn named_handler(self, id: &Text, user: Element) -> Option<Entry> {
-        let is_wanted = |it: &Element| is_named_handler(*it) && it.attribute("id") == Some(id);
-        let Some(handler) = user.document().descendants().find(is_wanted) else {
+        let Some(handler) = find_handler(id, user) else {
             let what =
                 format!("the error handler `{id}`, which is no `<errorHandler>` of this file,");
             return self.report.refuse(Diagnostic::unsupported(id.span(), what));
