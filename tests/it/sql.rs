@@ -269,7 +269,7 @@ fn a_url_that_cannot_be_honoured_is_refused_without_its_password() {
     for (url, complaint) in [
         // sqlx would send an untyped "1234" as the bytes of the integer 825373492.
         ("jdbc:postgresql://h/d?password=hunter2&stringtype=unspecified", "`stringtype`"),
-        ("jdbc:mariadb://h/d?password=hunter2&autoReconnect=true", "`autoReconnect`"),
+        ("jdbc:mariadb://h/d?password=hunter2&socketFactory=own", "`socketFactory`"),
         ("jdbc:postgresql://ana:hunter2@h/d", "not a JDBC URL"),
         ("jdbc:postgresql://h:port/d", "not a JDBC URL"),
         ("jdbc:postgresql://a,b/d", "several hosts"),
