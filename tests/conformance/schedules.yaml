@@ -27,6 +27,10 @@
       files: { in/a: "1", in/b: "2" }
       unordered: [logs]
       script: [wait: { gone: in/a }, wait: { gone: in/b }]
+    - routes: [from: { uri: "file:<dir>/in?initialDelay=0&greedy=true&maxMessagesPerPoll=1&repeatCount=1", steps: [*say] }]
+      files: { in/a: "1", in/b: "2" }
+      unordered: [logs]
+      script: [wait: { gone: in/a }, wait: { gone: in/b }]
     - routes: [from: { uri: "file:<dir>/in?scheduler=quartz&scheduler.cron=*+*+*+*+*+?", steps: [*say] }]
       script: [wait: { gone: in/a }]
     - routes: [from: { uri: "file:<dir>/in?scheduler=spring&scheduler.cron=*+*+*+*+*+*", steps: [*say] }]

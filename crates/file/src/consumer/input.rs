@@ -163,8 +163,9 @@ impl FileInput {
             PollOutcome::Idle if options.sends_when_idle && !self.has_sent_notice => {
                 self.notice(None)
             }
+            // As in Camel, the next poll is a part of this one, so `repeatCount` counts them once.
             PollOutcome::Found if options.is_greedy => {
-                self.end_poll();
+                self.poll = None;
                 Read::Again
             }
             _ => {
