@@ -114,3 +114,15 @@
   message: { body: "" }
   ignore: [replies]
   steps: [convertBodyTo: { type: com.fasterxml.jackson.databind.JsonNode }, setHeader: { name: v, simple: "${body}" }, setBody: { constant: x }, to: "http://<peer>/a"]
+
+- name: the class
+  routes: [from: { uri: "platform-http:/a", steps: [setBody: { simple: "${body.class.name}" }] }]
+  cases:
+    - name: of a form
+      script: [request: { method: POST, path: /a, headers: { Content-Type: application/x-www-form-urlencoded }, body: a=1 }]
+    - name: of a request's stream
+      differs: library-exceptions
+      script: [request: { method: POST, path: /a, body: a=1 }]
+    - name: of properties
+      routes: [from: { uri: "platform-http:/a", steps: [convertBodyTo: { type: java.util.Properties }, setBody: { simple: "${body.class.name}" }] }]
+      script: [request: { method: POST, path: /a, body: a=1 }]

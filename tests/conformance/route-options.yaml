@@ -184,8 +184,10 @@
     - script: [request: { method: POST, path: /a, body: '{"a": 1}' }]
     - script: [request: { method: POST, path: /a, headers: { Content-Type: text/plain }, body: hello }]
     - script: [request: { method: POST, path: /a, headers: { Content-Type: application/xml }, body: <a/> }]
+      announces: library-exceptions
     - script: [request: { method: POST, path: /a, headers: { Content-Type: application/json, Accept: application/xml }, body: '{"a": 1}' }]
     - script: [request: { method: POST, path: /xml, headers: { Content-Type: application/xml }, body: <a/> }]
+      announces: library-exceptions
     - script: [request: { method: POST, path: /text, headers: { Content-Type: application/json }, body: '{"a": 1}' }]
 
 - name: CamelExceptionHandled

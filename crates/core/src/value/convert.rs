@@ -248,7 +248,9 @@ fn to_properties(value: &Value, _: JavaType) -> Result<Value, Fault> {
     let text: String = value.to_bytes()?.iter().copied().map(char::from).collect();
     let pairs = crate::options::read_pairs(&text).into_iter();
     let entries = pairs.map(|(key, value)| (key.value().clone(), value.value().clone().into()));
-    Ok(entries.collect::<super::Map>().into())
+    let mut map: super::Map = entries.collect();
+    map.class = super::MapClass::Properties;
+    Ok(map.into())
 }
 
 fn node_to_map(node: &Value, target: JavaType) -> Result<Value, Fault> {

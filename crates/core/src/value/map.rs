@@ -13,6 +13,26 @@ const MAX_LINEAR_SEARCH: usize = 16;
 pub struct Map {
     entries: Entries,
     ignores_case: bool,
+    pub class: MapClass,
+}
+
+/// The Java class of a map, which shows only when a route asks for it.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum MapClass {
+    #[default]
+    Linked,
+    Hash,
+    Properties,
+}
+
+impl MapClass {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            MapClass::Linked => "java.util.LinkedHashMap",
+            MapClass::Hash => "java.util.HashMap",
+            MapClass::Properties => "java.util.Properties",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +54,7 @@ impl Map {
         Map {
             entries: Entries::Few(Vec::with_capacity(capacity.min(MAX_LINEAR_SEARCH))),
             ignores_case: false,
+            class: MapClass::Linked,
         }
     }
 
@@ -45,7 +66,7 @@ impl Map {
         } else {
             Entries::Many(Box::new(IndexMap::from_iter(entries)))
         };
-        Map { entries, ignores_case: false }
+        Map { entries, ignores_case: false, class: MapClass::Linked }
     }
 
     /// Makes lookups ignore case, as they do in SQL rows and headers.

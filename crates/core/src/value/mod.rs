@@ -41,7 +41,7 @@ pub use items::{Entry, between_commas};
 pub use java_type::{Instance, JavaType};
 pub use kind::ValueKind;
 pub use list::{List, ListClass};
-pub use map::Map;
+pub use map::{Map, MapClass};
 pub use shared::Shared;
 pub use static_type::StaticType;
 pub use stored::Stored;
@@ -209,7 +209,7 @@ impl Value {
             Value::Stream(_) => Stream::CLASS,
             Value::File(_) => FileBody::CLASS,
             Value::List(list) => list.class.name(),
-            Value::Map(_) => "java.util.LinkedHashMap",
+            Value::Map(map) => map.class.name(),
             Value::Time(_) => "java.util.Date",
             Value::Fault(fault) => fault.class().name(),
             Value::Object(object) => object.class_name(),

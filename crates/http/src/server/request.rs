@@ -4,7 +4,7 @@ use std::io::Write;
 use std::pin::pin;
 
 use arriero_core::exchange::{Exchange, Headers, Name, Origin, names};
-use arriero_core::value::{Map, Stream, Value};
+use arriero_core::value::{Map, MapClass, Stream, Value};
 use arriero_core::{difference, workers};
 use bytes::Bytes;
 use ecow::{EcoBytes, EcoString};
@@ -158,6 +158,7 @@ impl HeaderBuilder<'_> {
     /// Adds the fields of a form, and returns the body: its only file, or else its fields as a map.
     fn form(&mut self, form: Form, as_body: bool) -> Value {
         let mut map = Map::default();
+        map.class = MapClass::Hash;
         for (name, value) in form.fields {
             let earlier = map.insert(name.clone(), Value::Null);
             map.insert(name.clone(), headers::gather(earlier, value.clone().into()));

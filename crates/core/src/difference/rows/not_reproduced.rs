@@ -49,9 +49,12 @@ differences! {
     }
     LIBRARY_EXCEPTIONS = "library-exceptions" {
         camel: "A jq filter fails with one of several kinds of `JsonQueryException`, and the last \
-            cause of a jq, XPath or `jacksonXml` failure is a class of that library's",
-        arriero: "Always `JsonQueryException` itself, and no such cause",
-        instead: "Catch `JsonQueryException` or `java.lang.Exception`",
+            cause of a jq, XPath or `jacksonXml` failure is a class of that library's. A stream \
+            has one of several classes too",
+        arriero: "Always `JsonQueryException` itself, and no such cause. A stream is always an \
+            `InputStreamCache`",
+        instead: "Catch `JsonQueryException` or `java.lang.Exception`, and test a stream with \
+            `is 'java.io.InputStream'`",
     }
     CRON_HEADERS = "cron-headers" {
         camel: "A tick also has Quartz's own headers, such as `jobDetail` and `refireCount`",

@@ -116,8 +116,9 @@ pub(crate) struct JavaClass(&'static str);
 impl JavaClass {
     /// The class of a value; null for null.
     pub(crate) fn of(value: &Value) -> Value {
-        difference::LIBRARY_EXCEPTIONS.announce_if(|| {
-            matches!(value, Value::Fault(fault) if fault.class().name().starts_with("net.thisptr."))
+        difference::LIBRARY_EXCEPTIONS.announce_if(|| match value {
+            Value::Fault(fault) => fault.class().name().starts_with("net.thisptr."),
+            other => matches!(other, Value::Stream(_)),
         });
         if value.is_null() {
             Value::Null
