@@ -147,7 +147,9 @@ impl<'a> Resolver<'a> {
 
     fn resolve_under(&self, key: &str, text: &Text) -> Result<Option<Text>, Diagnostic> {
         let is_uri = matches!(key, "uri" | "to" | "toD" | "deadLetterUri");
-        let is_expression = key == "expression" || catalog::find(Scope::Languages, key).is_some();
+        // `${properties:…}` comes here for each message, with no key, and is spared the search.
+        let is_language = !key.is_empty() && catalog::find(Scope::Languages, key).is_some();
+        let is_expression = key == "expression" || is_language;
         let resolved =
             Expansion { resolver: *self, budget: MAX_EXPANSIONS, copied: 0, is_uri, is_expression }
                 .expand(text, 0)?;
